@@ -1,0 +1,17 @@
+//! What the daemon accepts. `docs/configuration.md` lists these for users.
+
+const MIB: usize = 1024 * 1024;
+
+pub const CONTENT_BYTES: usize = 10 * MIB;
+pub const DOCUMENT_FILE_BYTES: usize = 200 * MIB;
+pub const ASSET_BYTES: usize = 20 * MIB;
+pub const ASSETS_PER_CALL: usize = 50;
+pub const ASSET_NAME_CHARS: usize = 300;
+pub const ATTACHMENTS_PER_ASK: usize = 8;
+pub const TITLE_CHARS: usize = 2_000;
+pub const URL_CHARS: usize = 2_000;
+pub const ID_CHARS: usize = 200;
+pub const QUESTION_CHARS: usize = 100_000;
+pub const SELECTION_CHARS: usize = 200_000;
+/// Room for the largest content even when JSON escaping inflates it.
+pub const JSON_BODY_BYTES: usize = 64 * MIB;

@@ -1,0 +1,354 @@
+// Generated from daemon/wire. Refresh with: UPDATE_TYPES=1 cargo test -p rabbithole-wire
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type Status = { pid: number, version: string,
+/**
+ * The bare origin of the canvas.
+ */
+url: string, socket: string,
+/**
+ * How many agents are attached to a hole.
+ */
+agents: number, saved_asks: number, };
+
+export type ErrorCode = "invalid" | "unauthorized" | "forbidden" | "not_found" | "conflict" | "too_large" | "storage" | "restarting" | "internal";
+
+/**
+ * The body of every response that is not a success.
+ */
+export type ApiError = { code: ErrorCode,
+/**
+ * Names the cause and the next step.
+ */
+error: string, };
+
+export type NewLink = { hole_id?: string, };
+
+/**
+ * An address that signs one browser in, once.
+ */
+export type Link = { url: string, };
+
+export type SignIn = { code: string, };
+
+export type SignedIn = { credential: string, };
+
+export type Hole = { hole_id: string, title: string, root_id: string, created_at: string, updated_at: string, node_count: number,
+/**
+ * Asks that no agent has taken yet.
+ */
+saved_asks: number,
+/**
+ * Set while the hole is in the trash.
+ */
+deleted_at?: string, };
+
+/**
+ * A file on the daemon's machine to copy into a hole.
+ */
+export type AssetFile = { name: string, file_path: string, };
+
+export type NewHole = {
+/**
+ * Becomes the `hole_id`. Sending it again returns the same hole.
+ */
+id?: string, title?: string, content?: string, file_path?: string, base_url?: string, assets?: Array<AssetFile>,
+/**
+ * The agent that brought the document. It needs no rehydration.
+ */
+agent?: Agent, };
+
+export type HolePatch = { title?: string, };
+
+export type HoleQuery = {
+/**
+ * Words that the title must hold, whatever their case and accents.
+ */
+query?: string,
+/**
+ * An id, an id prefix or a title.
+ */
+name?: string, limit?: number, cursor?: string, trash?: boolean, };
+
+/**
+ * Newest first.
+ */
+export type HolePage = { holes: Array<Hole>, next_cursor?: string, };
+
+/**
+ * A hole without its bodies, as it stood after change `seq`.
+ */
+export type Outline = { hole: Hole, seq: number,
+/**
+ * Oldest first, so a parent comes before its children.
+ */
+nodes: Array<Node>, assets: { [key in string]: string },
+/**
+ * Whatever a tab last stored.
+ */
+view?: JsonValue, resume_prompt: string, };
+
+export type SearchQuery = { query: string, hole_id?: string, limit?: number, };
+
+/**
+ * A matching card, with the first match as it is written there and the words around it.
+ */
+export type SearchHit = { hole_id: string, hole_title: string, node_id: string, title: string, before: string, matched: string, after: string,
+/**
+ * The markdown line of the match, from 0. Absent when only the title or question matches.
+ */
+line?: number, };
+
+/**
+ * Best first.
+ */
+export type SearchHits = { hits: Array<SearchHit>, };
+
+export type NodeKind = "document" | "answer" | "note";
+
+export type NodeStatus = "pending" | "answered" | "stopped";
+
+/**
+ * A card's place on the canvas.
+ */
+export type Rect = { x: number, y: number, w: number, h: number, };
+
+/**
+ * How the person did on one `check` block.
+ */
+export type CheckResult = { attempts: number,
+/**
+ * The option last picked, from 0.
+ */
+option: number, correct: boolean, revealed: boolean,
+/**
+ * The question and the picked option's words, for the agent.
+ */
+question?: string, chosen?: string, };
+
+/**
+ * Everything about a card but its body.
+ */
+export type Node = { id: string,
+/**
+ * Absent on the root and on cards that float free.
+ */
+parent_id?: string, kind: NodeKind, title: string, status: NodeStatus, origin?: Origin,
+/**
+ * Present until the ask is answered.
+ */
+ask?: Ask, author?: AgentRef,
+/**
+ * The version on show, from 1.
+ */
+version: number, version_count: number,
+/**
+ * Changes whenever the body is replaced rather than appended to.
+ */
+revision: number,
+/**
+ * The body's size in bytes, leaving out chunks of an unfinished answer.
+ */
+length: number, base_url?: string,
+/**
+ * Absent until a tab places the card.
+ */
+rect?: Rect, collapsed: boolean, unread: boolean,
+/**
+ * A note drawn in its parent's margin rather than as a card.
+ */
+docked: boolean,
+/**
+ * By block id.
+ */
+checks?: { [key in string]: CheckResult }, created_at: string, };
+
+/**
+ * A note, or with `agent` a card that nobody asked for.
+ */
+export type NewNode = {
+/**
+ * Becomes the node's id. Sending it again returns the same node.
+ */
+id?: string, parent_node_id?: string, title?: string, content: string, selected_text?: string, anchor?: Anchor, rect?: Rect, docked?: boolean, base_url?: string, assets?: Array<AssetFile>, agent?: Agent, };
+
+export type NodeAdded = { node_id: string, warnings?: Array<string>, };
+
+export type NodePatch = { title?: string,
+/**
+ * Notes only.
+ */
+content?: string, collapsed?: boolean, unread?: boolean, docked?: boolean,
+/**
+ * Merged into the results already there.
+ */
+checks?: { [key in string]: CheckResult },
+/**
+ * Puts an earlier version on show.
+ */
+version?: number, };
+
+export type Placement = { id: string, rect: Rect, };
+
+export type Layout = { cards: Array<Placement>,
+/**
+ * Leaves alone the cards that have a place, so two tabs placing new cards cannot undo a move.
+ */
+only_unplaced?: boolean, };
+
+export type BodyQuery = { ids: Array<string>, };
+
+/**
+ * Markdown by node id, with every change up to `seq` in it. Unknown ids are left out.
+ */
+export type Bodies = { seq: number, bodies: { [key in string]: string }, };
+
+export type Version = { version: number, title: string, markdown: string, author?: AgentRef,
+/**
+ * The answer was cut short.
+ */
+interrupted: boolean, created_at: string, };
+
+/**
+ * Oldest first. An answer still streaming is not a version yet.
+ */
+export type Versions = { versions: Array<Version>, };
+
+export type Lens = "explain" | "eli5" | "example" | "deeper";
+
+/**
+ * Evidence of where a selection was, in the parent's rendered text.
+ */
+export type Anchor = {
+/**
+ * UTF-16 offsets. A hint that only counts where the words there are `exact`.
+ */
+start: number, end: number, exact: string, prefix: string, suffix: string,
+/**
+ * The markdown line, from 0, of the block where the selection starts.
+ */
+line?: number, };
+
+/**
+ * What a card grew from.
+ */
+export type Origin = {
+/**
+ * The person's own words. Empty for a note or a bare lens.
+ */
+question: string,
+/**
+ * Empty for a follow-up.
+ */
+selected_text: string, lens?: Lens,
+/**
+ * May be absent even with a selection, which is then found by its words.
+ */
+anchor?: Anchor,
+/**
+ * Names of pasted images among the hole's assets.
+ */
+attachments?: Array<string>,
+/**
+ * The cards to draw together. Empty for the whole hole.
+ */
+synthesis?: Array<string>, second_opinion_of?: string, };
+
+export type AskState = "queued" | "claimed" | "answered" | "stopped";
+
+export type Ask = { state: AskState,
+/**
+ * No agent was attached when it was asked.
+ */
+saved: boolean,
+/**
+ * Only this agent may take it.
+ */
+addressed_to?: AgentRef,
+/**
+ * Any agent but this one may take it.
+ */
+not_for?: AgentRef,
+/**
+ * Why it stopped, when the person did not stop it.
+ */
+problem?: string, };
+
+export type NewAsk = {
+/**
+ * May be empty with a lens, an attachment, a synthesis or a second opinion.
+ */
+question: string,
+/**
+ * Becomes the node's id. Sending it again returns the same ask.
+ */
+id?: string,
+/**
+ * The root if absent.
+ */
+parent_node_id?: string, selected_text?: string, lens?: Lens, anchor?: Anchor, attachments?: Array<string>, synthesis?: Array<string>,
+/**
+ * Repeats that card's question beside it, for any agent but its author.
+ */
+second_opinion_of?: string,
+/**
+ * Addresses the ask to one agent.
+ */
+agent_id?: string, rect?: Rect, };
+
+/**
+ * Asks an answered or stopped card again, or turns a note into an ask.
+ */
+export type AskAgain = {
+/**
+ * Becomes the `request_id`. Sending it again changes nothing.
+ */
+id?: string, agent_id?: string, };
+
+/**
+ * Changes who may take a queued ask: one agent, or with no `agent_id` anyone.
+ */
+export type Readdress = { agent_id?: string, };
+
+export type Asked = { node_id: string, request_id: string, };
+
+/**
+ * Whoever answers.
+ */
+export type Agent = {
+/**
+ * The process it speaks through. Its asks are queued again when that goes away.
+ */
+shim_id: string,
+/**
+ * Tells apart the chats that share a shim.
+ */
+chat_id?: string,
+/**
+ * Its host's name, for people.
+ */
+name: string, };
+
+export type AgentRef = { id: string, name: string, };
+
+export type TabMessage = { "type": "watch", hole_id: string | null, } | { "type": "active" };
+
+/**
+ * One step in a hole's sequence.
+ */
+export type Change = { "type": "node", node: Node, } | { "type": "chunk", node_id: string, text: string, } | { "type": "removed", node_ids: Array<string>, } | { "type": "layout", cards: Array<Placement>, } | { "type": "hole", hole: Hole, } | { "type": "assets", assets: { [key in string]: string }, };
+
+export type Activity = "listening" | "answering" | "between";
+
+export type Presence = { id: string, name: string, activity: Activity,
+/**
+ * The card of this hole that it is answering. An agent serving every hole may be busy elsewhere.
+ */
+node_id?: string,
+/**
+ * It holds an ask but has sent nothing for minutes.
+ */
+silent: boolean, every_hole: boolean, };
+
+export type DaemonMessage = { "type": "watching", hole_id: string | null, seq: number, } | { "type": "change", seq: number, change: Change, } | { "type": "presence", agents: Array<Presence>, } | { "type": "holes_changed" };
