@@ -1,0 +1,36 @@
+import type { Anchor, CheckResult } from "../api/types";
+
+export interface DocumentOptions {
+  /** What relative links and images resolve against. */
+  baseUrl?: string | undefined;
+  /** Where an `asset:` image is, or undefined while the hole lacks it. */
+  assetUrl?: ((name: string) => string | undefined) | undefined;
+  /** Remembered results, by block id. */
+  checks?: Readonly<Record<string, CheckResult>> | undefined;
+  onCheck?: ((blockId: string, result: CheckResult) => void) | undefined;
+  /** Called when a mark has moved, appeared or gone. A mark whose words were not found has no box. */
+  onMarksLaidOut?: ((boxes: ReadonlyMap<string, MarkBox>) => void) | undefined;
+}
+
+export interface Mark {
+  id: string;
+  selectedText: string;
+  /** Without one, the mark is found by its words. */
+  anchor?: Anchor | undefined;
+  kind: "ask" | "note" | "draft";
+  active?: boolean | undefined;
+}
+
+/** A mark's first line, in unscaled pixels from the top left of the host's scrollable content. */
+export interface MarkBox {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** Words to land on, and the markdown line (from 0) where they are expected. */
+export interface TextTarget {
+  text: string;
+  line?: number | undefined;
+}
