@@ -12,6 +12,17 @@ pub enum Job {
     Crop(CropJob),
 }
 
+impl Job {
+    /// The file's name as the person knows it.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Read(job) => &job.name,
+            Self::Render(job) => &job.name,
+            Self::Crop(job) => &job.name,
+        }
+    }
+}
+
 /// Turns a file of any supported format into markdown.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ReadJob {

@@ -1,20 +1,38 @@
 //! Turns files as people save them into markdown, and PDFs into text and images.
+//!
+//! Everything here is synchronous and knows nothing of the network or the database. A hostile file can
+//! still exhaust time, memory or the stack, so the daemon calls [`run`] in a child process.
 
+mod assets;
+mod decode;
+mod detect;
 mod error;
+mod files;
+mod formats;
 mod job;
+mod markup;
 mod output;
+mod pdf;
+mod read;
+mod title;
+
+use std::panic::catch_unwind;
 
 pub use error::{ErrorKind, ExtractError};
 pub use job::{CropJob, Job, Quad, ReadJob, Region, RenderJob, RenderSize};
 pub use output::{Asset, Crop, Document, Format, Output, Page, PageText, Picture, RenderedPage, Rendering};
 
 /// What a child process reports to its parent.
-pub type Outcome = Result<Output, ExtractError>;
+pub type Outcome = Result<Output>;
 
+type Result<T> = std::result::Result<T, ExtractError>;
+
+/// Does the job. A parser that panics is reported as a damaged file.
 pub fn run(job: Job) -> Outcome {
-    let (Job::Read(ReadJob { name, .. })
-    | Job::Render(RenderJob { name, .. })
-    | Job::Crop(CropJob { name, .. })) = job;
-    let cause = format!("This build has no reader for “{name}”.");
-    Err(ExtractError::new(ErrorKind::Unsupported, cause, "Paste its text instead."))
+    catch_unwind(|| match &job {
+        Job::Read(job) => read::read(job).map(Output::Read),
+        Job::Render(job) => pdf::render(job).map(Output::Render),
+        Job::Crop(job) => pdf::crop(job).map(Output::Crop),
+    })
+    .unwrap_or_else(|_| Err(ExtractError::damaged(job.name(), "its contents could not be parsed")))
 }

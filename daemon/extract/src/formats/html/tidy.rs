@@ -1,0 +1,91 @@
+//! Prepares a page for the search for its article, which would otherwise take good content for clutter.
+
+use dom_query::{Document as Dom, NodeRef};
+
+use super::escape;
+
+const NEVER_CONTENT: &str = "script:not([type='application/ld+json']), style, template, base, svg, iframe, button, \
+    select, textarea, dialog, .headerlink, .mw-editsection, .hash-link, .header-anchor, a.anchor:empty, \
+    .linenos, .lineno, .line-numbers-rows, td.gutter, td.rouge-gutter, td.lntd:first-child";
+
+pub fn tidy(page: &Dom) {
+    page.select(NEVER_CONTENT).remove();
+    page.select("pre").nodes().iter().for_each(flatten_code);
+    page.select("img").nodes().iter().for_each(load_lazy_image);
+    page.select("h1, h2, h3, h4, h5, h6").nodes().iter().for_each(simplify_heading);
+}
+
+/// Leaves a body's menus in place only when it has nothing else.
+pub fn remove_navigation(body: &Dom) {
+    body.select("script, noscript, [hidden]").remove();
+    let navigation = body.select("nav, [role=navigation], body > footer, body > aside");
+    if navigation.text().trim().len() < body.text().trim().len() {
+        navigation.remove();
+    }
+}
+
+/// Highlighters wrap code in elements with classes such as `comment`, which look like a comment section.
+fn flatten_code(pre: &NodeRef) {
+    let mut code = String::new();
+    collect_code(pre, &mut code);
+    let language = language(pre).unwrap_or_default();
+    // Its wrappers go too: a small `div` with little prose in it would be cleared away.
+    let is_wrapper = |node: &NodeRef| node.has_name("div") && node.text().trim() == pre.text().trim();
+    let outermost = pre.ancestors_it(Some(3)).take_while(is_wrapper).last().unwrap_or(*pre);
+    outermost.replace_with_html(format!(
+        r#"<pre data-language="{}"><code>{}</code></pre>"#,
+        escape(&language),
+        escape(&code)
+    ));
+}
+
+fn collect_code(node: &NodeRef, code: &mut String) {
+    for child in node.children_it(false) {
+        if child.is_text() {
+            code.push_str(&child.text());
+        }
+        collect_code(&child, code);
+        if child.has_name("br") || (child.has_name("div") && !code.ends_with('\n')) {
+            code.push('\n');
+        }
+    }
+}
+
+fn language(pre: &NodeRef) -> Option<String> {
+    const PREFIXES: [&str; 4] = ["language-", "lang-", "highlight-source-", "highlight-"];
+    let code = pre.element_children().into_iter().filter(|child| child.has_name("code"));
+    code.chain([*pre]).chain(pre.ancestors_it(Some(2))).find_map(|node| {
+        let classes = node.attr_or("class", "");
+        let prefixed = classes
+            .split_whitespace()
+            .find_map(|class| PREFIXES.iter().find_map(|prefix| class.strip_prefix(prefix)));
+        let declared = node.attr("data-language").or_else(|| node.attr("data-lang"));
+        let language = declared.as_deref().or(prefixed).or(classes.strip_prefix("sourceCode "))?;
+        Some(language.chars().take_while(|c| c.is_ascii_alphanumeric() || "+#-".contains(*c)).collect())
+    })
+}
+
+fn load_lazy_image(image: &NodeRef) {
+    let deferred =
+        ["data-src", "data-original", "data-lazy-src"].into_iter().find_map(|name| image.attr(name));
+    if let Some(source) = deferred {
+        image.set_attr("src", &source);
+    } else if !image.has_attr("src")
+        && let Some(source) = image.attr_or("srcset", "").split_whitespace().next()
+    {
+        image.set_attr("src", source.trim_end_matches(','));
+    }
+}
+
+/// A heading that links to itself, or has a class such as `header`, would be taken for a menu.
+fn simplify_heading(heading: &NodeRef) {
+    heading.remove_attrs(&["class", "id"]);
+    for link in heading.descendants().iter().filter(|node| node.is("a[href^='#']")) {
+        if link.text().chars().any(char::is_alphanumeric) {
+            link.rename("span");
+            link.remove_all_attrs();
+        } else {
+            link.remove_from_parent();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! From clean HTML to markdown. Office documents come through here too.
+
+use htmd::element_handler::{HandlerResult, Handlers};
+use htmd::node::Node;
+use htmd::options::{BulletListMarker, HrStyle, Options};
+use htmd::{Element, HtmlToMarkdown};
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use super::table::write_table;
+use crate::markup;
+
+pub fn to_markdown(html: &str) -> String {
+    let options = Options {
+        hr_style: HrStyle::Dashes,
+        bullet_list_marker: BulletListMarker::Dash,
+        ul_bullet_spacing: 1,
+        ol_number_spacing: 1,
+        ..Options::default()
+    };
+    let converter = HtmlToMarkdown::builder()
+        .options(options)
+        .skip_tags(vec!["head", "script", "style", "noscript"])
+        .add_handler(vec!["span"], write_formula)
+        .add_handler(vec!["pre"], write_code)
+        .add_handler(vec!["table"], write_table)
+        .add_handler(vec!["sub", "sup", "kbd", "mark", "del", "s", "strike"], write_inline_tag)
+        .add_handler(vec!["input"], write_checkbox)
+        .build();
+    let markdown = converter.convert(html).expect("converting a string does no I/O");
+    drop_needless_escapes(&markdown) + "\n"
+}
+
+/// Escapes text for HTML, in an element or a double-quoted attribute.
+pub fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
+}
+
+/// The element that [`to_markdown`] writes as maths.
+pub fn formula(tex: &str, display: bool) -> String {
+    format!(
+        r#"<span data-tex="{}">{}</span>"#,
+        if display { "display" } else { "inline" },
+        escape(tex.trim())
+    )
+}
+
+fn write_formula(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let Some(style) = element.node.attr("data-tex") else { return handlers.fallback(element) };
+    let tex = text_of(element.node);
+    let lines: Vec<_> = tex.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let mut outer = std::iter::successors(element.node.parent(), Node::parent);
+    let on_one_line =
+        outer.any(|node| matches!(node.tag_name(), Some("td" | "th" | "a" | "h1" | "h2" | "h3" | "h4")));
+    match &*style {
+        _ if lines.is_empty() => None,
+        "display" if !on_one_line => Some(format!("\n\n$$\n{}\n$$\n\n", lines.join("\n")).into()),
+        _ => Some(format!("${}$", lines.join(" ")).into()),
+    }
+}
+
+fn write_code(_: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let language = element.node.attr("data-language");
+    let code = text_of(element.node);
+    let fence = markup::fence(code.trim_end(), language.as_deref().unwrap_or_default());
+    (!code.trim().is_empty()).then(|| format!("\n\n{fence}\n").into())
+}
+
+/// Markup that markdown lacks, or has only with rules about what may stand next to it, stays HTML.
+fn write_inline_tag(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let content = handlers.walk_children_content(element.node, element.context);
+    let tag = if matches!(element.tag, "s" | "strike") { "del" } else { element.tag };
+    Some(if content.trim().is_empty() { content } else { format!("<{tag}>{content}</{tag}>") }.into())
+}
+
+fn write_checkbox(_: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let mark = if element.node.attr("checked").is_some() { "[x] " } else { "[ ] " };
+    (element.node.attr("type").as_deref() == Some("checkbox")).then(|| mark.into())
+}
+
+fn text_of(node: &Node) -> String {
+    node.text().map_or_else(
+        || node.children().iter().map(|child| text_of(&child)).collect(),
+        |text| text.to_string(),
+    )
+}
+
+/// htmd escapes every `_` and `[`, which hides `snake_case` from search and makes `[1]` open a formula.
+fn drop_needless_escapes(markdown: &str) -> String {
+    let mut edits = Vec::new();
+    let mut verbatim_depth = 0;
+    for (event, range) in markup::parser(markdown).into_offset_iter() {
+        match event {
+            Event::Start(Tag::CodeBlock(_) | Tag::Link { .. } | Tag::Image { .. }) => verbatim_depth += 1,
+            Event::End(TagEnd::CodeBlock | TagEnd::Link | TagEnd::Image) => verbatim_depth -= 1,
+            // An escaped character starts a new run of text, just past its backslash.
+            Event::Text(_) if verbatim_depth == 0 => {
+                let (before, rest) = markdown.split_at(range.start);
+                let backslashes = before.len() - before.trim_end_matches('\\').len();
+                if let Some(c @ ('_' | '[' | ']' | '&')) = rest.chars().next()
+                    && backslashes % 2 == 1
+                    && !markup::is_markup(&before[..before.len() - 1], c, &rest[1..])
+                {
+                    edits.push((range.start - 1..range.start, String::new()));
+                }
+            }
+            _ => {}
+        }
+    }
+    markup::splice(markdown, edits)
+}

@@ -1,0 +1,173 @@
+//! The text of pages, each from the best source that has any.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::panic::catch_unwind;
+use std::sync::LazyLock;
+
+use hayro::hayro_syntax::page::Page;
+use pdf_inspector::extractor::extract_text_with_positions_mem_pages;
+use pdf_inspector::{MarkdownOptions, OCR_REASON_SUSPECTED_GARBLED_TEXT, PageMarkdown, TextItem};
+use pulldown_cmark::{Event, Tag, TagEnd};
+use regex::Regex;
+
+use super::file::PdfFile;
+use super::ocr::{Ocr, Unread};
+use super::{glyphs, name_pages};
+use crate::{PageText, Result, markup};
+
+/// A scan may carry this much real text as a stamp or a running head.
+const STAMP_LETTERS: usize = 150;
+
+#[derive(Clone)]
+pub struct Text {
+    pub markdown: String,
+    pub origin: PageText,
+}
+
+/// One text for each of `numbers`. Notes say which pages have none, and why.
+pub fn extract(
+    pdf: &PdfFile,
+    numbers: &[u32],
+    ocr_seconds: u64,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Text>> {
+    let mut laid_out = lay_out(pdf.bytes(), numbers);
+    let is_withheld = |number: &u32| laid_out.get(number).is_none_or(|page| page.markdown.trim().is_empty());
+    let mut withheld = positioned_text(pdf.bytes(), &numbers.iter().copied().filter(is_withheld).collect());
+
+    let mut ocr = None;
+    let mut unread: BTreeMap<Unread, Vec<u32>> = BTreeMap::new();
+    let mut texts = Vec::new();
+    for &number in numbers {
+        let layout = laid_out.remove(&number);
+        if let Some(layout) = layout.as_ref().filter(|layout| !layout.markdown.trim().is_empty()) {
+            texts.push(Text::new(&clean(&layout.markdown), PageText::Embedded));
+            continue;
+        }
+        let page = pdf.page(number)?;
+        let garbled =
+            layout.and_then(|layout| layout.ocr_reason).as_deref() == Some(OCR_REASON_SUSPECTED_GARBLED_TEXT);
+        let mut text = second_look(page, withheld.remove(&number).filter(|_| !garbled).unwrap_or_default());
+        let own_letters = if garbled { 0 } else { letters(&text.markdown) };
+        if own_letters < STAMP_LETTERS && page.operations().next().is_some() {
+            match ocr.get_or_insert_with(|| Ocr::start(ocr_seconds)).read(page) {
+                // OCR of the same few words is only less exact.
+                Ok(read) if letters(&read) > own_letters * 3 / 2 => {
+                    text = Text::new(&reflow(&read), PageText::Ocr)
+                }
+                Err(reason) if own_letters == 0 => unread.entry(reason).or_default().push(number),
+                _ => {}
+            }
+        }
+        texts.push(text);
+    }
+    notes.extend(report(numbers, &texts, &unread));
+    Ok(texts)
+}
+
+impl Text {
+    fn new(markdown: &str, origin: PageText) -> Self {
+        let markdown = markdown.trim().to_owned();
+        Self { origin: if markdown.is_empty() { PageText::Missing } else { origin }, markdown }
+    }
+}
+
+/// A PDF that pdf-inspector cannot parse may still be readable through hayro, so failure is not final.
+fn lay_out(bytes: &[u8], numbers: &[u32]) -> HashMap<u32, PageMarkdown> {
+    let indices: Vec<_> = numbers.iter().map(|number| number - 1).collect();
+    let result = catch_unwind(|| pdf_inspector::extract_pages_markdown_mem(bytes, Some(&indices)).ok());
+    result
+        .ok()
+        .flatten()
+        .into_iter()
+        .flat_map(|result| result.pages)
+        .map(|page| (page.page + 1, page))
+        .collect()
+}
+
+fn positioned_text(bytes: &[u8], numbers: &HashSet<u32>) -> HashMap<u32, Vec<TextItem>> {
+    let mut pages: HashMap<_, Vec<_>> = HashMap::new();
+    if !numbers.is_empty() {
+        let items = catch_unwind(|| extract_text_with_positions_mem_pages(bytes, Some(numbers)).ok());
+        for item in items.ok().flatten().unwrap_or_default() {
+            pages.entry(item.page).or_default().push(item);
+        }
+    }
+    pages
+}
+
+/// pdf-inspector withholds good text from a page that also has a large picture, and skips invisible text.
+fn second_look<'a>(page: &'a Page<'a>, items: Vec<TextItem>) -> Text {
+    let visible = clean(&pdf_inspector::to_markdown_from_items(items, MarkdownOptions::default()));
+    let drawn = reflow(&glyphs::to_text(&glyphs::characters(page)));
+    Text::new(if letters(&drawn) > letters(&visible) * 3 / 2 { &drawn } else { &visible }, PageText::Embedded)
+}
+
+fn letters(text: &str) -> usize {
+    text.chars().filter(|c| c.is_alphanumeric()).count()
+}
+
+/// Joins the lines of each paragraph of plain text, and the words that were hyphenated across them.
+fn reflow(text: &str) -> String {
+    static BROKEN_WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\p{Ll})-\n(\p{Ll})").unwrap());
+    let text = BROKEN_WORD.replace_all(text, "$1$2");
+    let paragraphs =
+        text.split("\n\n").map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
+    paragraphs
+        .filter(|line| !line.is_empty())
+        .map(|line| markup::escape_line(&line))
+        .collect::<Vec<_>>()
+        .join("\n\n")
+}
+
+/// pdf-inspector escapes nothing, so `Vec<T>` would vanish as a tag and two prices would make a formula.
+fn clean(markdown: &str) -> String {
+    static ACCIDENTAL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"</?(?:u|s|sub|sup|br)>|(\$|<[A-Za-z/!?])").unwrap());
+    let markdown = glyphs::spell_out_ligatures(markdown);
+    let is_code = |event: &Event| {
+        matches!(event, Event::Code(_) | Event::End(TagEnd::CodeBlock) | Event::Start(Tag::Link { .. }))
+    };
+    let code: Vec<_> = markup::parser(&markdown)
+        .into_offset_iter()
+        .filter(|(event, _)| is_code(event))
+        .map(|(_, range)| range)
+        .collect();
+    let edits = ACCIDENTAL
+        .captures_iter(&markdown)
+        .filter_map(|found| Some(found.get(1)?.start()))
+        .filter(|at| !code.iter().any(|range| range.contains(at)))
+        .map(|at| (at..at, "\\".to_owned()))
+        .collect();
+    markup::splice(&markdown, edits)
+}
+
+fn report(numbers: &[u32], texts: &[Text], unread: &BTreeMap<Unread, Vec<u32>>) -> Vec<String> {
+    let mut notes = Vec::new();
+    let by_ocr: Vec<_> = numbers
+        .iter()
+        .zip(texts)
+        .filter(|(_, text)| text.origin == PageText::Ocr)
+        .map(|(number, _)| *number)
+        .collect();
+    if !by_ocr.is_empty() {
+        notes.push(format!("The text of {} was read by OCR and may have mistakes.", name_pages(&by_ocr)));
+    }
+    for (reason, numbers) in unread {
+        let explanation = match reason {
+            Unread::TurnedOff => "OCR was turned off.",
+            Unread::NotInstalled => {
+                "To read scans, install tesseract (`apt install tesseract-ocr` or `brew install tesseract`) and open the PDF again."
+            }
+            Unread::OutOfTime => {
+                "OCR ran out of time. To read the rest, open those pages as a PDF of their own."
+            }
+            Unread::Failed => "tesseract failed; check that its language data is installed.",
+        };
+        notes.push(format!("The PDF has no text on {}. {explanation}", name_pages(numbers)));
+    }
+    if unread.is_empty() && texts.iter().all(|text| text.origin == PageText::Missing) && !numbers.is_empty() {
+        notes.push(format!("The PDF has no text on {}: only pictures or blank paper.", name_pages(numbers)));
+    }
+    notes
+}

@@ -1,0 +1,60 @@
+//! The read job: finds the format, hands the file to its reader and checks the result.
+
+use rabbithole_wire::limits::CONTENT_BYTES;
+
+use crate::assets::Assets;
+use crate::decode::decode;
+use crate::detect::{Kind, TextKind, detect};
+use crate::formats::{code, csv, html, image, markdown, office, text};
+use crate::{Document, ExtractError, Format, ReadJob, Result, files, pdf};
+
+/// Far more than the limit on text, since most of a saved page may be scripts and inlined images.
+const HTML_BYTES: usize = 64 << 20;
+
+pub fn read(job: &ReadJob) -> Result<Document> {
+    let bytes = files::read_input(&job.input, &job.name)?;
+    let mut assets = Assets::new(job);
+    let mut document = match detect(&bytes, job)? {
+        Kind::Pdf => pdf::read(bytes, job)?,
+        Kind::Office => office::read(&bytes, &job.name, &mut assets)?,
+        Kind::Image => image::read(&bytes, &job.name, &mut assets)?,
+        Kind::Text(kind) => read_text(&bytes, kind, job, &mut assets)?,
+    };
+    if document.markdown.len() > CONTENT_BYTES {
+        return Err(ExtractError::too_much_text(&job.name));
+    }
+    // A PDF without text still has pages to look at.
+    if document.format != Format::Pdf && is_blank(&document.markdown) {
+        return Err(ExtractError::empty(&job.name));
+    }
+    document.base_url = document.base_url.or_else(|| job.source_url.clone());
+    assets.attach_to(&mut document)?;
+    Ok(document)
+}
+
+fn read_text(bytes: &[u8], kind: TextKind, job: &ReadJob, assets: &mut Assets) -> Result<Document> {
+    let (byte_limit, charset) = match kind {
+        TextKind::Html => (HTML_BYTES, job.charset.clone().or_else(|| html::declared_charset(bytes))),
+        // UTF-16 with CRLF shrinks as it is decoded.
+        _ => (3 * CONTENT_BYTES, job.charset.clone()),
+    };
+    if bytes.len() > byte_limit {
+        return Err(ExtractError::too_much_text(&job.name));
+    }
+    let source = decode(bytes, charset.as_deref());
+    if is_blank(&source) {
+        return Err(ExtractError::empty(&job.name));
+    }
+    Ok(match kind {
+        TextKind::Html => html::read(&source, job, assets)?,
+        _ if source.len() > CONTENT_BYTES => return Err(ExtractError::too_much_text(&job.name)),
+        TextKind::Markdown => markdown::read(&source, assets),
+        TextKind::Plain => text::read(&source),
+        TextKind::Code(language) => code::read(&source, language),
+        TextKind::Csv => csv::read(&source),
+    })
+}
+
+fn is_blank(text: &str) -> bool {
+    text.chars().all(|c| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))
+}
