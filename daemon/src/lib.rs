@@ -1,0 +1,21 @@
+//! `rabbitholed`. Subjects sit between `http` above and `store` below; see `docs/architecture.md`.
+
+mod access;
+mod app;
+mod asks;
+mod backup;
+mod briefing;
+mod documents;
+mod error;
+mod holes;
+mod http;
+mod input;
+mod process;
+mod sessions;
+mod settings;
+mod stamps;
+mod store;
+mod text;
+mod web;
+
+pub use process::main;

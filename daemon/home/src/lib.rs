@@ -1,0 +1,141 @@
+//! The state directory: what the daemon and its front doors must agree on before they can talk.
+
+use std::{
+    fs::{self, DirBuilder, File, OpenOptions},
+    io,
+    os::unix::{
+        ffi::OsStrExt,
+        fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, symlink},
+    },
+    path::{self, Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// The longest socket path that macOS binds. Linux allows a little more.
+const SOCKET_PATH_BYTES: usize = 103;
+const SOCKET: &str = "daemon.sock";
+
+/// Stamped once in each binary, where `strings` can find it and a test can make an older build of it.
+static VERSION_STAMP: &str = concat!("rabbithole-version=", env!("CARGO_PKG_VERSION"));
+
+pub fn version() -> &'static str {
+    std::hint::black_box(VERSION_STAMP).rsplit('=').next().unwrap_or_default()
+}
+
+/// False when either cannot be read as a version.
+pub fn is_newer(version: &str, than: &str) -> bool {
+    matches!((semver::Version::parse(version), semver::Version::parse(than)), (Ok(a), Ok(b)) if a > b)
+}
+
+/// Resolves `~` and relative paths as a shell in the current directory would.
+pub fn resolve_path(path: &Path) -> io::Result<PathBuf> {
+    let Ok(rest) = path.strip_prefix("~") else { return path::absolute(path) };
+    let dirs = directories::BaseDirs::new()
+        .ok_or_else(|| io::Error::other("there is no home directory; give a full path"))?;
+    Ok(dirs.home_dir().join(rest))
+}
+
+/// What the daemon that last ran here left for the next start.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct LastRun {
+    pub version: String,
+    pub executable: PathBuf,
+    pub port: u16,
+}
+
+#[derive(Debug, Clone)]
+pub struct Home {
+    dir: PathBuf,
+}
+
+impl Home {
+    /// `--dir`, else `RABBITHOLE_DIR`, else `~/.rabbithole`. Creates nothing.
+    pub fn locate(flag: Option<PathBuf>) -> io::Result<Self> {
+        let from_env = || std::env::var_os("RABBITHOLE_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        let dir = flag.or_else(from_env).unwrap_or_else(|| "~/.rabbithole".into());
+        Ok(Self { dir: resolve_path(&dir)?.components().collect() })
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// Makes the directory if need be, and keeps other users out of it.
+    pub fn prepare(&self) -> io::Result<()> {
+        DirBuilder::new().recursive(true).mode(0o700).create(&self.dir)?;
+        let mode = fs::metadata(&self.dir)?.permissions().mode();
+        if mode & 0o077 != 0 {
+            fs::set_permissions(&self.dir, fs::Permissions::from_mode(mode & !0o077))?;
+        }
+        Ok(())
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.dir.join("rabbithole.db")
+    }
+
+    pub fn settings(&self) -> PathBuf {
+        self.dir.join("config.toml")
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.dir.join("daemon.log")
+    }
+
+    /// Assets, each named after its content.
+    pub fn files(&self) -> PathBuf {
+        self.dir.join("files")
+    }
+
+    pub fn backups(&self) -> PathBuf {
+        self.dir.join("backups")
+    }
+
+    /// The daemon holds this for life.
+    pub fn daemon_lock(&self) -> io::Result<File> {
+        self.open_lock("daemon.lock")
+    }
+
+    /// A front door holds this while it starts or replaces the daemon.
+    pub fn start_lock(&self) -> io::Result<File> {
+        self.open_lock("start.lock")
+    }
+
+    fn open_lock(&self, name: &str) -> io::Result<File> {
+        OpenOptions::new().create(true).truncate(false).write(true).mode(0o600).open(self.dir.join(name))
+    }
+
+    /// The socket lives in the directory. Where that path is too long to bind, it is reached through
+    /// a link under `/tmp` (not `TMPDIR`, which hosts strip) that anyone who needs it makes again.
+    pub fn socket(&self) -> io::Result<PathBuf> {
+        let direct = self.dir.join(SOCKET);
+        if direct.as_os_str().len() <= SOCKET_PATH_BYTES {
+            return Ok(direct);
+        }
+        let uid = rustix::process::getuid().as_raw();
+        let links = PathBuf::from(format!("/tmp/rabbithole-{uid}"));
+        DirBuilder::new().recursive(true).mode(0o700).create(&links)?;
+        let metadata = fs::symlink_metadata(&links)?;
+        if !metadata.is_dir() || metadata.uid() != uid || metadata.mode() & 0o077 != 0 {
+            let problem = "is not a private folder of yours; remove it or use a shorter RABBITHOLE_DIR";
+            return Err(io::Error::other(format!("{} {problem}", links.display())));
+        }
+        let link = links.join(&format!("{:x}", Sha256::digest(self.dir.as_os_str().as_bytes()))[..24]);
+        match symlink(&self.dir, &link) {
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+            _ => Ok(link.join(SOCKET)),
+        }
+    }
+
+    pub fn last_run(&self) -> Option<LastRun> {
+        serde_json::from_slice(&fs::read(self.dir.join("daemon.json")).ok()?).ok()
+    }
+
+    pub fn record_run(&self, run: &LastRun) -> io::Result<()> {
+        let draft = self.dir.join("daemon.json.new");
+        fs::write(&draft, serde_json::to_vec(run)?)?;
+        fs::rename(draft, self.dir.join("daemon.json"))
+    }
+}

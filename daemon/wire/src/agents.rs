@@ -39,6 +39,8 @@ pub struct OpenSession {
     pub id: String,
     pub agent: Agent,
     pub hole_id: String,
+    /// The agent has just made this hole, so it needs no rehydration.
+    pub created: Option<bool>,
     pub assets: Option<Vec<AssetFile>>,
 }
 

@@ -102,6 +102,13 @@ pub struct Readdress {
     pub agent_id: Option<String>,
 }
 
+/// A card that is no longer pending.
+#[apply(record)]
+pub struct Settled {
+    pub node: crate::Node,
+    pub markdown: String,
+}
+
 #[apply(record)]
 pub struct Asked {
     pub node_id: String,

@@ -43,7 +43,7 @@ pub struct NewHole {
     pub file_path: Option<String>,
     pub base_url: Option<String>,
     pub assets: Option<Vec<AssetFile>>,
-    /// The agent that brought the document. It needs no rehydration.
+    /// The agent that brought the document.
     pub agent: Option<Agent>,
 }
 

@@ -54,3 +54,10 @@ pub use nodes::*;
 fn is_false(value: &bool) -> bool {
     !value
 }
+
+/// Escapes an id or a name for use in a route.
+pub fn path_segment(text: &str) -> impl std::fmt::Display {
+    const ESCAPED: &percent_encoding::AsciiSet =
+        &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+    percent_encoding::utf8_percent_encode(text, ESCAPED)
+}

@@ -69,10 +69,18 @@ pub struct Presence {
 #[apply(message)]
 pub enum DaemonMessage {
     /// Every change after `seq` will follow. Also sent unasked when the tab fell too far behind.
-    Watching { hole_id: Option<String>, seq: i64 },
-    Change { seq: i64, change: Change },
+    Watching {
+        hole_id: Option<String>,
+        seq: i64,
+    },
+    Change {
+        seq: i64,
+        change: Change,
+    },
     /// The agents attached to the watched hole. Sent after `watching` and whenever it differs.
-    Presence { agents: Vec<Presence> },
+    Presence {
+        agents: Vec<Presence>,
+    },
     /// The list of holes is out of date. Only sent while no hole is watched.
     HolesChanged,
 }

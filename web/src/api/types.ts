@@ -55,7 +55,7 @@ export type NewHole = {
  */
 id?: string, title?: string, content?: string, file_path?: string, base_url?: string, assets?: Array<AssetFile>,
 /**
- * The agent that brought the document. It needs no rehydration.
+ * The agent that brought the document.
  */
 agent?: Agent, };
 

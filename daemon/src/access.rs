@@ -1,0 +1,82 @@
+//! Who may come in by the port: sign-in codes, credentials and signed URLs.
+
+use std::sync::Arc;
+
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use hmac::{Hmac, Mac};
+use rabbithole_wire::{ErrorCode, Link, SignedIn, path_segment};
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
+
+use crate::{
+    app::App,
+    error::{Error, Result},
+    stamps,
+    store::{Durability, Store},
+};
+
+pub async fn new_link(app: &Arc<App>, hole_id: Option<&str>) -> Result<Link> {
+    let code = Uuid::new_v4().simple().to_string();
+    let mut write = app.write(Durability::Committed).await?;
+    write.add_code(&hash(&code), &stamps::from_now(app.settings().link_lifetime)).await?;
+    write.commit().await?;
+    let path = hole_id.map(|id| format!("h/{}", path_segment(id))).unwrap_or_default();
+    Ok(Link { url: format!("{}/{path}#code={code}", app.addresses.origin) })
+}
+
+pub async fn sign_in(app: &Arc<App>, code: &str) -> Result<SignedIn> {
+    let mut write = app.write(Durability::Synced).await?;
+    if !write.spend_code(&hash(code)).await? {
+        let message = "This link was used before or has expired. Run `rabbitholectl resume` for a new one.";
+        return Err(Error::new(ErrorCode::Unauthorized, message));
+    }
+    let credential = new_secret();
+    write.add_credential(&hash(&credential)).await?;
+    write.commit().await?;
+    Ok(SignedIn { credential })
+}
+
+pub async fn check_credential(app: &App, credential: Option<&str>) -> Result<()> {
+    match credential {
+        Some(credential) if app.read().await?.has_credential(&hash(credential)).await? => Ok(()),
+        _ => Err(Error::new(
+            ErrorCode::Unauthorized,
+            "This browser is not signed in. Run `rabbitholectl resume` and open the link it gives.",
+        )),
+    }
+}
+
+fn new_secret() -> String {
+    format!("{}{}", Uuid::new_v4().simple(), Uuid::new_v4().simple())
+}
+
+fn hash(secret: &str) -> String {
+    format!("{:x}", Sha256::digest(secret))
+}
+
+/// Signs asset URLs, since an `<img>` cannot send a credential.
+pub struct Signer(Hmac<Sha256>);
+
+impl Signer {
+    pub async fn load(store: &Store) -> Result<Self> {
+        let (mut tx, _turn) = store.write(Durability::Synced).await?;
+        let key = tx.secret_or("asset_urls", &new_secret()).await?;
+        tx.commit().await?;
+        Hmac::new_from_slice(key.as_bytes()).map(Self).map_err(Error::internal)
+    }
+
+    /// The signature covers the file too, so a replaced asset has a new URL and caches stay right.
+    pub fn asset_url(&self, hole_id: &str, name: &str, file: &str) -> String {
+        let signature = BASE64_URL_SAFE_NO_PAD.encode(self.mac(hole_id, name, file).finalize().into_bytes());
+        format!("/api/v1/holes/{}/assets/{name}?signature={signature}", path_segment(hole_id))
+    }
+
+    pub fn accepts(&self, hole_id: &str, name: &str, file: &str, signature: &str) -> bool {
+        let signature = BASE64_URL_SAFE_NO_PAD.decode(signature).unwrap_or_default();
+        self.mac(hole_id, name, file).verify_slice(&signature).is_ok()
+    }
+
+    fn mac(&self, hole_id: &str, name: &str, file: &str) -> Hmac<Sha256> {
+        self.0.clone().chain_update([hole_id, name, file].join("\n"))
+    }
+}

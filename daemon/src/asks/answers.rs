@@ -1,0 +1,107 @@
+//! An agent's writes to the ask that it holds.
+
+use std::sync::Arc;
+
+use rabbithole_wire::{AnswerOutcome, AnswerPart, AnswerReceipt, AskState, Change};
+
+use super::queue;
+use crate::{
+    app::{App, Write},
+    documents,
+    error::{Error, Result},
+    holes::{assets, warnings},
+    input,
+    store::{AskRow, Durability, NodeRow},
+};
+
+pub async fn write(app: &Arc<App>, session_id: &str, mut part: AnswerPart) -> Result<AnswerReceipt> {
+    part.title = input::title(part.title)?;
+    part.base_url = input::base_url(part.base_url)?;
+    let stored = assets::store_files(app, part.assets.take()).await?;
+
+    let mut write = app.write(if part.partial { Durability::Committed } else { Durability::Synced }).await?;
+    let session = write.session(session_id).await?.ok_or_else(|| unknown("session_id"))?;
+    let attempt = write.attempt(&part.request_id).await?.ok_or_else(|| unknown("request_id"))?;
+    let mut node = write.node_by_key(attempt.node_key).await?;
+    let held = write.held_ask(session_id).await?.filter(|ask| ask.request_id == part.request_id);
+    app.roster.heard_from(session_id, app.settings().silence);
+
+    let mut receipt = AnswerReceipt {
+        outcome: AnswerOutcome::Written,
+        hole_id: node.hole_id.clone(),
+        node_id: node.trashed_with.is_none().then(|| node.id.clone()),
+        listen_to: session.scope,
+        warnings: Vec::new(),
+    };
+    let Some(ask) = held else {
+        receipt.outcome = match attempt.finished_by {
+            // The shim is repeating a write whose receipt it never got.
+            Some(write_id) if write_id == part.id => AnswerOutcome::Written,
+            Some(_) => AnswerOutcome::Duplicate,
+            None => AnswerOutcome::Cancelled,
+        };
+        return Ok(receipt);
+    };
+
+    assets::attach(&mut write, &ask.hole_id, stored).await?;
+    if ask.streamed == 0 {
+        write.mark_briefed(session_id, &ask.hole_id).await?;
+    }
+    if part.partial {
+        append(&mut write, &mut node, &ask, part).await?;
+    } else {
+        let markdown = finish(&mut write, &mut node, ask, part).await?;
+        receipt.warnings = warnings::about(&mut write, &node.hole_id, &markdown).await?;
+    }
+    write.commit().await?;
+    Ok(receipt)
+}
+
+fn unknown(field: &str) -> Error {
+    Error::not_found(format!(
+        "That `{field}` is unknown. Copy it from the branch_request that you are answering, \
+         or call open_rabbithole with the hole_id to be given the ask again."
+    ))
+}
+
+async fn append(write: &mut Write, node: &mut NodeRow, ask: &AskRow, part: AnswerPart) -> Result<()> {
+    if part.base_url.is_some() && part.base_url != node.base_url {
+        node.base_url = part.base_url;
+        write.save_node(node).await?;
+        write.announce_node(node.key).await?;
+    }
+    if !part.content.is_empty() && write.add_chunk(node.key, &part.id, &part.content).await? {
+        input::content_size(ask.streamed + part.content.len())?;
+        write.count_streamed(node.key, part.content.len()).await?;
+        write.announce(&node.hole_id, Change::Chunk { node_id: node.id.clone(), text: part.content });
+    }
+    Ok(())
+}
+
+/// Returns the whole answer.
+async fn finish(write: &mut Write, node: &mut NodeRow, ask: AskRow, part: AnswerPart) -> Result<String> {
+    let mut markdown = write.body(node.key).await?;
+    // Models often end by sending everything again.
+    let rest = part.content.strip_prefix(&markdown).unwrap_or(&part.content);
+    markdown.push_str(rest);
+    input::content_size(markdown.len())?;
+    if markdown.trim().is_empty() {
+        return Err(Error::invalid("The answer is empty. Send it in `content`."));
+    }
+    if !rest.is_empty() {
+        write.announce(&node.hole_id, Change::Chunk { node_id: node.id.clone(), text: rest.to_owned() });
+    }
+    if let Some(title) = part.title.filter(|_| !node.renamed) {
+        node.title = title;
+    }
+    node.base_url =
+        part.base_url.or_else(|| documents::declared_base_url(&markdown)).or(node.base_url.take());
+    node.unread = true;
+    write.settle(node, &markdown, false).await?;
+    write.finish_attempt(&part.request_id, &part.id).await?;
+    let ask = queue::vacate(write, ask, AskState::Answered);
+    write.save_ask(&ask).await?;
+    write.announce_node(node.key).await?;
+    write.touch(&node.hole_id);
+    Ok(markdown)
+}

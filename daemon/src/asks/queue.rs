@@ -1,0 +1,175 @@
+//! The ask state machine: `queued → claimed → answered`, or `stopped`.
+//!
+//! No waiting call is ever left beside a queued ask that it may take: an ask that enters the queue is
+//! offered to the waiting calls, and a call takes the oldest ask before it waits. Both happen in the
+//! writer's turn.
+
+use rabbithole_wire::AskState;
+
+use crate::{
+    app::Write,
+    error::Result,
+    stamps,
+    store::{AskRow, NodeRow, SessionRow},
+};
+
+/// After this many failed attempts in a row, an ask waits for the person.
+pub const MOST_FAILURES: u32 = 5;
+
+/// Whether losing its holder counts against an ask.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blame {
+    Attempt,
+    Nobody,
+}
+
+/// Saves an ask as queued, and hands it to a waiting agent if there is one.
+pub async fn put(write: &mut Write, ask: &AskRow) -> Result<()> {
+    write.save_ask(ask).await?;
+    if !offer(write, ask).await? {
+        write.announce_node(ask.node_key).await?;
+    }
+    Ok(())
+}
+
+/// For asks that come back from the trash.
+pub async fn offer_all(write: &mut Write, hole_id: &str) -> Result<()> {
+    for ask in write.queued_asks(hole_id).await? {
+        offer(write, &ask).await?;
+    }
+    Ok(())
+}
+
+/// The agent that wrote the parent comes first, then whoever has waited longest.
+async fn offer(write: &mut Write, ask: &AskRow) -> Result<bool> {
+    let mut calls = write.app.roster.calls_waiting_for(ask);
+    if calls.len() > 1
+        && let Some(parent_key) = write.node_by_key(ask.node_key).await?.parent_key
+        && let Some(author) = write.node_by_key(parent_key).await?.author
+    {
+        calls.sort_by_key(|(session, _)| session.agent.id != author.id);
+    }
+    for (session, call_id) in calls {
+        if write.claim(ask.node_key, &session, &call_id).await?.is_some() {
+            sign(write, ask, &session).await?;
+            write.wake(&session.id);
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Shows the holder as the card's author.
+async fn sign(write: &mut Write, ask: &AskRow, session: &SessionRow) -> Result<()> {
+    let mut node = write.node_by_key(ask.node_key).await?;
+    node.author = Some(session.agent.clone());
+    write.save_node(&node).await?;
+    write.announce_node(node.key).await
+}
+
+/// The ask that a listening call should return: the one its session holds, else the oldest it may take.
+pub async fn take(write: &mut Write, session: &SessionRow, call_id: &str) -> Result<Option<AskRow>> {
+    let mut taken = None;
+    match write.held_ask(&session.id).await? {
+        Some(held) if held.call_id.as_deref() == Some(call_id) => return Ok(Some(held)),
+        // An earlier call took it, and its reply may never have reached the agent.
+        Some(held) => {
+            if let Some(ask) = end_attempt(write, held, Blame::Attempt).await? {
+                write.save_ask(&ask).await?;
+                taken = write.claim(ask.node_key, session, call_id).await?;
+            }
+        }
+        None => {}
+    }
+    if taken.is_none() {
+        taken = write.claim_oldest(session, call_id).await?;
+    }
+    if let Some(ask) = &taken {
+        sign(write, ask, session).await?;
+    }
+    Ok(taken)
+}
+
+/// Takes an ask from its holder and queues it again.
+pub async fn release(write: &mut Write, ask: AskRow, blame: Blame) -> Result<()> {
+    match end_attempt(write, ask, blame).await? {
+        Some(ask) => put(write, &ask).await,
+        None => Ok(()),
+    }
+}
+
+/// Asks in the trash stay queued, where no agent sees them until they are restored.
+pub async fn release_trashed(write: &mut Write) -> Result<()> {
+    for ask in write.claimed_asks_in_trash().await? {
+        release(write, ask, Blame::Nobody).await?;
+    }
+    Ok(())
+}
+
+/// Returns the ask as it should be queued, unless it has failed too often and was stopped.
+async fn end_attempt(write: &mut Write, mut ask: AskRow, blame: Blame) -> Result<Option<AskRow>> {
+    ask.failures += u32::from(blame == Blame::Attempt);
+    if ask.failures >= MOST_FAILURES {
+        let problem =
+            format!("Agents took this ask {MOST_FAILURES} times without finishing it. Ask again to retry.");
+        stop(write, ask, Some(problem)).await?;
+        return Ok(None);
+    }
+    let mut node = write.node_by_key(ask.node_key).await?;
+    // Text from two attempts must never mix, so the next one gets its own request id and version.
+    if keep_interrupted_text(write, &mut node, &mut ask).await? {
+        ask.request_id = stamps::new_id();
+        write.add_attempt(&ask.request_id, node.key).await?;
+        begin_version(write, &mut node).await?;
+    } else {
+        node.author = None;
+        write.save_node(&node).await?;
+    }
+    Ok(Some(vacate(write, ask, AskState::Queued)))
+}
+
+pub async fn stop(write: &mut Write, mut ask: AskRow, problem: Option<String>) -> Result<()> {
+    let mut node = write.node_by_key(ask.node_key).await?;
+    let has_text = keep_interrupted_text(write, &mut node, &mut ask).await?;
+    let ask = AskRow { problem, ..vacate(write, ask, AskState::Stopped) };
+    write.save_ask(&ask).await?;
+    let last = write.last_version(node.key).await?;
+    if !has_text {
+        node = write.node_by_key(node.key).await?;
+        node.author = None;
+        // With nothing new to show, the card goes back to what it last said.
+        if last > 0 {
+            node.version_count = last;
+            super::show_version(write, &mut node, last).await?;
+        }
+        write.save_node(&node).await?;
+    }
+    write.announce_node(node.key).await
+}
+
+/// The ask in a state that has no holder.
+pub fn vacate(write: &mut Write, ask: AskRow, state: AskState) -> AskRow {
+    if let Some(session_id) = &ask.session_id {
+        write.wake(session_id);
+    }
+    AskRow { state, session_id: None, call_id: None, streamed: 0, ..ask }
+}
+
+async fn keep_interrupted_text(write: &mut Write, node: &mut NodeRow, ask: &mut AskRow) -> Result<bool> {
+    if ask.streamed == 0 {
+        return Ok(false);
+    }
+    let text = write.body(node.key).await?;
+    write.settle(node, &text, true).await?;
+    ask.streamed = 0;
+    Ok(true)
+}
+
+/// Moves a card on to an empty version after its last.
+pub async fn begin_version(write: &mut Write, node: &mut NodeRow) -> Result<()> {
+    node.version = write.last_version(node.key).await? + 1;
+    node.version_count = node.version;
+    node.revision += 1;
+    (node.length, node.author) = (0, None);
+    write.save_node(node).await
+}

@@ -1,0 +1,186 @@
+//! What an agent is told, cut to what its host will let it read. The question's own thread comes first.
+
+mod budget;
+mod context;
+mod notes;
+mod prompts;
+mod reading;
+mod rehydration;
+
+use rabbithole_wire::{
+    Attachment, BranchRequest, Card, CheckReport, CloseReason, EVERY_HOLE, NodeKind, NodeStatus, Origin,
+    SessionClosed,
+};
+
+use self::budget::{Budget, size};
+pub use self::{prompts::spell_out, reading::read};
+use crate::{
+    app::App,
+    error::Result,
+    holes,
+    store::{AskRow, NodeRow, SessionRow, Tx},
+    text,
+};
+
+const TITLE_CHARS: usize = 120;
+/// More of the parent than this is rarely worth its tokens. `read_rabbithole` has the rest.
+const PARENT_BYTES: usize = 8000;
+/// Room for the names of fields that are still to be added.
+const FIELD_NAMES: usize = 200;
+
+pub async fn branch_request(
+    app: &App,
+    tx: &mut Tx,
+    session: &SessionRow,
+    ask: &AskRow,
+    budget: usize,
+) -> Result<BranchRequest> {
+    let hole = holes::find(tx, &ask.hole_id).await?;
+    let mut lineage = tx.lineage(ask.node_key).await?;
+    let node = lineage.pop().unwrap_or_default();
+    let origin = node.origin.clone().unwrap_or_default();
+    // An ask that floats free is put as a follow-up on the root.
+    if lineage.first().is_none_or(|top| top.id != hole.root_id) {
+        lineage.insert(0, holes::find_node(tx, &hole.id, &hole.root_id).await?);
+    }
+    let parent = &lineage[lineage.len() - 1];
+    let parent_body = tx.body(parent.key).await?;
+
+    let mut request = BranchRequest {
+        session_id: session.id.clone(),
+        request_id: ask.request_id.clone(),
+        hole_id: hole.id.clone(),
+        node_id: node.id,
+        parent_node_id: parent.id.clone(),
+        parent_node_title: short_title(parent),
+        lens: origin.lens,
+        saved: ask.saved,
+        synthesis: origin.synthesis.is_some(),
+        attachments: attachments(app, tx, &hole.id, &origin).await?,
+        ..BranchRequest::default()
+    };
+    let mut budget = Budget::new(budget.saturating_sub(size(&request) + FIELD_NAMES));
+    request.question = budget.share(50, |part| part.text(&spell_out(&origin)));
+    request.selected_text = budget.share(40, |part| part.text(&origin.selected_text));
+    request.lineage = budget.share(15, |part| titles(part, &lineage));
+    request.context = budget.share(30, |part| part.text(context::around(&parent_body, &origin, part.left())));
+    let notes = notes::for_thread(tx, &hole.id, &lineage).await?;
+    request.notes = some(budget.share(30, |part| notes::fit(part, notes)));
+    request.checks = some(budget.share(10, |part| part.list(check_reports(&lineage))));
+    if let Some(ids) = &origin.synthesis {
+        request.sources = Some(sources(tx, &hole.id, ids, &mut budget).await?);
+    }
+    request.truncated = budget.was_cut();
+
+    if !tx.is_briefed(&session.id, &hole.id).await? {
+        request.rehydration = Some(rehydration::build(tx, &hole, &lineage, &mut budget).await?);
+    }
+    let mut told =
+        request.rehydration.iter().flat_map(|all| &all.nodes).chain(request.sources.iter().flatten());
+    if !told.any(|card| card.id == parent.id) {
+        request.parent = Budget::new(budget.left().min(PARENT_BYTES)).card(card(parent, parent_body));
+    }
+    Ok(request)
+}
+
+pub async fn session_closed(
+    tx: &mut Tx,
+    session: &SessionRow,
+    reason: CloseReason,
+    budget: usize,
+) -> Result<SessionClosed> {
+    let mut closed = SessionClosed {
+        session_id: session.id.clone(),
+        hole_id: Some(session.scope.clone()),
+        reason,
+        ..SessionClosed::default()
+    };
+    if session.scope != EVERY_HOLE {
+        let mut budget = Budget::new(budget.saturating_sub(size(&closed) + FIELD_NAMES));
+        closed.notes = some(notes::fit(&mut budget, notes::all(tx, &session.scope).await?));
+        closed.truncated = budget.was_cut();
+    }
+    Ok(closed)
+}
+
+fn some<T>(items: Vec<T>) -> Option<Vec<T>> {
+    (!items.is_empty()).then_some(items)
+}
+
+fn short_title(node: &NodeRow) -> String {
+    text::abbreviate(&node.title, TITLE_CHARS)
+}
+
+fn card(node: &NodeRow, markdown: String) -> Card {
+    let origin = node.origin.as_ref();
+    Card {
+        id: node.id.clone(),
+        parent_id: node.parent_id.clone(),
+        title: short_title(node),
+        kind: (node.kind == NodeKind::Note).then_some(node.kind),
+        question: origin.filter(|_| node.kind == NodeKind::Answer).map(spell_out),
+        selected_text: origin.map(|origin| origin.selected_text.clone()).filter(|text| !text.is_empty()),
+        markdown,
+        truncated: false,
+    }
+}
+
+/// A lineage that is too long loses its middle.
+fn titles(budget: &mut Budget, lineage: &[NodeRow]) -> Vec<String> {
+    let mut titles = budget.list(lineage.iter().take(1).chain(lineage[1..].iter().rev()).map(short_title));
+    if let Some(nearest_first) = titles.get_mut(1..) {
+        nearest_first.reverse();
+    }
+    titles
+}
+
+async fn attachments(
+    app: &App,
+    tx: &mut Tx,
+    hole_id: &str,
+    origin: &Origin,
+) -> Result<Option<Vec<Attachment>>> {
+    let mut attachments = Vec::new();
+    for name in origin.attachments.iter().flatten() {
+        attachments.extend(tx.asset_file(hole_id, name).await?.map(|file| Attachment {
+            kind: "image".into(),
+            image_path: app.home.files().join(file).display().to_string(),
+            source: "pasted_image".into(),
+        }));
+    }
+    Ok(some(attachments))
+}
+
+fn check_reports(lineage: &[NodeRow]) -> impl Iterator<Item = CheckReport> {
+    lineage.iter().rev().flat_map(|node| {
+        node.checks.iter().flat_map(|checks| checks.values()).map(|result| CheckReport {
+            node_id: node.id.clone(),
+            question: result.question.clone(),
+            chosen: result.chosen.clone(),
+            correct: result.correct,
+            attempts: result.attempts,
+        })
+    })
+}
+
+/// The cards of a synthesis share the room, the short ones leaving what they do not need to the long.
+async fn sources(tx: &mut Tx, hole_id: &str, ids: &[String], budget: &mut Budget) -> Result<Vec<Card>> {
+    const SMALLEST_SHARE: usize = 500;
+    let mut nodes = tx.nodes(hole_id).await?;
+    nodes.retain(|node| node.status() != NodeStatus::Pending && (ids.is_empty() || ids.contains(&node.id)));
+    let mut room = budget.split(75);
+    if nodes.len() > room.left() / SMALLEST_SHARE {
+        nodes.truncate(room.left() / SMALLEST_SHARE);
+        room.mark_cut();
+    }
+    nodes.sort_by_key(|node| node.length);
+    let mut cards = Vec::new();
+    for (done, node) in nodes.iter().enumerate() {
+        let whole = card(node, tx.body(node.key).await?);
+        let share = room.left() / (nodes.len() - done);
+        cards.extend(room.at_most(share, |part| part.card(whole)).map(|card| (node.key, card)));
+    }
+    budget.rejoin(room);
+    cards.sort_by_key(|(key, _)| *key);
+    Ok(cards.into_iter().map(|(_, card)| card).collect())
+}

@@ -1,0 +1,67 @@
+//! The person's notes, as an agent sees them.
+
+use rabbithole_wire::{NodeKind, Note};
+
+use super::budget::{Budget, TRUNCATED_FIELD, size};
+use crate::{
+    error::Result,
+    store::{NodeRow, Tx},
+};
+
+async fn load(tx: &mut Tx, node: &NodeRow, on_lineage: bool) -> Result<Note> {
+    Ok(Note {
+        note_id: node.id.clone(),
+        on_node_id: node.parent_id.clone(),
+        on_selected_text: node
+            .origin
+            .as_ref()
+            .map(|origin| origin.selected_text.clone())
+            .filter(|text| !text.is_empty()),
+        content: tx.body(node.key).await?,
+        created_at: node.created_at.clone(),
+        on_lineage,
+        truncated: false,
+    })
+}
+
+pub async fn all(tx: &mut Tx, hole_id: &str) -> Result<Vec<Note>> {
+    let mut notes = Vec::new();
+    for node in tx.notes(hole_id).await? {
+        notes.push(load(tx, &node, false).await?);
+    }
+    Ok(notes)
+}
+
+/// Notes that are ancestors of the ask, then those that float free, then those on an ancestor.
+pub async fn for_thread(tx: &mut Tx, hole_id: &str, lineage: &[NodeRow]) -> Result<Vec<Note>> {
+    let mut notes = Vec::new();
+    for node in lineage.iter().filter(|node| node.kind == NodeKind::Note) {
+        notes.push(load(tx, node, true).await?);
+    }
+    let is_ancestor = |key| lineage.iter().any(|node| node.key == key);
+    let mut others = tx.notes(hole_id).await?;
+    others.retain(|note| !is_ancestor(note.key) && note.parent_key.is_none_or(is_ancestor));
+    others.sort_by_key(|note| note.parent_key.is_some());
+    for node in others {
+        notes.push(load(tx, &node, false).await?);
+    }
+    Ok(notes)
+}
+
+/// A note that does not fit is cut to half of the room left, so that one long note hides no others.
+pub fn fit(budget: &mut Budget, notes: Vec<Note>) -> Vec<Note> {
+    let fit_one = |mut note: Note| {
+        if budget.spend(size(&note)) {
+            return Some(note);
+        }
+        let content = std::mem::take(&mut note.content);
+        let selected = note.on_selected_text.as_mut().map(std::mem::take);
+        budget.spend(size(&note) + TRUNCATED_FIELD).then(|| Note {
+            on_selected_text: selected.map(|text| budget.share(10, |part| part.text(&text))),
+            content: budget.share(50, |part| part.text(&content)),
+            truncated: true,
+            ..note
+        })
+    };
+    notes.into_iter().map_while(fit_one).collect()
+}

@@ -1,0 +1,54 @@
+//! The one error type of requests. Its message names the cause and the next step.
+
+use rabbithole_wire::ErrorCode;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::Invalid, message)
+    }
+
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::NotFound, message)
+    }
+
+    pub fn conflict(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::Conflict, message)
+    }
+
+    pub fn too_large(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::TooLarge, message)
+    }
+
+    pub fn storage(cause: impl std::fmt::Display) -> Self {
+        let advice = "Check that the disk has room and can be written to, then try again.";
+        Self::new(ErrorCode::Storage, format!("Rabbithole could not save that ({cause}). {advice}"))
+    }
+
+    pub fn internal(cause: impl std::fmt::Display) -> Self {
+        let advice = "Try again; daemon.log in the Rabbithole folder has more.";
+        Self::new(ErrorCode::Internal, format!("Rabbithole hit a fault of its own ({cause}). {advice}"))
+    }
+
+    pub fn restarting() -> Self {
+        Self::new(ErrorCode::Restarting, "The daemon is shutting down. Try again in a moment.")
+    }
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::internal(error)
+    }
+}

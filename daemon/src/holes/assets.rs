@@ -1,0 +1,149 @@
+//! Images and other files that belong to a hole.
+//!
+//! A file is named after its content and is on disk before any row names it, so it is never
+//! missing, changed or removed.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write as _},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use rabbithole_wire::{AssetFile, AssetUrls, Change, ErrorCode, limits};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    app::{App, Write},
+    error::{Error, Result},
+    store::Durability,
+    text,
+};
+
+const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "gif", "webp", "svg", "pdf"];
+
+/// An asset's name in its hole, and its file's name in the files folder.
+pub type Stored = (String, String);
+
+/// Checks a name and returns its extension.
+fn extension(name: &str) -> Result<&str> {
+    let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    match name.split_once('.') {
+        Some((stem, extension))
+            if name.len() <= limits::ASSET_NAME_CHARS
+                && stem.starts_with(plain)
+                && stem.chars().all(|c| plain(c) || c == '_' || c == '-')
+                && EXTENSIONS.contains(&extension) =>
+        {
+            Ok(extension)
+        }
+        _ => Err(Error::invalid(format!(
+            "{:?} cannot be an asset name. Use lower-case letters, digits, _ and -, then one of .{}, \
+             as in \"figure-1.png\".",
+            text::abbreviate(name, 80),
+            EXTENSIONS.join(" .")
+        ))),
+    }
+}
+
+fn check_size(name: &str, bytes: u64) -> Result<()> {
+    let most = if name.ends_with(".pdf") { limits::DOCUMENT_FILE_BYTES } else { limits::ASSET_BYTES };
+    match bytes {
+        0 => Err(Error::invalid(format!("The asset {name} is empty. Give a file with an image in it."))),
+        _ if bytes > most as u64 => {
+            Err(Error::too_large(format!("The asset {name} is over {} MiB. Use a smaller file.", most >> 20)))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn unreadable(asset: &AssetFile, cause: impl std::fmt::Display) -> Error {
+    let AssetFile { name, file_path } = asset;
+    Error::invalid(format!(
+        "The asset {name} cannot be read from {file_path}: {cause}. Check its `file_path`."
+    ))
+}
+
+/// Copies a caller's files in, but none of them unless all are acceptable.
+pub async fn store_files(app: &App, assets: Option<Vec<AssetFile>>) -> Result<Vec<Stored>> {
+    let Some(assets) = assets.filter(|assets| !assets.is_empty()) else { return Ok(Vec::new()) };
+    if assets.len() > limits::ASSETS_PER_CALL {
+        let most = limits::ASSETS_PER_CALL;
+        return Err(Error::too_large(format!(
+            "A call takes at most {most} assets. Send the rest in another."
+        )));
+    }
+    let folder = app.home.files();
+    tokio::task::spawn_blocking(move || {
+        for asset in &assets {
+            extension(&asset.name)?;
+            let metadata = fs::metadata(&asset.file_path).map_err(|error| unreadable(asset, error))?;
+            if !metadata.is_file() {
+                return Err(unreadable(asset, "it is not a file"));
+            }
+            check_size(&asset.name, metadata.len())?;
+        }
+        let store = |asset: &AssetFile| {
+            let content = fs::read(&asset.file_path).map_err(|error| unreadable(asset, error))?;
+            store_content(&folder, &asset.name, &content)
+        };
+        assets.iter().map(store).collect()
+    })
+    .await?
+}
+
+pub fn store_content(folder: &Path, name: &str, content: &[u8]) -> Result<Stored> {
+    let file = format!("{:x}.{}", Sha256::digest(content), extension(name)?);
+    let write = || -> io::Result<()> {
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(content)?;
+        draft.as_file().sync_all()?;
+        draft.persist(folder.join(&file))?;
+        File::open(folder)?.sync_all()
+    };
+    if !folder.join(&file).exists() {
+        write().map_err(Error::storage)?;
+    }
+    Ok((name.to_owned(), file))
+}
+
+pub async fn attach(write: &mut Write, hole_id: &str, stored: Vec<Stored>) -> Result<()> {
+    for (name, file) in &stored {
+        write.put_asset(hole_id, name, file).await?;
+    }
+    if !stored.is_empty() {
+        let assets = urls(&write.app, hole_id, stored);
+        write.announce(hole_id, Change::Assets { assets });
+    }
+    Ok(())
+}
+
+pub async fn upload(app: &Arc<App>, hole_id: &str, name: String, content: Vec<u8>) -> Result<()> {
+    super::find(&mut app.read().await?, hole_id).await?;
+    extension(&name)?;
+    check_size(&name, content.len() as u64)?;
+    let folder = app.home.files();
+    let stored = tokio::task::spawn_blocking(move || store_content(&folder, &name, &content)).await??;
+    let mut write = app.write(Durability::Synced).await?;
+    attach(&mut write, hole_id, vec![stored]).await?;
+    write.commit().await
+}
+
+pub fn urls(app: &App, hole_id: &str, assets: Vec<Stored>) -> AssetUrls {
+    assets
+        .into_iter()
+        .map(|(name, file)| (name.clone(), app.signer.asset_url(hole_id, &name, &file)))
+        .collect()
+}
+
+/// Where an asset is on disk. A caller that has not signed in must bring its signature.
+pub async fn locate(app: &App, hole_id: &str, name: &str, signature: Option<&str>) -> Result<PathBuf> {
+    let file = app.read().await?.asset_file(hole_id, name).await?;
+    let signed =
+        |signature| file.as_ref().is_some_and(|file| app.signer.accepts(hole_id, name, file, signature));
+    if !signature.is_none_or(signed) {
+        return Err(Error::new(ErrorCode::Unauthorized, "That is not this asset's URL. Reload the hole."));
+    }
+    let missing = || Error::not_found("This hole has no asset of that name. Its outline lists those it has.");
+    Ok(app.home.files().join(file.ok_or_else(missing)?))
+}

@@ -1,0 +1,131 @@
+//! Adding, editing, placing and reading cards. Asks have their own subject.
+
+use std::sync::Arc;
+
+use rabbithole_wire::{
+    Anchor, Bodies, Change, Layout, NewNode, NodeAdded, NodeKind, NodePatch, Origin, Versions, limits,
+};
+
+use super::{assets, find, find_node, warnings};
+use crate::{
+    app::App,
+    asks, documents,
+    error::{Error, Result},
+    input, sessions,
+    store::{Durability, NodeRow},
+};
+
+const NOTE_TITLE: &str = "Note";
+
+/// The origin of a card that grew from selected words, or from none.
+pub fn selection(selected_text: Option<String>, anchor: Option<Anchor>) -> Result<Origin> {
+    let selected_text = selected_text.unwrap_or_default().trim().to_owned();
+    let evidence = anchor.iter().flat_map(|anchor| [&anchor.exact, &anchor.prefix, &anchor.suffix]);
+    for text in evidence.chain([&selected_text]) {
+        input::within("selected_text", text, limits::SELECTION_CHARS)?;
+    }
+    Ok(Origin { selected_text, anchor, ..Origin::default() })
+}
+
+pub async fn add(app: &Arc<App>, hole_id: &str, new: NewNode) -> Result<NodeAdded> {
+    let node_id = input::id_or_new(new.id)?;
+    let title = input::title(new.title)?;
+    let base_url = input::base_url(new.base_url)?.or_else(|| documents::declared_base_url(&new.content));
+    let origin = selection(new.selected_text, new.anchor)?;
+    input::content_size(new.content.len())?;
+    let (kind, title) = match (&new.agent, title) {
+        (None, title) => (NodeKind::Note, title.unwrap_or_else(|| NOTE_TITLE.into())),
+        (Some(_), Some(title)) if !new.content.trim().is_empty() => (NodeKind::Document, title),
+        (Some(_), _) => {
+            return Err(Error::invalid("A new card needs both `title` and `content`. Give them."));
+        }
+    };
+    let stored = assets::store_files(app, new.assets).await?;
+
+    let mut write = app.write(Durability::Synced).await?;
+    let hole = find(&mut write, hole_id).await?;
+    if write.node(hole_id, &node_id).await?.is_none() {
+        // Only a note floats free.
+        let parent =
+            match input::given(new.parent_node_id).or((kind != NodeKind::Note).then_some(hole.root_id)) {
+                Some(parent_id) => Some(find_node(&mut write, hole_id, &parent_id).await?),
+                None => None,
+            };
+        let mut node = NodeRow::new(hole_id, node_id.clone(), parent.as_ref(), kind, title);
+        node.origin = (origin != Origin::default()).then_some(origin);
+        node.base_url = base_url.or(node.base_url);
+        node.rect = new.rect.map(input::rect).transpose()?;
+        node.docked = new.docked == Some(true) && parent.is_some();
+        if let Some(agent) = &new.agent {
+            node.author = Some(sessions::name_agent(&mut write, agent).await?);
+            node.unread = true;
+        }
+        write.insert_node(&mut node).await?;
+        write.settle(&mut node, &new.content, false).await?;
+        assets::attach(&mut write, hole_id, stored).await?;
+        write.announce_node(node.key).await?;
+        write.touch(hole_id);
+    }
+    let warnings = warnings::about(&mut write, hole_id, &new.content).await?;
+    write.commit().await?;
+    Ok(NodeAdded { node_id, warnings: (!warnings.is_empty()).then_some(warnings) })
+}
+
+pub async fn edit(app: &Arc<App>, hole_id: &str, node_id: &str, patch: NodePatch) -> Result<()> {
+    let is_writing = patch.title.is_some() || patch.content.is_some();
+    let mut write = app.write(if is_writing { Durability::Synced } else { Durability::Committed }).await?;
+    let mut node = find_node(&mut write, hole_id, node_id).await?;
+    if let Some(number) = patch.version {
+        asks::show_version(&mut write, &mut node, number).await?;
+    }
+    if let Some(title) = input::new_title(patch.title)? {
+        node.title = title;
+        node.renamed = true;
+    }
+    node.collapsed = patch.collapsed.unwrap_or(node.collapsed);
+    node.unread = patch.unread.unwrap_or(node.unread);
+    node.docked = patch.docked.unwrap_or(node.docked) && node.parent_key.is_some();
+    if let Some(checks) = patch.checks {
+        node.checks.get_or_insert_default().extend(checks);
+    }
+    match patch.content {
+        Some(_) if node.kind != NodeKind::Note => {
+            return Err(Error::invalid("Only a note's text can be edited. Add a note to this card instead."));
+        }
+        Some(content) => {
+            input::content_size(content.len())?;
+            node.revision += 1;
+            write.settle(&mut node, &content, false).await?;
+        }
+        None => write.save_node(&node).await?,
+    }
+    if is_writing {
+        write.touch(hole_id);
+    }
+    write.announce_node(node.key).await?;
+    write.commit().await
+}
+
+pub async fn place(app: &Arc<App>, hole_id: &str, layout: Layout) -> Result<()> {
+    for card in &layout.cards {
+        input::rect(card.rect)?;
+    }
+    let mut write = app.write(Durability::Committed).await?;
+    find(&mut write, hole_id).await?;
+    let cards = write.place(hole_id, &layout.cards, layout.only_unplaced == Some(true)).await?;
+    if !cards.is_empty() {
+        write.announce(hole_id, Change::Layout { cards });
+    }
+    write.commit().await
+}
+
+pub async fn bodies(app: &App, hole_id: &str, ids: &[String]) -> Result<Bodies> {
+    let mut tx = app.read().await?;
+    Ok(Bodies { seq: find(&mut tx, hole_id).await?.seq, bodies: tx.bodies(hole_id, ids).await? })
+}
+
+pub async fn versions(app: &App, hole_id: &str, node_id: &str) -> Result<Versions> {
+    let mut tx = app.read().await?;
+    let node = find_node(&mut tx, hole_id, node_id).await?;
+    Ok(Versions { versions: tx.versions(node.key).await? })
+}

@@ -1,0 +1,125 @@
+//! Finding cards by their words.
+
+use std::{sync::Arc, time::Duration};
+
+use rabbithole_wire::{SearchHit, SearchHits, SearchQuery};
+
+use crate::{
+    app::App,
+    error::Result,
+    input,
+    store::{Durability, NodeRow},
+    text::{
+        self,
+        markdown::{self, Plain},
+    },
+};
+
+const DEFAULT_HITS: usize = 30;
+const MOST_HITS: usize = 200;
+const QUERY_CHARS: usize = 1000;
+const SNIPPET_SIDE_BYTES: usize = 90;
+const INDEX_BATCH: u32 = 32;
+/// Indexing waits this long after a change, to stay out of the way of whatever is being written.
+const INDEX_DELAY: Duration = Duration::from_secs(2);
+
+pub async fn search(app: &Arc<App>, query: SearchQuery) -> Result<SearchHits> {
+    input::within("query", &query.query, QUERY_CHARS)?;
+    let phrases = query.query.split_whitespace().map(text::search_terms);
+    let phrases: Vec<String> = phrases.filter(|terms| !terms.trim().is_empty()).collect();
+    if phrases.is_empty() {
+        return Ok(SearchHits::default());
+    }
+    // A full disk must not stop a search of what is indexed already.
+    if let Err(error) = catch_up(app).await {
+        tracing::warn!("searching an index that is behind: {error}");
+    }
+    let limit = query.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_HITS).min(MOST_HITS);
+    let mut tx = app.read().await?;
+    let mut found = Vec::new();
+    for (key, hole_title) in tx.search(&phrases, input::given(query.hole_id).as_deref(), limit).await? {
+        found.push((tx.node_by_key(key).await?, tx.body(key).await?, hole_title));
+    }
+    let describe =
+        move |(node, body, hole_title): (NodeRow, String, String)| hit(node, &body, hole_title, &query.query);
+    let hits = tokio::task::spawn_blocking(|| found.into_iter().map(describe).collect()).await?;
+    Ok(SearchHits { hits })
+}
+
+fn heading(node: &NodeRow) -> String {
+    let question = node.origin.as_ref().map_or("", |origin| &origin.question);
+    if question == node.title { node.title.clone() } else { format!("{} {question}", node.title) }
+}
+
+fn hit(node: NodeRow, body: &str, hole_title: String, query: &str) -> SearchHit {
+    let (plain, heading) = (Plain::of(body), heading(&node));
+    let locate = |text: &str| {
+        let words = query.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+        [query.trim()].into_iter().chain(words).find_map(|needle| text::find_folded(text, needle))
+    };
+    let (source, range, line) = match locate(&plain.text) {
+        Some(range) => {
+            (&plain.text, range.clone(), Some(markdown::line_at(body, plain.source_offset(range.start))))
+        }
+        None => (&heading, locate(&heading).unwrap_or_default(), None),
+    };
+    let from = source.ceil_char_boundary(range.start.saturating_sub(SNIPPET_SIDE_BYTES));
+    let to = source.floor_char_boundary(range.end + SNIPPET_SIDE_BYTES);
+    let (mut before, mut after) = (source[from..range.start].to_owned(), source[range.end..to].to_owned());
+    if from > 0 {
+        before =
+            format!("…{}", before.split_once(' ').map_or(before.as_str(), |(_, whole_words)| whole_words));
+    }
+    if to < source.len() {
+        after = format!("{}…", after.rsplit_once(' ').map_or(after.as_str(), |(whole_words, _)| whole_words));
+    }
+    let flatten = |text: &str| text.replace(char::is_control, " ");
+    SearchHit {
+        hole_id: node.hole_id,
+        hole_title,
+        node_id: node.id,
+        title: node.title,
+        before: flatten(&before),
+        matched: flatten(&source[range]),
+        after: flatten(after.trim_end()),
+        line,
+    }
+}
+
+pub async fn keep_index(app: Arc<App>) {
+    loop {
+        tokio::time::sleep(INDEX_DELAY).await;
+        if let Err(error) = catch_up(&app).await {
+            tracing::warn!("the search index is behind: {error}");
+        }
+        app.text_changed.notified().await;
+    }
+}
+
+/// Words are prepared outside the writer's turn, so an ask never waits for that.
+async fn catch_up(app: &Arc<App>) -> Result<()> {
+    loop {
+        let mut tx = app.read().await?;
+        let mut cards = Vec::new();
+        for key in tx.unindexed(INDEX_BATCH).await? {
+            cards.push((tx.node_by_key(key).await?, tx.body(key).await?));
+        }
+        drop(tx);
+        if cards.is_empty() {
+            return Ok(());
+        }
+        let prepare = |(node, body): (NodeRow, String)| (text::search_terms(&Plain::of(&body).text), node);
+        let cards: Vec<_> =
+            tokio::task::spawn_blocking(move || cards.into_iter().map(prepare).collect()).await?;
+
+        let mut write = app.write(Durability::Committed).await?;
+        for (terms, read) in cards {
+            let node = write.node_by_key(read.key).await?;
+            // A card that changed meanwhile stays on the list.
+            if (node.revision, node.length) == (read.revision, read.length) {
+                write.index(node.key, &text::search_terms(&heading(&node)), &terms).await?;
+            }
+        }
+        write.commit().await?;
+    }
+}

@@ -1,0 +1,66 @@
+//! Deleting, which never destroys anything, and restoring.
+
+use std::sync::Arc;
+
+use rabbithole_wire::{Change, CloseReason, Hole};
+
+use super::{find, find_anywhere, no_such_node, save};
+use crate::{
+    app::App,
+    asks::queue,
+    error::{Error, Result},
+    sessions, stamps,
+    store::Durability,
+};
+
+pub async fn delete_hole(app: &Arc<App>, hole_id: &str) -> Result<Hole> {
+    let mut write = app.write(Durability::Synced).await?;
+    let mut hole = find_anywhere(&mut write, hole_id).await?;
+    hole.deleted_at.get_or_insert_with(stamps::now);
+    write.save_hole(&hole).await?;
+    queue::release_trashed(&mut write).await?;
+    sessions::close_hole(&mut write, hole_id, CloseReason::Deleted).await?;
+    let hole = save(&mut write, &hole).await?;
+    write.commit().await?;
+    Ok(hole)
+}
+
+pub async fn restore_hole(app: &Arc<App>, hole_id: &str) -> Result<Hole> {
+    let mut write = app.write(Durability::Synced).await?;
+    let mut hole = find_anywhere(&mut write, hole_id).await?;
+    hole.deleted_at = None;
+    let hole = save(&mut write, &hole).await?;
+    queue::offer_all(&mut write, hole_id).await?;
+    write.commit().await?;
+    Ok(hole)
+}
+
+pub async fn delete_node(app: &Arc<App>, hole_id: &str, node_id: &str) -> Result<()> {
+    let mut write = app.write(Durability::Synced).await?;
+    if find(&mut write, hole_id).await?.root_id == node_id {
+        return Err(Error::invalid("The root card cannot be deleted alone. Delete the hole instead."));
+    }
+    let node = write.node(hole_id, node_id).await?.ok_or_else(|| no_such_node(node_id))?;
+    if node.trashed_with.is_none() {
+        let node_ids = write.trash_subtree(node.key).await?;
+        write.announce(hole_id, Change::Removed { node_ids });
+        write.touch(hole_id);
+        queue::release_trashed(&mut write).await?;
+    }
+    write.commit().await
+}
+
+/// Brings a card back with what was deleted along with it, and any deleted cards above it.
+pub async fn restore_node(app: &Arc<App>, hole_id: &str, node_id: &str) -> Result<()> {
+    let mut write = app.write(Durability::Synced).await?;
+    find(&mut write, hole_id).await?;
+    let node = write.node(hole_id, node_id).await?.ok_or_else(|| no_such_node(node_id))?;
+    for deletion in write.lineage(node.key).await?.iter().filter_map(|ancestor| ancestor.trashed_with) {
+        for key in write.restore_subtree(hole_id, deletion).await? {
+            write.announce_node(key).await?;
+        }
+    }
+    write.touch(hole_id);
+    queue::offer_all(&mut write, hole_id).await?;
+    write.commit().await
+}

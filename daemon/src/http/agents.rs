@@ -1,0 +1,86 @@
+//! Handlers for shims.
+
+use std::{convert::Infallible, sync::Arc};
+
+use axum::{
+    Extension,
+    body::{Body, Bytes},
+    extract::{Path, State},
+};
+use rabbithole_wire::{
+    AbandonCall, AnswerPart, AnswerReceipt, Event, Listen, OpenSession, ReadQuery, Reading, SessionOpened,
+};
+
+use super::{
+    Door, Shared,
+    extract::{Done, Json, Query, Reply, done},
+};
+use crate::{app::App, asks::answers, briefing, sessions};
+
+pub async fn open(
+    State(app): Shared,
+    Extension(door): Extension<Door>,
+    Json(open): Json<OpenSession>,
+) -> Reply<SessionOpened> {
+    door.allow_assets(&open.assets)?;
+    sessions::open(&app, open).await.map(Json)
+}
+
+pub async fn listen(
+    State(app): Shared,
+    Path(session): Path<String>,
+    Json(listen): Json<Listen>,
+) -> Reply<Event> {
+    sessions::listen(&app, &session, listen).await.map(Json)
+}
+
+pub async fn abandon(State(app): Shared, Path(session): Path<String>, Json(call): Json<AbandonCall>) -> Done {
+    sessions::abandon(&app, &session, &call.call_id).await.map(done)
+}
+
+pub async fn answer(
+    State(app): Shared,
+    Extension(door): Extension<Door>,
+    Path(session): Path<String>,
+    Json(part): Json<AnswerPart>,
+) -> Reply<AnswerReceipt> {
+    door.allow_assets(&part.assets)?;
+    answers::write(&app, &session, part).await.map(Json)
+}
+
+pub async fn read(
+    State(app): Shared,
+    Path(hole): Path<String>,
+    Query(query): Query<ReadQuery>,
+) -> Reply<Reading> {
+    briefing::read(&app, &hole, query).await.map(Json)
+}
+
+/// However a shim dies, the kernel closes its socket, and that drops this body.
+pub async fn lifeline(State(app): Shared, Path(shim_id): Path<String>) -> Body {
+    app.roster.lifeline_opened(&shim_id);
+    let lifeline = Lifeline { app, shim_id };
+    Body::from_stream(futures_util::stream::once(async move {
+        let lifeline = lifeline;
+        lifeline.app.shutdown.cancelled().await;
+        Ok::<_, Infallible>(Bytes::new())
+    }))
+}
+
+struct Lifeline {
+    app: Arc<App>,
+    shim_id: String,
+}
+
+impl Drop for Lifeline {
+    fn drop(&mut self) {
+        let (app, shim_id) = (self.app.clone(), std::mem::take(&mut self.shim_id));
+        if app.roster.lifeline_closed(&shim_id) && !app.shutdown.is_cancelled() {
+            tokio::spawn(async move {
+                if let Err(error) = sessions::shim_left(&app, &shim_id).await {
+                    tracing::warn!("a shim left, and its asks wait for upkeep: {error}");
+                }
+            });
+        }
+    }
+}

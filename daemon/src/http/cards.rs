@@ -1,0 +1,85 @@
+//! Handlers for what a person does with cards and asks.
+
+use axum::{
+    Extension,
+    extract::{Path, State},
+};
+use rabbithole_wire::{
+    AskAgain, Asked, Bodies, BodyQuery, Layout, NewAsk, NewNode, NodeAdded, NodePatch, Readdress, Settled,
+    Versions,
+};
+
+use super::{
+    Door, Shared,
+    extract::{Done, Json, Reply, done},
+};
+use crate::{
+    asks,
+    holes::{cards, trash},
+};
+
+type CardPath = Path<(String, String)>;
+
+pub async fn bodies(
+    State(app): Shared,
+    Path(hole): Path<String>,
+    Json(query): Json<BodyQuery>,
+) -> Reply<Bodies> {
+    cards::bodies(&app, &hole, &query.ids).await.map(Json)
+}
+
+pub async fn place(State(app): Shared, Path(hole): Path<String>, Json(layout): Json<Layout>) -> Done {
+    cards::place(&app, &hole, layout).await.map(done)
+}
+
+pub async fn add(
+    State(app): Shared,
+    Extension(door): Extension<Door>,
+    Path(hole): Path<String>,
+    Json(new): Json<NewNode>,
+) -> Reply<NodeAdded> {
+    door.allow_assets(&new.assets)?;
+    cards::add(&app, &hole, new).await.map(Json)
+}
+
+pub async fn edit(State(app): Shared, Path((hole, node)): CardPath, Json(patch): Json<NodePatch>) -> Done {
+    cards::edit(&app, &hole, &node, patch).await.map(done)
+}
+
+pub async fn delete(State(app): Shared, Path((hole, node)): CardPath) -> Done {
+    trash::delete_node(&app, &hole, &node).await.map(done)
+}
+
+pub async fn restore(State(app): Shared, Path((hole, node)): CardPath) -> Done {
+    trash::restore_node(&app, &hole, &node).await.map(done)
+}
+
+pub async fn versions(State(app): Shared, Path((hole, node)): CardPath) -> Reply<Versions> {
+    cards::versions(&app, &hole, &node).await.map(Json)
+}
+
+pub async fn ask(State(app): Shared, Path(hole): Path<String>, Json(new): Json<NewAsk>) -> Reply<Asked> {
+    let asked = asks::ask(&app, &hole, new).await?;
+    app.roster.person_seen(&hole);
+    Ok(Json(asked))
+}
+
+pub async fn ask_again(
+    State(app): Shared,
+    Path((hole, node)): CardPath,
+    Json(again): Json<AskAgain>,
+) -> Reply<Asked> {
+    asks::ask_again(&app, &hole, &node, again).await.map(Json)
+}
+
+pub async fn settled(State(app): Shared, Path((hole, node)): CardPath) -> Reply<Settled> {
+    asks::settled(&app, &hole, &node).await.map(Json)
+}
+
+pub async fn stop(State(app): Shared, Path((hole, node)): CardPath) -> Done {
+    asks::stop(&app, &hole, &node).await.map(done)
+}
+
+pub async fn readdress(State(app): Shared, Path((hole, node)): CardPath, Json(to): Json<Readdress>) -> Done {
+    asks::readdress(&app, &hole, &node, to).await.map(done)
+}

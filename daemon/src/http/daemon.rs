@@ -1,0 +1,54 @@
+//! Handlers for the daemon itself.
+
+use std::collections::HashSet;
+
+use axum::{Extension, extract::State, response::NoContent};
+use rabbithole_wire::{Backup, Link, NewLink, SignIn, SignedIn, Status, StopDaemon};
+
+use super::{
+    Door, Shared,
+    extract::{Json, Reply},
+};
+use crate::{access, backup, sessions};
+
+pub async fn status(State(app): Shared) -> Reply<Status> {
+    let mut tx = app.read().await?;
+    let attendees = sessions::attendees(&app, &mut tx).await?;
+    Ok(Json(Status {
+        pid: std::process::id(),
+        version: rabbithole_home::version().into(),
+        url: app.addresses.origin.clone(),
+        socket: app.addresses.socket.display().to_string(),
+        agents: attendees.iter().map(|attendee| &attendee.session.agent.id).collect::<HashSet<_>>().len(),
+        saved_asks: tx.count_queued_asks().await?,
+    }))
+}
+
+pub async fn stop(State(app): Shared, Json(stop): Json<StopDaemon>) -> NoContent {
+    // A broken disk or database must not keep the daemon from stopping.
+    if stop.restart != Some(true)
+        && let Err(error) = sessions::close_attached(&app).await
+    {
+        tracing::error!("sessions were not closed before stopping: {error}");
+    }
+    app.shutdown.cancel();
+    NoContent
+}
+
+pub async fn back_up(
+    State(app): Shared,
+    Extension(door): Extension<Door>,
+    Json(to): Json<Backup>,
+) -> Reply<Backup> {
+    door.allow_local_path(true)?;
+    let folder = backup::write(&app, to.path.map(Into::into)).await?;
+    Ok(Json(Backup { path: Some(folder.display().to_string()) }))
+}
+
+pub async fn new_link(State(app): Shared, Json(link): Json<NewLink>) -> Reply<Link> {
+    access::new_link(&app, link.hole_id.as_deref()).await.map(Json)
+}
+
+pub async fn sign_in(State(app): Shared, Json(sign_in): Json<SignIn>) -> Reply<SignedIn> {
+    access::sign_in(&app, &sign_in.code).await.map(Json)
+}

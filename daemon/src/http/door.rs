@@ -1,0 +1,100 @@
+//! Who may come in, and the headers that every response leaves with.
+
+use axum::{
+    Extension,
+    extract::{Request, State},
+    http::{HeaderMap, HeaderName, HeaderValue, header},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use rabbithole_wire::{AssetFile, ErrorCode};
+
+use super::Shared;
+use crate::{
+    access,
+    app::App,
+    error::{Error, Result},
+};
+
+/// The WebSocket subprotocol. A browser cannot set headers there, so its credential is offered as another.
+pub const SUBPROTOCOL: &str = "rabbithole";
+
+const HEADERS: [(HeaderName, &str); 5] = [
+    // For all but the page: an SVG opened by its URL is inert.
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "no-referrer"),
+    (header::CACHE_CONTROL, "no-store"),
+    (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Door {
+    /// Only the owner can open it.
+    Socket,
+    Port,
+}
+
+impl Door {
+    pub fn allow_local_path(self, names_one: bool) -> Result<()> {
+        if names_one && self == Self::Port {
+            let message = "Only a request on the Unix socket may name a local path. Send the content itself.";
+            return Err(Error::new(ErrorCode::Forbidden, message));
+        }
+        Ok(())
+    }
+
+    pub fn allow_assets(self, assets: &Option<Vec<AssetFile>>) -> Result<()> {
+        self.allow_local_path(assets.as_ref().is_some_and(|assets| !assets.is_empty()))
+    }
+
+    pub async fn admit(self, app: &App, headers: &HeaderMap) -> Result<()> {
+        let bearer = text(headers, header::AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer "));
+        let offered = text(headers, header::SEC_WEBSOCKET_PROTOCOL)
+            .and_then(|protocols| protocols.split(',').map(str::trim).find(|name| *name != SUBPROTOCOL));
+        match self {
+            Self::Socket => Ok(()),
+            Self::Port => access::check_credential(app, bearer.or(offered)).await,
+        }
+    }
+}
+
+pub fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}
+
+pub async fn require_credential(
+    State(app): Shared,
+    Extension(door): Extension<Door>,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
+    door.admit(&app, request.headers()).await?;
+    Ok(next.run(request).await)
+}
+
+pub async fn guard(Extension(door): Extension<Door>, request: Request, next: Next) -> Response {
+    let mut response = if door == Door::Socket || is_local(request.headers()) {
+        next.run(request).await
+    } else {
+        let message = "Rabbithole answers only its own page, at 127.0.0.1 or localhost. Use that address.";
+        Error::new(ErrorCode::Forbidden, message).into_response()
+    };
+    for (name, value) in HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+/// The Host check stops DNS rebinding, and the Origin check other pages, those on other local ports
+/// too. Any port is a good Host, so that a tunnel works.
+fn is_local(headers: &HeaderMap) -> bool {
+    let Some(host) = text(headers, header::HOST) else { return false };
+    let name =
+        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
+    ["127.0.0.1", "localhost", "[::1]"].iter().any(|local| name.eq_ignore_ascii_case(local))
+        && headers.get(header::ORIGIN).is_none_or(|origin| *origin == format!("http://{host}"))
+}

@@ -1,0 +1,95 @@
+//! Requests into types and errors into responses, so that every failure has one shape.
+
+use axum::{
+    body::Bytes,
+    extract::{FromRequest, FromRequestParts, Request},
+    http::{StatusCode, header, request::Parts},
+    response::{IntoResponse, NoContent, Response},
+};
+use rabbithole_wire::{ApiError, ErrorCode, limits};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::door;
+use crate::error::{Error, Result};
+
+pub type Reply<T> = Result<Json<T>>;
+pub type Done = Result<NoContent>;
+
+pub fn done((): ()) -> NoContent {
+    NoContent
+}
+
+/// A JSON body, whatever its declared type. An empty one reads as `{}`.
+pub struct Json<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Json<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
+        let body = bytes(request, limits::JSON_BODY_BYTES).await?;
+        let parsed = serde_json::from_slice(if body.is_empty() { b"{}" } else { &body });
+        parsed.map(Self).map_err(|error| unusable("body", error))
+    }
+}
+
+impl<T: Serialize> IntoResponse for Json<T> {
+    fn into_response(self) -> Response {
+        axum::Json(self.0).into_response()
+    }
+}
+
+/// Refuses a body that says it is too long before reading any of it.
+pub fn check_length(request: &Request, most: usize) -> Result<()> {
+    let declared =
+        door::text(request.headers(), header::CONTENT_LENGTH).and_then(|text| text.parse::<usize>().ok());
+    if declared.is_some_and(|length| length > most) { Err(too_large(most)) } else { Ok(()) }
+}
+
+pub fn too_large(most: usize) -> Error {
+    Error::too_large(format!("That is over the limit of {} MiB. Send something smaller.", most >> 20))
+}
+
+pub async fn bytes(request: Request, most: usize) -> Result<Bytes> {
+    check_length(&request, most)?;
+    Bytes::from_request(request, &()).await.map_err(|rejection| match rejection.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => too_large(most),
+        _ => unusable("body", rejection),
+    })
+}
+
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let query =
+            axum::extract::Query::try_from_uri(&parts.uri).map_err(|error| unusable("query", error))?;
+        Ok(Self(query.0))
+    }
+}
+
+fn unusable(part: &str, cause: impl ToString) -> Error {
+    let cause = crate::text::abbreviate(&cause.to_string(), 300);
+    Error::invalid(format!("The request's {part} cannot be used: {cause}. docs/api.md gives its form."))
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        let status = match self.code {
+            ErrorCode::Invalid => StatusCode::BAD_REQUEST,
+            ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
+            ErrorCode::Forbidden => StatusCode::FORBIDDEN,
+            ErrorCode::NotFound => StatusCode::NOT_FOUND,
+            ErrorCode::Conflict => StatusCode::CONFLICT,
+            ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            ErrorCode::Storage => StatusCode::INSUFFICIENT_STORAGE,
+            ErrorCode::Restarting => StatusCode::SERVICE_UNAVAILABLE,
+            ErrorCode::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        };
+        if matches!(self.code, ErrorCode::Storage | ErrorCode::Internal) {
+            tracing::error!("{}", self.message);
+        }
+        (status, Json(ApiError { code: self.code, error: self.message })).into_response()
+    }
+}

@@ -1,0 +1,139 @@
+//! A tab's WebSocket.
+
+use std::{collections::HashSet, sync::Arc};
+
+use axum::{
+    extract::{
+        State, WebSocketUpgrade,
+        ws::{Message, WebSocket},
+    },
+    response::Response,
+};
+use rabbithole_wire::{Activity, DaemonMessage, EVERY_HOLE, Presence, TabMessage};
+use tokio::sync::broadcast::error::RecvError;
+
+use super::{Shared, door::SUBPROTOCOL};
+use crate::{
+    app::{App, Published},
+    holes,
+};
+
+const MESSAGE_BYTES: usize = 4096;
+
+pub async fn connect(State(app): Shared, upgrade: WebSocketUpgrade) -> Response {
+    let upgrade =
+        upgrade.protocols([SUBPROTOCOL]).read_buffer_size(MESSAGE_BYTES).max_message_size(MESSAGE_BYTES);
+    upgrade.on_upgrade(async |socket| {
+        app.roster.tab_arrived(EVERY_HOLE);
+        let mut tab = Tab { app, socket, hole_id: None, seq: 0, visited: HashSet::new(), agents: None };
+        let closed_on_purpose = tab.follow().await.unwrap_or(false);
+        let roster = &tab.app.roster;
+        tab.hole_id.iter().map(String::as_str).chain([EVERY_HOLE]).for_each(|scope| roster.tab_left(scope));
+        if closed_on_purpose {
+            tab.visited.iter().for_each(|hole_id| roster.tab_closed(hole_id));
+        }
+    })
+}
+
+struct Tab {
+    app: Arc<App>,
+    socket: WebSocket,
+    hole_id: Option<String>,
+    /// The last change that the tab knows of.
+    seq: i64,
+    /// Moving to another page of the canvas ends no session, but closing the tab there does.
+    visited: HashSet<String>,
+    agents: Option<Vec<Presence>>,
+}
+
+impl Tab {
+    /// True when the browser said goodbye. A sleeping laptop or a broken tunnel does not.
+    async fn follow(&mut self) -> anyhow::Result<bool> {
+        let mut feed = self.app.feed.subscribe();
+        let mut attendance = self.app.roster.attendance.subscribe();
+        loop {
+            tokio::select! {
+                message = self.socket.recv() => match message.transpose()? {
+                    Some(Message::Text(text)) => self.receive(&text).await?,
+                    Some(Message::Close(_)) => {
+                        // Reading once more sends the reply that completes the close.
+                        self.socket.recv().await;
+                        return Ok(true);
+                    }
+                    Some(_) => {}
+                    None => return Ok(false),
+                },
+                change = feed.recv() => match change {
+                    Ok(change) => self.forward(&change).await?,
+                    Err(RecvError::Lagged(_)) => self.say_where_we_are().await?,
+                    Err(RecvError::Closed) => return Ok(false),
+                },
+                Ok(()) = attendance.changed() => self.say_who_is_here().await?,
+                () = self.app.shutdown.cancelled() => return Ok(false),
+            }
+        }
+    }
+
+    async fn receive(&mut self, text: &str) -> anyhow::Result<()> {
+        let roster = &self.app.roster;
+        match serde_json::from_str(text) {
+            Ok(TabMessage::Watch { hole_id }) => {
+                self.hole_id.iter().for_each(|left| roster.tab_left(left));
+                self.hole_id = hole_id.filter(|id| id != EVERY_HOLE);
+                self.hole_id.iter().for_each(|arrived| roster.tab_arrived(arrived));
+                self.visited.extend(self.hole_id.clone());
+                self.agents = None;
+                self.say_where_we_are().await?;
+                self.say_who_is_here().await?;
+            }
+            Ok(TabMessage::Active) => roster.person_seen(self.hole_id.as_deref().unwrap_or(EVERY_HOLE)),
+            // A page from another version may say things that this one does not know.
+            Err(_) => {}
+        }
+        Ok(())
+    }
+
+    async fn forward(&mut self, change: &Published) -> anyhow::Result<()> {
+        match &self.hole_id {
+            Some(hole_id) if *hole_id == change.hole_id && change.seq > self.seq => {
+                self.seq = change.seq;
+                Ok(self.socket.send(Message::text(&change.json)).await?)
+            }
+            None if change.alters_list => self.send(DaemonMessage::HolesChanged).await,
+            _ => Ok(()),
+        }
+    }
+
+    async fn say_where_we_are(&mut self) -> anyhow::Result<()> {
+        self.seq = match &self.hole_id {
+            Some(hole_id) => holes::seq(&self.app, hole_id).await?,
+            None => 0,
+        };
+        self.send(DaemonMessage::Watching { hole_id: self.hole_id.clone(), seq: self.seq }).await
+    }
+
+    async fn say_who_is_here(&mut self) -> anyhow::Result<()> {
+        let scope = self.hole_id.as_deref().unwrap_or(EVERY_HOLE);
+        let mut agents: Vec<Presence> = Vec::new();
+        for presence in
+            self.app.roster.attendance.borrow().iter().filter_map(|attendee| attendee.presence(scope))
+        {
+            // An agent may be here twice: for this hole and for every hole. The busier one shows.
+            match agents.iter_mut().find(|agent| agent.id == presence.id) {
+                Some(agent) if agent.activity == Activity::Between || presence.node_id.is_some() => {
+                    *agent = presence
+                }
+                Some(_) => {}
+                None => agents.push(presence),
+            }
+        }
+        if self.agents.replace(agents.clone()).as_ref() != Some(&agents) {
+            self.send(DaemonMessage::Presence { agents }).await?;
+        }
+        Ok(())
+    }
+
+    async fn send(&mut self, message: DaemonMessage) -> anyhow::Result<()> {
+        Ok(self.socket.send(Message::text(serde_json::to_string(&message)?)).await?)
+    }
+}

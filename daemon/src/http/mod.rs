@@ -1,0 +1,83 @@
+//! Routes. Only this folder knows axum: a handler extracts, calls a subject and returns its result.
+
+mod agents;
+mod cards;
+mod daemon;
+mod door;
+mod extract;
+mod holes;
+mod live;
+mod page;
+
+use std::{io, sync::Arc};
+
+use axum::{
+    Extension, Router,
+    extract::{DefaultBodyLimit, State},
+    middleware::{from_fn, from_fn_with_state},
+    routing::{get, patch, post, put},
+    serve::ListenerExt,
+};
+use rabbithole_wire::limits;
+use tokio::net::{TcpListener, UnixListener};
+
+use self::door::Door;
+use crate::{app::App, error::Error};
+
+type Shared = State<Arc<App>>;
+
+fn api(app: &Arc<App>) -> Router<Arc<App>> {
+    Router::new()
+        .route("/status", get(daemon::status))
+        .route("/stop", post(daemon::stop))
+        .route("/backups", post(daemon::back_up))
+        .route("/links", post(daemon::new_link))
+        .route("/live", get(live::connect))
+        .route("/search", get(holes::search))
+        .route("/holes", get(holes::list).post(holes::create))
+        .route("/holes/{hole}", get(holes::outline).patch(holes::edit).delete(holes::delete))
+        .route("/holes/{hole}/restore", post(holes::restore))
+        .route("/holes/{hole}/done", post(holes::done))
+        .route("/holes/{hole}/view", put(holes::save_view))
+        .route("/holes/{hole}/assets/{name}", put(holes::upload_asset))
+        .route("/holes/{hole}/bodies", post(cards::bodies))
+        .route("/holes/{hole}/layout", put(cards::place))
+        .route("/holes/{hole}/asks", post(cards::ask))
+        .route("/holes/{hole}/nodes", post(cards::add))
+        .route("/holes/{hole}/nodes/{node}", patch(cards::edit).delete(cards::delete))
+        .route("/holes/{hole}/nodes/{node}/restore", post(cards::restore))
+        .route("/holes/{hole}/nodes/{node}/versions", get(cards::versions))
+        .route("/holes/{hole}/nodes/{node}/settled", get(cards::settled))
+        .route("/holes/{hole}/nodes/{node}/stop", post(cards::stop))
+        .route("/holes/{hole}/nodes/{node}/ask", post(cards::ask_again))
+        .route("/holes/{hole}/nodes/{node}/readdress", post(cards::readdress))
+        .route("/holes/{hole}/reading", get(agents::read))
+        .route("/shims/{shim}/lifeline", get(agents::lifeline))
+        .route("/sessions", post(agents::open))
+        .route("/sessions/{session}/listen", post(agents::listen))
+        .route("/sessions/{session}/abandon", post(agents::abandon))
+        .route("/sessions/{session}/answers", post(agents::answer))
+        .fallback(async || Error::not_found("There is no such route. docs/api.md lists them."))
+        .layer(from_fn_with_state(app.clone(), door::require_credential))
+        // Only routes from here on are open, and each has its own proof to check.
+        .route("/sign-in", post(daemon::sign_in).layer(DefaultBodyLimit::max(1024)))
+        .route("/holes/{hole}/assets/{name}", get(holes::asset))
+}
+
+/// Serves both doors until shutdown, then lets the requests under way finish.
+pub async fn serve(app: Arc<App>, socket: UnixListener, port: TcpListener) -> io::Result<()> {
+    let router = Router::new()
+        .nest("/api/v1", api(&app))
+        .fallback(get(page::serve))
+        .layer(DefaultBodyLimit::max(limits::JSON_BODY_BYTES))
+        .layer(from_fn(door::guard))
+        .with_state(app.clone());
+    let stopping = || app.shutdown.clone().cancelled_owned();
+    // Without this, a chunk can wait 40 ms for the acknowledgement of the one before.
+    let port = port.tap_io(|stream| drop(stream.set_nodelay(true)));
+    tokio::try_join!(
+        axum::serve(socket, router.clone().layer(Extension(Door::Socket))).with_graceful_shutdown(stopping()),
+        axum::serve(port, router.layer(Extension(Door::Port))).with_graceful_shutdown(stopping()),
+    )?;
+    Ok(())
+}

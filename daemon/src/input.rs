@@ -1,0 +1,77 @@
+//! Checks on what senders give us.
+
+use rabbithole_wire::{Rect, limits};
+use url::Url;
+
+use crate::{
+    error::{Error, Result},
+    stamps,
+};
+
+/// Blank counts as absent, because models fill unused fields with `""`.
+pub fn given(value: Option<String>) -> Option<String> {
+    value.filter(|text| !text.trim().is_empty())
+}
+
+pub fn within(field: &str, text: &str, most_chars: usize) -> Result<()> {
+    if text.len() > most_chars && text.chars().count() > most_chars {
+        return Err(Error::too_large(format!("`{field}` is over {most_chars} characters. Shorten it.")));
+    }
+    Ok(())
+}
+
+pub fn content_size(bytes: usize) -> Result<()> {
+    if bytes > limits::CONTENT_BYTES {
+        let mebibytes = limits::CONTENT_BYTES >> 20;
+        return Err(Error::too_large(format!("A card holds at most {mebibytes} MiB. Split the text.")));
+    }
+    Ok(())
+}
+
+/// The sender's id for a write, or a fresh one. Ids travel in URL paths, where dots alone mean folders.
+pub fn id_or_new(id: Option<String>) -> Result<String> {
+    let Some(id) = given(id) else { return Ok(stamps::new_id()) };
+    within("id", &id, limits::ID_CHARS)?;
+    if matches!(id.as_str(), "." | ".." | "*") || id.contains(char::is_control) {
+        return Err(Error::invalid(format!("{id:?} cannot be an id. Use a UUID.")));
+    }
+    Ok(id)
+}
+
+/// A title on one line, or nothing.
+pub fn title(title: Option<String>) -> Result<Option<String>> {
+    let Some(title) = given(title) else { return Ok(None) };
+    within("title", &title, limits::TITLE_CHARS)?;
+    Ok(Some(crate::text::one_line(&title)))
+}
+
+/// A title that is to replace another, so may not be blank.
+pub fn new_title(text: Option<String>) -> Result<Option<String>> {
+    let blank = || Error::invalid("A title cannot be blank. Give it a few words.");
+    text.map(|text| title(Some(text))?.ok_or_else(blank)).transpose()
+}
+
+pub fn base_url(text: Option<String>) -> Result<Option<String>> {
+    let Some(text) = given(text) else { return Ok(None) };
+    within("base_url", &text, limits::URL_CHARS)?;
+    match Url::parse(text.trim()) {
+        Ok(url) if is_web_address(&url) => Ok(Some(url.into())),
+        _ => Err(Error::invalid(
+            "`base_url` must be a full http(s) address with no user or password, such as \
+             https://example.com/docs/page. Correct it or leave it out.",
+        )),
+    }
+}
+
+fn is_web_address(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
+}
+
+pub fn rect(rect: Rect) -> Result<Rect> {
+    const FARTHEST: f64 = 1e9;
+    let Rect { x, y, w, h } = rect;
+    if [x, y, w, h].iter().all(|value| value.abs() <= FARTHEST) && w > 0.0 && h > 0.0 {
+        return Ok(rect);
+    }
+    Err(Error::invalid(format!("A card needs a positive size and a place within {FARTHEST} of the origin.")))
+}

@@ -1,0 +1,108 @@
+//! The blocking call.
+
+use std::{sync::Arc, time::Duration};
+
+use rabbithole_wire::{CloseReason, Event, Listen, SessionClosed};
+use tokio::time::{Instant, sleep_until};
+
+use super::roster::Call;
+use crate::{
+    app::{App, Write},
+    asks::queue::{self, Blame},
+    briefing,
+    error::{Error, Result},
+    store::{Durability, SessionRow},
+};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
+
+pub async fn listen(app: &Arc<App>, session_id: &str, listen: Listen) -> Result<Event> {
+    let deadline = Instant::now() + Duration::from_millis(listen.wait_ms).min(LONGEST_WAIT);
+    let Some(session) = app.read().await?.session(session_id).await? else {
+        return Ok(Event::SessionClosed(SessionClosed {
+            session_id: session_id.into(),
+            ..Default::default()
+        }));
+    };
+    let call = app.roster.begin_call(&session, &listen.call_id);
+    let SessionRow { id: session_id, scope: hole_id, .. } = session;
+    loop {
+        let (out_of_time, stopping) = (Instant::now() >= deadline, app.shutdown.is_cancelled());
+        // No more offers are made from here on, so the look below misses nothing.
+        if out_of_time {
+            call.stop_waiting();
+        }
+        if call.was_taken_over() {
+            return Ok(Event::AlreadyListening { session_id, hole_id });
+        }
+        if let Some(event) = look(app, &session_id, &call, &listen).await? {
+            return Ok(event);
+        }
+        if out_of_time {
+            return Ok(Event::KeepListening { session_id, hole_id });
+        }
+        if stopping {
+            return Err(Error::restarting());
+        }
+        tokio::select! {
+            () = call.woken() => {}
+            () = sleep_until(deadline) => {}
+            () = app.shutdown.cancelled() => {}
+        }
+    }
+}
+
+/// Whatever the database has for this call. Signals only ever say "look again".
+async fn look(app: &Arc<App>, session_id: &str, call: &Call<'_>, listen: &Listen) -> Result<Option<Event>> {
+    let mut write = app.write(Durability::Committed).await?;
+    let Some(mut session) = write.session(session_id).await?.filter(|_| !call.was_taken_over()) else {
+        return Ok(None);
+    };
+    // It was given up for dead, yet here it is.
+    if session.close_reason == Some(CloseReason::AgentExited) && app.roster.has_lifeline(&session.shim_id) {
+        session.close_reason = None;
+        write.set_close(session_id, None, None).await?;
+    }
+    if let Some(reason) = session.close_reason {
+        tell_of_close(&mut write, &session, &listen.call_id).await?;
+        write.commit().await?;
+        let closed =
+            briefing::session_closed(&mut app.read().await?, &session, reason, listen.budget).await?;
+        return Ok(Some(Event::SessionClosed(closed)));
+    }
+    let taken = queue::take(&mut write, &session, &listen.call_id).await?;
+    write.commit().await?;
+    app.roster.changed.notify_one();
+    if taken.is_none() {
+        return Ok(None);
+    }
+    // If the ask was stopped since the commit, that has woken this call too.
+    let mut tx = app.read().await?;
+    let Some(ask) = tx.held_ask(session_id).await? else { return Ok(None) };
+    let request = briefing::branch_request(app, &mut tx, &session, &ask, listen.budget).await?;
+    Ok(Some(Event::BranchRequest(Box::new(request))))
+}
+
+async fn tell_of_close(write: &mut Write, session: &SessionRow, call_id: &str) -> Result<()> {
+    if session.told_by.is_none() {
+        write.set_close(&session.id, session.close_reason, Some(call_id)).await?;
+    }
+    match write.held_ask(&session.id).await? {
+        Some(ask) => queue::release(write, ask, Blame::Nobody).await,
+        None => Ok(()),
+    }
+}
+
+/// Undoes whatever a call delivered, since the agent will never see it.
+pub async fn abandon(app: &Arc<App>, session_id: &str, call_id: &str) -> Result<()> {
+    app.roster.end_call(session_id, call_id);
+    let mut write = app.write(Durability::Committed).await?;
+    let is_this_call = |id: &Option<String>| id.as_deref() == Some(call_id);
+    if let Some(session) = write.session(session_id).await?.filter(|session| is_this_call(&session.told_by)) {
+        write.set_close(session_id, session.close_reason, None).await?;
+    }
+    if let Some(ask) = write.held_ask(session_id).await?.filter(|ask| is_this_call(&ask.call_id)) {
+        queue::release(&mut write, ask, Blame::Nobody).await?;
+    }
+    write.commit().await
+}

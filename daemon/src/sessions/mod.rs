@@ -1,0 +1,150 @@
+//! Sessions: one agent's attachment to a hole, or to every hole.
+
+mod listen;
+mod roster;
+mod upkeep;
+
+use std::sync::Arc;
+
+use rabbithole_wire::{Agent, AgentRef, CloseReason, EVERY_HOLE, OpenSession, SessionOpened};
+
+pub use self::{
+    listen::{abandon, listen},
+    roster::{Attendee, Roster},
+    upkeep::keep_up,
+};
+use crate::{
+    app::{App, Write},
+    asks::queue::{self, Blame},
+    error::Result,
+    holes::{self, assets},
+    input,
+    store::{Durability, SessionRow, Tx},
+    text,
+};
+
+const AGENT_NAME_CHARS: usize = 60;
+
+/// Continues the agent's session on a hole, or starts one.
+pub async fn open(app: &Arc<App>, open: OpenSession) -> Result<SessionOpened> {
+    let scope = open.hole_id;
+    let stored = assets::store_files(app, open.assets.filter(|_| scope != EVERY_HOLE)).await?;
+    let mut write =
+        app.write(if stored.is_empty() { Durability::Committed } else { Durability::Synced }).await?;
+
+    let earlier = write.latest_session(&open.agent.id(), Some(&scope)).await?;
+    // A close that the agent has not been told of is still owed to it.
+    let continued = earlier.filter(|session| session.told_by.is_none());
+    let session_id = match continued {
+        Some(session) => session.id,
+        None => {
+            if scope != EVERY_HOLE {
+                holes::find(&mut write, &scope).await?;
+            }
+            let session = SessionRow {
+                id: input::id_or_new(Some(open.id))?,
+                scope: scope.clone(),
+                agent: name_agent(&mut write, &open.agent).await?,
+                shim_id: open.agent.shim_id,
+                ..SessionRow::default()
+            };
+            write.insert_session(&session).await?;
+            if open.created == Some(true) {
+                write.mark_briefed(&session.id, &scope).await?;
+            }
+            app.roster.session_began(&scope);
+            session.id
+        }
+    };
+    assets::attach(&mut write, &scope, stored).await?;
+    app.roster.heard_from(&session_id, app.settings().silence);
+    write.wake(&session_id);
+    write.commit().await?;
+    Ok(SessionOpened { session_id, has_tab: app.roster.has_tab(&scope) })
+}
+
+/// An agent keeps its name. A second one from the same host is numbered.
+pub async fn name_agent(tx: &mut Tx, agent: &Agent) -> Result<AgentRef> {
+    if let Some(session) = tx.latest_session(&agent.id(), None).await? {
+        return Ok(session.agent);
+    }
+    let host = text::abbreviate(&agent.name, AGENT_NAME_CHARS);
+    let others = tx.live_sessions().await?;
+    let mut name = host.clone();
+    for number in 2.. {
+        if others.iter().all(|session| session.agent.name != name) {
+            break;
+        }
+        name = format!("{host} {number}");
+    }
+    Ok(AgentRef { id: agent.id(), name })
+}
+
+pub async fn attendees(app: &App, tx: &mut Tx) -> Result<Vec<Attendee>> {
+    Ok(app.roster.attendees(tx.live_sessions().await?, app.settings().silence))
+}
+
+pub async fn anyone_attached(write: &mut Write, hole_id: &str) -> Result<bool> {
+    let app = write.app.clone();
+    let attendees = attendees(&app, write).await?;
+    Ok(attendees
+        .iter()
+        .any(|Attendee { session, .. }| session.close_reason.is_none() && session.serves(hole_id)))
+}
+
+/// An answer under way may still finish: the session keeps its ask until it listens again.
+async fn close(write: &mut Write, session: &SessionRow, reason: CloseReason) -> Result<()> {
+    if session.close_reason.is_none() {
+        tracing::info!("session {} of {} closed: {reason:?}", session.id, session.agent.name);
+        write.set_close(&session.id, Some(reason), None).await?;
+        write.wake(&session.id);
+    }
+    Ok(())
+}
+
+/// Agents that serve every hole stay.
+pub async fn close_hole(write: &mut Write, hole_id: &str, reason: CloseReason) -> Result<()> {
+    for session in write.live_sessions().await?.iter().filter(|session| session.scope == hole_id) {
+        close(write, session, reason).await?;
+    }
+    Ok(())
+}
+
+pub async fn done(app: &Arc<App>, hole_id: &str) -> Result<()> {
+    let mut write = app.write(Durability::Synced).await?;
+    holes::find(&mut write, hole_id).await?;
+    close_hole(&mut write, hole_id, CloseReason::Done).await?;
+    write.commit().await
+}
+
+/// Tells every attached agent that the person stopped the daemon.
+pub async fn close_attached(app: &Arc<App>) -> Result<()> {
+    let mut write = app.write(Durability::Synced).await?;
+    for attendee in attendees(app, &mut write).await? {
+        close(&mut write, &attendee.session, CloseReason::Stopped).await?;
+    }
+    write.commit().await
+}
+
+/// The session's agent is gone, and its ask goes to another.
+async fn dismiss(write: &mut Write, session: &SessionRow) -> Result<()> {
+    close(write, session, CloseReason::AgentExited).await?;
+    match write.held_ask(&session.id).await? {
+        Some(ask) => queue::release(write, ask, Blame::Attempt).await,
+        None => Ok(()),
+    }
+}
+
+pub async fn shim_left(app: &Arc<App>, shim_id: &str) -> Result<()> {
+    let mut write = app.write(Durability::Committed).await?;
+    let mut sessions = write.live_sessions().await?;
+    sessions.retain(|session| session.shim_id == shim_id);
+    // All close before any lets go, so that no ask moves to another chat of the same dead shim.
+    for session in &sessions {
+        close(&mut write, session, CloseReason::AgentExited).await?;
+    }
+    for session in &sessions {
+        dismiss(&mut write, session).await?;
+    }
+    write.commit().await
+}

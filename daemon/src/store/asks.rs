@@ -1,0 +1,182 @@
+use rabbithole_wire::{AgentRef, AskState, EVERY_HOLE};
+use sqlx::{FromRow, Row, query, query_as, query_scalar, sqlite::SqliteRow, types::Json};
+
+use super::{NodeKey, SessionRow, Tx, from_word, json_column, to_word};
+use crate::error::Result;
+
+#[derive(Debug, Clone, Default)]
+pub struct AskRow {
+    pub node_key: NodeKey,
+    pub hole_id: String,
+    pub state: AskState,
+    /// The current attempt.
+    pub request_id: String,
+    /// The holder, and the call that took it there.
+    pub session_id: Option<String>,
+    pub call_id: Option<String>,
+    pub addressed_to: Option<AgentRef>,
+    pub not_for: Option<AgentRef>,
+    pub saved: bool,
+    /// Bytes in the current attempt's chunks.
+    pub streamed: usize,
+    pub failures: u32,
+    pub problem: Option<String>,
+    pub asked_at: String,
+}
+
+impl FromRow<'_, SqliteRow> for AskRow {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            node_key: row.try_get("node_key")?,
+            hole_id: row.try_get("hole_id")?,
+            state: from_word(row.try_get("state")?)?,
+            request_id: row.try_get("request_id")?,
+            session_id: row.try_get("session_id")?,
+            call_id: row.try_get("call_id")?,
+            addressed_to: json_column(row, "addressed_to")?,
+            not_for: json_column(row, "not_for")?,
+            saved: row.try_get("saved")?,
+            streamed: row.try_get::<u32, _>("streamed")? as usize,
+            failures: row.try_get("failures")?,
+            problem: row.try_get("problem")?,
+            asked_at: row.try_get("asked_at")?,
+        })
+    }
+}
+
+#[derive(FromRow)]
+pub struct AttemptRow {
+    pub node_key: NodeKey,
+    /// The write that ended it.
+    pub finished_by: Option<String>,
+}
+
+/// Queued asks, as `a`, that are not in the trash.
+macro_rules! queued {
+    () => {
+        " FROM asks a CROSS JOIN nodes n ON n.key = a.node_key CROSS JOIN holes h ON h.id = a.hole_id
+          WHERE a.state = 'queued' AND n.trashed_with IS NULL AND h.deleted_at IS NULL "
+    };
+}
+
+/// Gives the oldest ask that the session may take to that session, unless it holds one already.
+macro_rules! claim {
+    ($among:literal) => {
+        concat!(
+            "UPDATE asks SET state = 'claimed', session_id = ?1, call_id = ?2
+             WHERE node_key = (SELECT a.node_key",
+            queued!(),
+            $among,
+            "      AND coalesce(a.addressed_to ->> 'id', ?3) = ?3 AND a.not_for ->> 'id' IS NOT ?3
+                   ORDER BY a.asked_at, a.node_key LIMIT 1)
+               AND NOT EXISTS (SELECT 1 FROM asks WHERE state = 'claimed' AND session_id = ?1)
+               AND EXISTS (SELECT 1 FROM sessions WHERE id = ?1 AND close_reason IS NULL)
+             RETURNING *"
+        )
+    };
+}
+
+impl Tx {
+    pub async fn save_ask(&mut self, ask: &AskRow) -> Result<()> {
+        query("DELETE FROM asks WHERE node_key = ?").bind(ask.node_key).execute(self.db()).await?;
+        query("INSERT INTO asks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+            .bind(ask.node_key)
+            .bind(&ask.hole_id)
+            .bind(to_word(ask.state))
+            .bind(&ask.request_id)
+            .bind(&ask.session_id)
+            .bind(&ask.call_id)
+            .bind(ask.addressed_to.as_ref().map(Json))
+            .bind(ask.not_for.as_ref().map(Json))
+            .bind(ask.saved)
+            .bind(ask.streamed as i64)
+            .bind(ask.failures)
+            .bind(&ask.problem)
+            .bind(&ask.asked_at)
+            .execute(self.db())
+            .await?;
+        Ok(())
+    }
+
+    pub async fn count_streamed(&mut self, key: NodeKey, bytes: usize) -> Result<()> {
+        let count = query("UPDATE asks SET streamed = streamed + ? WHERE node_key = ?");
+        count.bind(bytes as i64).bind(key).execute(self.db()).await?;
+        Ok(())
+    }
+
+    pub async fn ask(&mut self, key: NodeKey) -> Result<Option<AskRow>> {
+        Ok(query_as("SELECT * FROM asks WHERE node_key = ?").bind(key).fetch_optional(self.db()).await?)
+    }
+
+    pub async fn held_ask(&mut self, session_id: &str) -> Result<Option<AskRow>> {
+        let held = query_as("SELECT * FROM asks WHERE state = 'claimed' AND session_id = ?");
+        Ok(held.bind(session_id).fetch_optional(self.db()).await?)
+    }
+
+    pub async fn claim_oldest(&mut self, session: &SessionRow, call_id: &str) -> Result<Option<AskRow>> {
+        let sql =
+            if session.scope == EVERY_HOLE { claim!("AND ?4 = '*'") } else { claim!("AND a.hole_id = ?4") };
+        let claim =
+            query_as(sql).bind(&session.id).bind(call_id).bind(&session.agent.id).bind(&session.scope);
+        Ok(claim.fetch_optional(self.db()).await?)
+    }
+
+    pub async fn claim(
+        &mut self,
+        key: NodeKey,
+        session: &SessionRow,
+        call_id: &str,
+    ) -> Result<Option<AskRow>> {
+        let claim =
+            query_as(claim!("AND a.node_key = ?4")).bind(&session.id).bind(call_id).bind(&session.agent.id);
+        Ok(claim.bind(key).fetch_optional(self.db()).await?)
+    }
+
+    /// Oldest first.
+    pub async fn queued_asks(&mut self, hole_id: &str) -> Result<Vec<AskRow>> {
+        let asks =
+            query_as(concat!("SELECT a.*", queued!(), "AND a.hole_id = ? ORDER BY a.asked_at, a.node_key"));
+        Ok(asks.bind(hole_id).fetch_all(self.db()).await?)
+    }
+
+    pub async fn count_queued_asks(&mut self) -> Result<usize> {
+        let count: u32 = query_scalar(concat!("SELECT count(*)", queued!())).fetch_one(self.db()).await?;
+        Ok(count as usize)
+    }
+
+    /// Asks that a session holds although their card or hole is in the trash.
+    pub async fn claimed_asks_in_trash(&mut self) -> Result<Vec<AskRow>> {
+        let asks = query_as(
+            "SELECT a.* FROM asks a CROSS JOIN nodes n ON n.key = a.node_key CROSS JOIN holes h ON h.id = a.hole_id
+             WHERE a.state = 'claimed' AND (n.trashed_with IS NOT NULL OR h.deleted_at IS NOT NULL)",
+        );
+        Ok(asks.fetch_all(self.db()).await?)
+    }
+
+    pub async fn add_attempt(&mut self, request_id: &str, key: NodeKey) -> Result<()> {
+        query("INSERT INTO attempts VALUES (?, ?, NULL)")
+            .bind(request_id)
+            .bind(key)
+            .execute(self.db())
+            .await?;
+        Ok(())
+    }
+
+    pub async fn attempt(&mut self, request_id: &str) -> Result<Option<AttemptRow>> {
+        Ok(query_as("SELECT * FROM attempts WHERE request_id = ?")
+            .bind(request_id)
+            .fetch_optional(self.db())
+            .await?)
+    }
+
+    pub async fn first_request_id(&mut self, key: NodeKey) -> Result<Option<String>> {
+        let first = query_scalar("SELECT request_id FROM attempts WHERE node_key = ? ORDER BY rowid LIMIT 1");
+        Ok(first.bind(key).fetch_optional(self.db()).await?)
+    }
+
+    pub async fn finish_attempt(&mut self, request_id: &str, write_id: &str) -> Result<()> {
+        let finish = query("UPDATE attempts SET finished_by = ? WHERE request_id = ?");
+        finish.bind(write_id).bind(request_id).execute(self.db()).await?;
+        Ok(())
+    }
+}

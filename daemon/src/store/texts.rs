@@ -1,0 +1,91 @@
+//! Bodies: settled versions, and the chunks of an answer still streaming.
+
+use std::collections::BTreeMap;
+
+use rabbithole_wire::Version;
+use sqlx::{Row, query, query_as, query_scalar, sqlite::SqliteRow, types::Json};
+
+use super::{NodeKey, NodeRow, Tx, json_column};
+use crate::{error::Result, stamps};
+
+/// The body of the node `n`.
+macro_rules! body {
+    () => {
+        "coalesce(
+             (SELECT markdown FROM versions WHERE node_key = n.key AND number = n.version),
+             (SELECT group_concat(text, '' ORDER BY position) FROM chunks WHERE node_key = n.key),
+             '')"
+    };
+}
+
+impl Tx {
+    pub async fn body(&mut self, key: NodeKey) -> Result<String> {
+        let body = query_scalar(concat!("SELECT ", body!(), " FROM nodes n WHERE key = ?"));
+        Ok(body.bind(key).fetch_one(self.db()).await?)
+    }
+
+    pub async fn bodies(&mut self, hole_id: &str, ids: &[String]) -> Result<BTreeMap<String, String>> {
+        let bodies = query_as(concat!(
+            "SELECT n.id, ",
+            body!(),
+            " FROM json_each(?2) j CROSS JOIN nodes n ON n.hole_id = ?1 AND n.id = j.value
+              WHERE n.trashed_with IS NULL"
+        ));
+        Ok(bodies.bind(hole_id).bind(Json(ids)).fetch_all(self.db()).await?.into_iter().collect())
+    }
+
+    /// False when that write was stored before.
+    pub async fn add_chunk(&mut self, key: NodeKey, write_id: &str, text: &str) -> Result<bool> {
+        let add = query("INSERT OR IGNORE INTO chunks (node_key, write_id, text) VALUES (?, ?, ?)");
+        Ok(add.bind(key).bind(write_id).bind(text).execute(self.db()).await?.rows_affected() == 1)
+    }
+
+    /// Stores the text of the node's current version in place of its chunks, and saves the node.
+    pub async fn settle(&mut self, node: &mut NodeRow, markdown: &str, interrupted: bool) -> Result<()> {
+        query("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)")
+            .bind(node.key)
+            .bind(node.version)
+            .bind(&node.title)
+            .bind(node.author.as_ref().map(Json))
+            .bind(interrupted)
+            .bind(stamps::now())
+            .bind(markdown)
+            .execute(self.db())
+            .await?;
+        query("DELETE FROM chunks WHERE node_key = ?").bind(node.key).execute(self.db()).await?;
+        node.length = markdown.len();
+        self.save_node(node).await
+    }
+
+    pub async fn forget_versions(&mut self, key: NodeKey) -> Result<()> {
+        query("DELETE FROM versions WHERE node_key = ?").bind(key).execute(self.db()).await?;
+        Ok(())
+    }
+
+    /// The number of the newest settled version, or 0.
+    pub async fn last_version(&mut self, key: NodeKey) -> Result<u32> {
+        let last = query_scalar("SELECT coalesce(max(number), 0) FROM versions WHERE node_key = ?");
+        Ok(last.bind(key).fetch_one(self.db()).await?)
+    }
+
+    pub async fn version(&mut self, key: NodeKey, number: u32) -> Result<Option<Version>> {
+        let find = query("SELECT * FROM versions WHERE node_key = ? AND number = ?");
+        Ok(find.bind(key).bind(number).try_map(read_version).fetch_optional(self.db()).await?)
+    }
+
+    pub async fn versions(&mut self, key: NodeKey) -> Result<Vec<Version>> {
+        let all = query("SELECT * FROM versions WHERE node_key = ? ORDER BY number");
+        Ok(all.bind(key).try_map(read_version).fetch_all(self.db()).await?)
+    }
+}
+
+fn read_version(row: SqliteRow) -> sqlx::Result<Version> {
+    Ok(Version {
+        version: row.try_get("number")?,
+        title: row.try_get("title")?,
+        markdown: row.try_get("markdown")?,
+        author: json_column(&row, "author")?,
+        interrupted: row.try_get("interrupted")?,
+        created_at: row.try_get("created_at")?,
+    })
+}

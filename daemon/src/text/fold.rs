@@ -1,0 +1,107 @@
+//! Comparing text regardless of case and accents.
+
+use std::ops::Range;
+
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+
+fn fold_char(c: char, mut emit: impl FnMut(char)) {
+    if c.is_ascii() {
+        return emit(c.to_ascii_lowercase());
+    }
+    decompose_compatible(c, |part| {
+        for lower in part.to_lowercase().filter(|lower| !is_combining_mark(*lower)) {
+            // Letters that Unicode does not take apart, though people type them without the stroke.
+            match lower {
+                'ß' => "ss".chars().for_each(&mut emit),
+                'æ' => "ae".chars().for_each(&mut emit),
+                'œ' => "oe".chars().for_each(&mut emit),
+                'ø' => emit('o'),
+                'ł' => emit('l'),
+                'đ' => emit('d'),
+                'ı' => emit('i'),
+                'ς' => emit('σ'),
+                other => emit(other),
+            }
+        }
+    });
+}
+
+fn fold_keeping(text: &str, keep: fn(char) -> bool) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for c in text.chars() {
+        fold_char(c, |part| folded.extend(keep(part).then_some(part)));
+    }
+    folded
+}
+
+pub fn fold(text: &str) -> String {
+    fold_keeping(text, |_| true)
+}
+
+/// Folded words with spaces between. In scripts written without spaces, each character is a word.
+pub fn search_terms(text: &str) -> String {
+    let mut terms = String::with_capacity(text.len());
+    for c in fold(text).chars() {
+        match c {
+            _ if !c.is_alphanumeric() => terms.push(' '),
+            // Thai, Lao, Myanmar, Khmer, then kana and Han.
+            '\u{0e00}'..='\u{0eff}'
+            | '\u{1000}'..='\u{109f}'
+            | '\u{1780}'..='\u{17ff}'
+            | '\u{2e80}'..='\u{9fff}'
+            | '\u{20000}'..='\u{3ffff}' => terms.extend([' ', c, ' ']),
+            _ => terms.push(c),
+        }
+    }
+    terms
+}
+
+/// The first match, preferring one that starts a word.
+pub fn find_folded(text: &str, needle: &str) -> Option<Range<usize>> {
+    find_keeping(text, needle, |_| true)
+}
+
+/// The first match by letters and digits alone, which are all that rendering leaves as they were.
+pub fn find_words(text: &str, needle: &str) -> Option<Range<usize>> {
+    find_keeping(text, needle, char::is_alphanumeric)
+}
+
+fn find_keeping(text: &str, needle: &str, keep: fn(char) -> bool) -> Option<Range<usize>> {
+    let needle = Some(fold_keeping(needle, keep)).filter(|needle| !needle.is_empty())?;
+    let folded = fold_keeping(text, keep);
+    let starts_word = |at: &usize| !folded[..*at].ends_with(char::is_alphanumeric);
+    let found =
+        folded.match_indices(&needle).map(|(at, _)| at).find(starts_word).or_else(|| folded.find(&needle))?;
+
+    let (mut seen, mut start) = (0, None);
+    for (at, c) in text.char_indices() {
+        fold_char(c, |part| seen += if keep(part) { part.len_utf8() } else { 0 });
+        if seen > found {
+            let start = *start.get_or_insert(at);
+            if seen >= found + needle.len() {
+                return Some(start..at + c.len_utf8());
+            }
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_match_is_reported_as_it_was_written() {
+        for (text, needle, expected) in [
+            ("Un Café Crème", "cafe creme", Some("Café Crème")),
+            ("die Straße", "STRASSE", Some("Straße")),
+            ("ﬁlter", "filt", Some("ﬁlt")),
+            ("concatenate the Cat", "cat", Some("Cat")),
+            ("布隆过滤器", "过滤", Some("过滤")),
+            ("anything", "", None),
+            ("anything", "else", None),
+        ] {
+            assert_eq!(find_folded(text, needle).map(|range| &text[range]), expected, "{needle} in {text}");
+        }
+    }
+}

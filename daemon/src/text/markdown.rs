@@ -1,0 +1,120 @@
+//! The little that the daemon needs to know of markdown. Rendering is the canvas's job.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+fn parse(markdown: &str) -> Parser<'_> {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS;
+    Parser::new_ext(markdown, options)
+}
+
+/// The words of a document without their markup, and the way back to the source.
+pub struct Plain {
+    pub text: String,
+    /// Where each run of `text` starts, and where it came from.
+    runs: Vec<(usize, Range<usize>)>,
+}
+
+impl Plain {
+    pub fn of(markdown: &str) -> Self {
+        let mut plain = Self { text: String::new(), runs: Vec::new() };
+        let skipped = front_matter(markdown).map_or(0, |(_, end)| end);
+        for (event, source) in parse(&markdown[skipped..]).into_offset_iter() {
+            match event {
+                Event::Text(run) | Event::Code(run) | Event::Html(run) => {
+                    plain.runs.push((plain.text.len(), source.start + skipped..source.end + skipped));
+                    plain.text.push_str(&run);
+                }
+                Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link) => {}
+                Event::End(_) | Event::SoftBreak | Event::HardBreak if !plain.text.ends_with(' ') => {
+                    plain.text.push(' ')
+                }
+                _ => {}
+            }
+        }
+        plain
+    }
+
+    /// The place in the markdown, to within a few bytes, of an offset in `text`.
+    pub fn source_offset(&self, offset: usize) -> usize {
+        let run = self.runs.partition_point(|(start, _)| *start <= offset).checked_sub(1);
+        run.map_or(0, |run| {
+            let (start, source) = &self.runs[run];
+            (source.start + offset - start).min(source.end)
+        })
+    }
+}
+
+pub fn line_at(markdown: &str, offset: usize) -> usize {
+    markdown.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+}
+
+pub fn offset_of_line(markdown: &str, line: usize) -> usize {
+    markdown.split_inclusive('\n').take(line).map(str::len).sum()
+}
+
+/// The text between the fences, and where the document proper starts.
+pub fn front_matter(markdown: &str) -> Option<(&str, usize)> {
+    let mut lines = markdown.split_inclusive('\n');
+    let start = lines.next().filter(|line| line.trim_end() == "---")?.len();
+    let mut end = start;
+    for line in lines {
+        if line.trim_end() == "---" {
+            let inside = &markdown[start..end];
+            // Prose between two rules is not front matter.
+            return inside.lines().next()?.contains(':').then_some((inside, end + line.len()));
+        }
+        end += line.len();
+    }
+    None
+}
+
+pub fn front_matter_value<'a>(markdown: &'a str, key: &str) -> Option<&'a str> {
+    let (_, value) = front_matter(markdown)?
+        .0
+        .lines()
+        .filter_map(|line| line.split_once(':'))
+        .find(|(name, _)| name.eq_ignore_ascii_case(key))?;
+    Some(value.trim().trim_matches(['"', '\'', '<', '>']))
+}
+
+/// The language and content of each fenced block.
+pub fn fences(markdown: &str) -> Vec<(String, String)> {
+    let mut fences = Vec::new();
+    let mut events = parse(markdown);
+    while let Some(event) = events.next() {
+        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event {
+            let content = events.by_ref().map_while(|event| match event {
+                Event::Text(text) => Some(text.into_string()),
+                _ => None,
+            });
+            fences
+                .push((info.split_whitespace().next().unwrap_or_default().to_lowercase(), content.collect()));
+        }
+    }
+    fences
+}
+
+/// The names after `asset:` in images, whether in markdown or in inline HTML.
+pub fn asset_names(markdown: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    for event in parse(markdown) {
+        match event {
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                names.extend(dest_url.strip_prefix("asset:").map(String::from))
+            }
+            Event::Html(html) | Event::InlineHtml(html) => {
+                let quoted = html.split(['"', '\'']);
+                names.extend(quoted.filter_map(|value| value.strip_prefix("asset:")).map(String::from));
+            }
+            _ => {}
+        }
+    }
+    names.sort();
+    names.dedup();
+    names
+}
