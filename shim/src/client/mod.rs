@@ -1,0 +1,146 @@
+//! Talking to the daemon, and riding out its death. Every write carries an id, so any request can be
+//! sent again.
+
+mod lifeline;
+mod start;
+mod transport;
+
+use std::{
+    io,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+pub use hyper::Method;
+use rabbithole_home::Home;
+use rabbithole_wire::{ApiError, Link, NewLink, Status, path_segment};
+use serde::{Serialize, de::DeserializeOwned};
+use tokio::time::{Instant, sleep, timeout};
+
+use self::lifeline::Lifeline;
+
+/// How long a daemon may keep vanishing before we say so.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// A request that lived this long did reach a working daemon.
+const HEALTHY_AFTER: Duration = Duration::from_secs(2);
+const STATUS_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}", .0.error)]
+    Refused(ApiError),
+    /// Not running, dying or restarting. The request may or may not have been carried out.
+    #[error("The daemon cannot be reached ({0}). See daemon.log in the Rabbithole folder.")]
+    Gone(String),
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+pub fn hole_route(hole_id: &str, rest: &str) -> String {
+    format!("/holes/{}{rest}", path_segment(hole_id))
+}
+
+pub fn with_query(route: &str, query: &impl Serialize) -> String {
+    format!("{route}?{}", serde_urlencoded::to_string(query).unwrap_or_default())
+}
+
+pub struct Daemon {
+    home: Home,
+    lifeline: Option<Arc<Lifeline>>,
+    version_checked: AtomicBool,
+}
+
+impl Daemon {
+    pub fn new(home: Home) -> Self {
+        Self { home, lifeline: None, version_checked: AtomicBool::new(false) }
+    }
+
+    /// A client whose death the daemon notices at once.
+    pub fn for_shim(home: Home, shim_id: &str) -> Self {
+        Self { lifeline: Some(Lifeline::new(home.clone(), shim_id)), ..Self::new(home) }
+    }
+
+    /// Never starts the daemon.
+    pub async fn status(&self) -> Result<Option<Status>> {
+        let stuck = |_| {
+            Error::Failed("The daemon is running but does not answer. End the rabbitholed process.".into())
+        };
+        match timeout(STATUS_TIMEOUT, transport::call(&self.home, Method::GET, "/status", &()))
+            .await
+            .map_err(stuck)?
+        {
+            Err(Error::Gone(_)) => Ok(None),
+            status => status.map(Some),
+        }
+    }
+
+    pub async fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T> {
+        self.send(Method::GET, route, &()).await
+    }
+
+    pub async fn post<T: DeserializeOwned>(&self, route: &str, body: &impl Serialize) -> Result<T> {
+        self.send(Method::POST, route, body).await
+    }
+
+    /// For a courtesy that a daemon which is not there can do without.
+    pub async fn post_if_running(&self, route: &str, body: &impl Serialize) {
+        timeout(STATUS_TIMEOUT, transport::call::<()>(&self.home, Method::POST, route, body)).await.ok();
+    }
+
+    pub async fn send<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        route: &str,
+        body: &impl Serialize,
+    ) -> Result<T> {
+        self.send_fresh(method, route, || body).await
+    }
+
+    /// Makes the body anew for each try.
+    pub async fn send_fresh<T: DeserializeOwned, B: Serialize>(
+        &self,
+        method: Method,
+        route: &str,
+        body: impl Fn() -> B,
+    ) -> Result<T> {
+        let mut failing_since = Instant::now();
+        let mut must_start = !self.version_checked.load(Ordering::Relaxed);
+        loop {
+            let began = Instant::now();
+            let attempt = async {
+                if must_start {
+                    self.ensure_running().await?;
+                }
+                if let Some(lifeline) = &self.lifeline {
+                    lifeline.hold().await?;
+                }
+                transport::call(&self.home, method.clone(), route, &body()).await
+            };
+            match attempt.await {
+                Err(Error::Gone(_)) if began.elapsed() > HEALTHY_AFTER => failing_since = Instant::now(),
+                Err(Error::Gone(_)) if failing_since.elapsed() < PATIENCE => {
+                    sleep(failing_since.elapsed() / 10).await
+                }
+                result => return result,
+            }
+            must_start = true;
+        }
+    }
+
+    /// An address that signs one browser in.
+    pub async fn link(&self, hole_id: Option<&str>) -> Result<String> {
+        let link: Link = self.post("/links", &NewLink { hole_id: hole_id.map(String::from) }).await?;
+        Ok(link.url)
+    }
+}

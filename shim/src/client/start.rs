@@ -1,0 +1,120 @@
+//! Starting, replacing and stopping the daemon, always under the start lock.
+
+use std::{fs::File, path::PathBuf, process::Stdio, sync::atomic::Ordering, time::Duration};
+
+use hyper::Method;
+use rabbithole_home::{is_newer, version};
+use rabbithole_wire::{Status, StopDaemon};
+use tokio::{
+    process::Command,
+    time::{Instant, sleep},
+};
+
+use super::{Daemon, Error, PATIENCE, Result, transport};
+
+const PROGRAM: &str = "rabbitholed";
+/// A file lock cannot be awaited, only tried.
+const POLL: Duration = Duration::from_millis(10);
+
+impl Daemon {
+    /// Starts the daemon if there is none, and the first time, replaces one that is older than we are.
+    pub(super) async fn ensure_running(&self) -> Result<()> {
+        let is_usable = |status: &Status| {
+            self.version_checked.load(Ordering::Relaxed) || !is_newer(version(), &status.version)
+        };
+        if !self.status().await?.as_ref().is_some_and(is_usable) {
+            let _lock = self.start_lock().await?;
+            let status = self.status().await?;
+            if !status.as_ref().is_some_and(is_usable) {
+                self.version_checked.store(true, Ordering::Relaxed);
+                if status.is_some() {
+                    self.shut_down(true).await?;
+                }
+                self.spawn().await?;
+            }
+        }
+        self.version_checked.store(true, Ordering::Relaxed);
+        Ok(())
+    }
+
+    /// False when it was not running.
+    pub async fn stop(&self) -> Result<bool> {
+        if self.status().await?.is_none() {
+            return Ok(false);
+        }
+        let _lock = self.start_lock().await?;
+        self.shut_down(false).await.map(|()| true)
+    }
+
+    async fn shut_down(&self, restart: bool) -> Result<()> {
+        match transport::call(&self.home, Method::POST, "/stop", &StopDaemon { restart: Some(restart) }).await
+        {
+            Ok(()) | Err(Error::Gone(_)) => {}
+            Err(error) => return Err(error),
+        }
+        let lock = self.home.daemon_lock()?;
+        poll(|| async { Ok(fs4::FileExt::try_lock(&lock).is_ok()) }).await
+    }
+
+    async fn start_lock(&self) -> Result<File> {
+        let lock = self.home.prepare().and_then(|()| self.home.start_lock()).map_err(|error| {
+            let dir = self.home.dir().display();
+            Error::Failed(format!(
+                "{dir} cannot be used: {error}. Check its permissions, or set RABBITHOLE_DIR."
+            ))
+        })?;
+        poll(|| async { Ok(fs4::FileExt::try_lock(&lock).is_ok()) }).await?;
+        Ok(lock)
+    }
+
+    async fn spawn(&self) -> Result<()> {
+        // A daemon that holds its lock without answering is on its way up or down.
+        let is_vacant = || Ok::<_, Error>(fs4::FileExt::try_lock(&self.home.daemon_lock()?).is_ok());
+        poll(|| async { Ok(is_vacant()? || self.status().await?.is_some()) }).await?;
+        if !is_vacant()? {
+            return Ok(());
+        }
+        let program = self.program();
+        let mut command = Command::new(&program);
+        command.arg("--detach").arg("--dir").arg(self.home.dir()).stdin(Stdio::null()).process_group(0);
+        let output = command.output().await.map_err(|error| {
+            Error::Failed(format!(
+                "{} could not be run: {error}. Install it beside this program.",
+                program.display()
+            ))
+        })?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        match (self.status().await?, said.split_once("rabbitholed: ")) {
+            (None, Some((_, reason))) => {
+                Err(Error::Failed(format!("The daemon could not start: {}", reason.trim())))
+            }
+            (None, None) => Err(Error::Gone("it ended while starting".into())),
+            (Some(_), _) => {
+                eprint!("{said}");
+                Ok(())
+            }
+        }
+    }
+
+    /// The newer of the daemon beside us and the one that ran last, so an old shim never brings an
+    /// old daemon back.
+    fn program(&self) -> PathBuf {
+        let newer =
+            self.home.last_run().filter(|run| is_newer(&run.version, version())).map(|run| run.executable);
+        let beside = std::env::current_exe().ok().map(|path| path.with_file_name(PROGRAM));
+        newer.into_iter().chain(beside).find(|path| path.is_file()).unwrap_or_else(|| PROGRAM.into())
+    }
+}
+
+async fn poll<F: Future<Output = Result<bool>>>(is_ready: impl Fn() -> F) -> Result<()> {
+    let deadline = Instant::now() + PATIENCE;
+    while !is_ready().await? {
+        if Instant::now() > deadline {
+            let advice =
+                "See daemon.log in the Rabbithole folder, and end the rabbitholed process if it is stuck.";
+            return Err(Error::Failed(format!("The daemon is taking too long to start or stop. {advice}")));
+        }
+        sleep(POLL).await;
+    }
+    Ok(())
+}

@@ -1,0 +1,47 @@
+//! Commands about the daemon itself.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rabbithole_wire::{Backup, Status};
+use serde_json::json;
+
+use super::output::{Report, table};
+use crate::client::Daemon;
+
+pub fn report(status: Option<Status>) -> Report {
+    let Some(Status { pid, version, url, socket, agents, saved_asks }) = status else {
+        return Report {
+            json: json!({
+                "running": false, "pid": null, "version": null, "url": null, "socket": null,
+                "agents": 0, "saved_asks": null,
+            }),
+            text: "The daemon is not running. It starts when something needs it.".into(),
+        };
+    };
+    Report {
+        json: json!({
+            "running": true, "pid": pid, "version": version, "url": url, "socket": socket,
+            "agents": agents, "saved_asks": saved_asks,
+        }),
+        text: table([
+            ["Daemon".into(), format!("running, version {version}, process {pid}")],
+            ["Canvas".into(), url],
+            ["Socket".into(), socket],
+            ["Agents".into(), agents.to_string()],
+            ["Saved asks".into(), saved_asks.to_string()],
+        ]),
+    }
+}
+
+pub async fn stop(daemon: &Daemon) -> Result<Report> {
+    let stopped = daemon.stop().await?;
+    let text = if stopped { "Stopped the daemon." } else { "The daemon was not running." };
+    Ok(Report { json: json!({ "running": false, "stopped": stopped }), text: text.into() })
+}
+
+pub async fn backup(daemon: &Daemon, folder: Option<PathBuf>) -> Result<Report> {
+    let backup: Backup =
+        daemon.post("/backups", &Backup { path: folder.map(crate::full_path).transpose()? }).await?;
+    Ok(Report { json: json!(backup), text: format!("Backed up to {}", backup.path.unwrap_or_default()) })
+}

@@ -1,0 +1,170 @@
+//! `rabbitholectl`: the front door for people and scripts.
+
+mod daemon;
+mod holes;
+mod output;
+
+use std::{io, path::PathBuf, process::ExitCode};
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use rabbithole_home::Home;
+
+use self::output::Report;
+use crate::client::Daemon;
+
+/// Open, ask and manage Rabbithole from a shell.
+#[derive(Parser)]
+#[command(name = "rabbitholectl", version = rabbithole_home::version())]
+#[command(after_help = "HOLE is an id, the start of an id, or a title.")]
+struct Arguments {
+    /// Where all state is kept [default: $RABBITHOLE_DIR, else ~/.rabbithole]
+    #[arg(long, global = true)]
+    dir: Option<PathBuf>,
+    /// Print JSON for scripts
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a hole from a document and show it
+    Open(Open),
+    /// Show a hole again, and print what to say to an agent
+    Resume {
+        /// [default: the newest]
+        hole: Option<String>,
+        #[command(flatten)]
+        browser: Browser,
+    },
+    /// List holes, newest first
+    List {
+        /// List the deleted holes instead
+        #[arg(long)]
+        trash: bool,
+    },
+    /// Print a hole's cards
+    Show { hole: String },
+    /// Ask a question, as on the canvas
+    Ask(Ask),
+    /// End the sessions of the agents on a hole
+    Done { hole: String },
+    /// Find cards by their words
+    Search(Search),
+    /// Give a hole a new title
+    Rename { hole: String, title: String },
+    /// Move a hole to the trash
+    Delete { hole: String },
+    /// Bring a hole back from the trash
+    Restore { hole: String },
+    /// Say whether the daemon runs, without starting it
+    Status,
+    /// Start the daemon
+    Start,
+    /// Stop the daemon, and end the calls of waiting agents
+    Stop,
+    /// Copy everything to a folder, while the daemon runs
+    Backup {
+        /// A new or empty folder [default: one under backups/ in the Rabbithole folder]
+        folder: Option<PathBuf>,
+    },
+}
+
+#[derive(Args)]
+struct Open {
+    /// A file, or - for markdown on stdin
+    source: String,
+    /// [default: the document's own]
+    #[arg(long)]
+    title: Option<String>,
+    #[command(flatten)]
+    browser: Browser,
+}
+
+#[derive(Args)]
+struct Browser {
+    /// Only print the link, as RABBITHOLE_NO_BROWSER=1 does
+    #[arg(long)]
+    no_browser: bool,
+}
+
+#[derive(Args)]
+struct Ask {
+    hole: String,
+    /// May be left out with --lens
+    #[arg(required_unless_present = "lens")]
+    question: Option<String>,
+    /// The words to ask about
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    quote: Option<String>,
+    /// The card to branch from [default: the root]
+    #[arg(long, value_name = "ID")]
+    node: Option<String>,
+    #[arg(long)]
+    lens: Option<Lens>,
+    /// Wait for the answer and print it
+    #[arg(long)]
+    wait: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Lens {
+    Explain,
+    Eli5,
+    Example,
+    Deeper,
+}
+
+#[derive(Args)]
+struct Search {
+    #[arg(required = true)]
+    words: Vec<String>,
+    /// Search only this hole
+    #[arg(long)]
+    hole: Option<String>,
+    /// The most cards to list
+    #[arg(long, default_value_t = 20)]
+    limit: usize,
+}
+
+pub fn main() -> ExitCode {
+    let Arguments { dir, json, command } = Arguments::parse();
+    let outcome = || -> anyhow::Result<()> {
+        let daemon = Daemon::new(Home::locate(dir)?);
+        Ok(crate::runtime()?.block_on(run(&daemon, command))?.print(json)?)
+    };
+    match outcome() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("rabbitholectl: {}", output::printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(daemon: &Daemon, command: Command) -> anyhow::Result<Report> {
+    match command {
+        Command::Open(open) => holes::open(daemon, open).await,
+        Command::Resume { hole, browser } => holes::resume(daemon, hole, browser).await,
+        Command::List { trash } => holes::list(daemon, trash).await,
+        Command::Show { hole } => holes::show(daemon, &hole).await,
+        Command::Ask(ask) => holes::ask(daemon, ask).await,
+        Command::Done { hole } => holes::done(daemon, &hole).await,
+        Command::Search(search) => holes::search(daemon, search).await,
+        Command::Rename { hole, title } => holes::rename(daemon, &hole, title).await,
+        Command::Delete { hole } => holes::delete(daemon, &hole).await,
+        Command::Restore { hole } => holes::restore(daemon, &hole).await,
+        Command::Status => Ok(daemon::report(daemon.status().await?)),
+        Command::Start => Ok(daemon::report(Some(daemon.get("/status").await?))),
+        Command::Stop => daemon::stop(daemon).await,
+        Command::Backup { folder } => daemon::backup(daemon, folder).await,
+    }
+}

@@ -1,0 +1,231 @@
+//! What each tool does. Results from the daemon are passed on as JSON, so that an old shim carries
+//! the fields of a new daemon.
+
+use std::{
+    collections::{HashMap, HashSet},
+    fs,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use anyhow::{Result, bail};
+use rabbithole_home::Home;
+use rabbithole_wire::{
+    Agent, AnswerOutcome, AnswerPart, AnswerReceipt, EVERY_HOLE, Hole, HolePage, HoleQuery, NewHole, NewNode,
+    NodeAdded, OpenSession, ReadQuery, SessionOpened, path_segment,
+};
+use serde_json::{Value, json};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    arguments::Arguments,
+    listening::{Listener, listen_again},
+};
+use crate::{
+    browser,
+    client::{Daemon, hole_route, with_query},
+    new_id,
+};
+
+const FROM_THE_REQUEST: &str = "Copy it from the branch_request that you are answering.";
+const FROM_THE_LIST: &str = "list_rabbitholes shows the ids.";
+const LISTED_TITLE_CHARS: usize = 200;
+
+/// One call of a tool.
+pub struct Call {
+    pub agent: Agent,
+    pub budget: usize,
+    /// When blocking must end.
+    pub deadline: Instant,
+    /// Either one means that nobody will read the result.
+    pub cancelled: [CancellationToken; 2],
+}
+
+#[derive(Default)]
+pub struct Memory {
+    /// The hole that each create made, until its session closes. A first call can time out before
+    /// the agent learns the `hole_id`, and then the agent can only repeat it.
+    pub created: HashMap<u64, String>,
+    /// Sessions whose agent has been given the `url`.
+    pub linked: HashSet<String>,
+}
+
+pub struct Shim {
+    pub id: String,
+    pub daemon: Daemon,
+    no_browser: bool,
+    memory: Mutex<Memory>,
+    /// Keeps chunks in the order they came, when a host sends several at once.
+    writing: tokio::sync::Mutex<()>,
+}
+
+impl Shim {
+    pub fn new(home: Home, no_browser: bool) -> Self {
+        let id = new_id();
+        Self {
+            daemon: Daemon::for_shim(home, &id),
+            id,
+            no_browser,
+            memory: Mutex::default(),
+            writing: Default::default(),
+        }
+    }
+
+    pub fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub async fn run(&self, tool: &str, arguments: &Arguments, call: &Call) -> Result<Value> {
+        match tool {
+            "open_rabbithole" => self.open(arguments, call).await,
+            "answer_branch" => self.answer(arguments, call).await,
+            "list_rabbitholes" => self.list(arguments, call).await,
+            "read_rabbithole" => self.read(arguments, call).await,
+            "add_to_rabbithole" => self.add(arguments, call).await,
+            _ => bail!("There is no tool called {tool}. Start with open_rabbithole."),
+        }
+    }
+
+    async fn open(&self, arguments: &Arguments, call: &Call) -> Result<Value> {
+        let focus = arguments.flag("focus")? == Some(true);
+        let mut open = OpenSession { id: new_id(), agent: call.agent.clone(), ..OpenSession::default() };
+        match arguments.text("hole_id")? {
+            Some(hole_id) => (open.hole_id, open.assets) = (hole_id, arguments.assets()?),
+            None => (open.hole_id, open.created) = (self.create(arguments, call).await?, Some(true)),
+        }
+        let session: SessionOpened = self.daemon.post("/sessions", &open).await?;
+        let listener = Listener { shim: self, call, session_id: &session.session_id, scope: &open.hole_id };
+
+        let is_unwatched = session.session_id == open.id && !session.has_tab && open.hole_id != EVERY_HOLE;
+        if (focus || is_unwatched)
+            && let Ok(url) = listener.link().await
+        {
+            if self.no_browser {
+                eprintln!("Rabbithole is open at {url}");
+            } else if !browser::open(&url).await {
+                return Ok(listener.pass_on(url));
+            }
+        }
+        listener.listen(Vec::new()).await
+    }
+
+    async fn create(&self, arguments: &Arguments, call: &Call) -> Result<String> {
+        let mut new = NewHole {
+            id: None,
+            title: arguments.text("title")?,
+            content: Some(arguments.verbatim("content")?),
+            file_path: arguments.path("file_path")?,
+            base_url: arguments.text("base_url")?,
+            assets: arguments.assets()?,
+            agent: Some(call.agent.clone()),
+        };
+        // A scratch file with new text in it is a new document.
+        let file = new.file_path.as_ref().and_then(|path| fs::metadata(path).ok());
+        let mut fingerprint = DefaultHasher::new();
+        (serde_json::to_string(&new)?, file.map(|file| (file.len(), file.modified().ok())))
+            .hash(&mut fingerprint);
+        new.id = Some(self.memory().created.entry(fingerprint.finish()).or_insert_with(new_id).clone());
+        Ok(self.daemon.post::<Hole>("/holes", &new).await?.hole_id)
+    }
+
+    async fn answer(&self, arguments: &Arguments, call: &Call) -> Result<Value> {
+        let session_id = arguments.required("session_id", FROM_THE_REQUEST)?;
+        let part = AnswerPart {
+            id: new_id(),
+            request_id: arguments.required("request_id", FROM_THE_REQUEST)?,
+            content: arguments.verbatim("content")?,
+            partial: arguments.flag("partial")? == Some(true),
+            title: arguments.text("title")?,
+            base_url: arguments.text("base_url")?,
+            assets: arguments.assets()?,
+        };
+        let receipt: AnswerReceipt = {
+            let _turn = self.writing.lock().await;
+            self.daemon.post(&format!("/sessions/{}/answers", path_segment(&session_id)), &part).await?
+        };
+        let mut result = json!({ "ok": true, "hole_id": receipt.hole_id, "node_id": receipt.node_id, "request_id": part.request_id });
+        if part.partial {
+            result["partial"] = true.into();
+        }
+        let problem = match receipt.outcome {
+            AnswerOutcome::Written if part.partial => return Ok(result),
+            AnswerOutcome::Written => {
+                let listener =
+                    Listener { shim: self, call, session_id: &session_id, scope: &receipt.listen_to };
+                return listener.listen(receipt.warnings).await;
+            }
+            AnswerOutcome::Duplicate => {
+                (result["duplicate"], result["completed"]) = (true.into(), true.into());
+                "That request was answered before, so this text was ignored."
+            }
+            AnswerOutcome::Cancelled => {
+                result["cancelled"] = true.into();
+                "That ask was stopped, deleted or handed on, so this text was dropped. Send no more of it."
+            }
+        };
+        result["instruction"] = format!("{problem} {}", listen_again(&receipt.listen_to)).into();
+        Ok(result)
+    }
+
+    async fn list(&self, arguments: &Arguments, call: &Call) -> Result<Value> {
+        let query = HoleQuery {
+            query: arguments.text("query")?,
+            limit: arguments.count("limit")?,
+            cursor: arguments.text("cursor")?,
+            ..HoleQuery::default()
+        };
+        let mut page: HolePage = self.daemon.get(&with_query("/holes", &query)).await?;
+        let mut room = call.budget - 400;
+        let mut holes = Vec::new();
+        for hole in &page.holes {
+            let entry = json!({
+                "hole_id": hole.hole_id,
+                "title": hole.title.chars().take(LISTED_TITLE_CHARS).collect::<String>(),
+                "updated_at": hole.updated_at,
+                "node_count": hole.node_count,
+                "saved_asks": hole.saved_asks,
+            });
+            let Some(left) = room.checked_sub(entry.to_string().len() + 1) else {
+                page.next_cursor = page.holes[..holes.len()].last().map(HolePage::cursor_after);
+                break;
+            };
+            room = left;
+            holes.push(entry);
+        }
+        Ok(match page.next_cursor {
+            Some(cursor) => json!({ "holes": holes, "truncated": true, "next_cursor": cursor }),
+            None => json!({ "holes": holes }),
+        })
+    }
+
+    async fn read(&self, arguments: &Arguments, call: &Call) -> Result<Value> {
+        let route = hole_route(&arguments.required("hole_id", FROM_THE_LIST)?, "/reading");
+        let query = ReadQuery {
+            node_id: arguments.text("node_id")?,
+            cursor: arguments.text("cursor")?,
+            budget: Some(call.budget),
+        };
+        Ok(self.daemon.get(&with_query(&route, &query)).await?)
+    }
+
+    async fn add(&self, arguments: &Arguments, call: &Call) -> Result<Value> {
+        let hole_id = arguments.required("hole_id", FROM_THE_LIST)?;
+        let new = NewNode {
+            id: Some(new_id()),
+            parent_node_id: arguments.text("parent_node_id")?,
+            title: arguments.text("title")?,
+            content: arguments.verbatim("content")?,
+            base_url: arguments.text("base_url")?,
+            assets: arguments.assets()?,
+            agent: Some(call.agent.clone()),
+            ..NewNode::default()
+        };
+        let added: NodeAdded = self.daemon.post(&hole_route(&hole_id, "/nodes"), &new).await?;
+        let mut result = json!({ "ok": true, "hole_id": hole_id, "node_id": added.node_id });
+        if let Some(warnings) = added.warnings {
+            result["warnings"] = warnings.into();
+        }
+        Ok(result)
+    }
+}
