@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    // `hosts/` installs real MCP hosts, so it has its own command.
+    include: ["{browser,cli,daemon,documents,mcp}/**/*.test.ts"],
+    // These only end a test that hangs. No test measures time.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000, interval: 25 } },
+    maxWorkers: 2,
+  },
+});
