@@ -1,0 +1,62 @@
+import type { InitializeConfig } from "mermaid";
+import { CHROME, standIns } from "../../anchoring/text-map";
+import { button, element } from "../dom";
+import { Lazy, mermaid } from "../libraries";
+import { seal } from "../morph";
+import { type Drawing, messageOf, problemNote, sourceListing } from "./drawing";
+import { frame } from "./frame";
+
+type Outcome = { svg: string; width: number } | { problem: string };
+
+/** The colours are CSS variables, set in `blocks.css`, so a change of theme redraws nothing. */
+const CONFIG: InitializeConfig = { securityLevel: "strict", theme: "base" };
+/** A wide diagram shrinks this far and then scrolls, so its labels stay legible. */
+const SMALLEST_SCALE = 0.6;
+const REMEMBERED = 200;
+
+/** Cards come and go as the canvas pans, and should come back whole. */
+const outcomes = new Map<string, Lazy<Outcome>>();
+
+export function drawDiagram(placeholder: HTMLElement, drawing: Drawing): HTMLElement {
+  const source = placeholder.textContent;
+  const outcome = drawing.need(outcomeOf(source));
+  const diagram = element("div", "doc-figure doc-diagram");
+  standIns.set(diagram, { text: source, kind: "diagram" });
+
+  if (!outcome) diagram.append(sourceListing(source));
+  else if ("problem" in outcome) {
+    diagram.classList.add("doc-broken");
+    diagram.append(problemNote("This diagram could not be drawn.", outcome.problem), sourceListing(source));
+  } else {
+    const { box } = frame(outcome.svg, drawing);
+    box.dir = "ltr";
+    box.style.setProperty("--least-width", `${outcome.width * SMALLEST_SCALE}px`);
+    const enlarge = Object.assign(button("doc-tool doc-enlarge"), { ariaLabel: "Enlarge diagram" });
+    diagram.append(box, element("div", `${CHROME} doc-tools`, enlarge));
+    // As an image its labels would be hidden from screen readers.
+    drawnDiagram(diagram)?.querySelector("svg")?.setAttribute("role", "group");
+  }
+  return seal(diagram, `${Boolean(outcome)} ${source}`);
+}
+
+export function drawnDiagram(diagram: Element): ShadowRoot | undefined {
+  return diagram.querySelector(".doc-frame")?.shadowRoot ?? undefined;
+}
+
+function outcomeOf(source: string): Lazy<Outcome> {
+  const outcome = outcomes.get(source) ?? new Lazy(() => render(source));
+  outcomes.delete(source);
+  outcomes.set(source, outcome);
+  if (outcomes.size > REMEMBERED) outcomes.delete(outcomes.keys().next().value!);
+  return outcome;
+}
+
+async function render(source: string): Promise<Outcome> {
+  const library = await mermaid.load();
+  try {
+    const { svg, width } = await library.render("diagram", source, { config: CONFIG });
+    return { svg, width };
+  } catch (error) {
+    return { problem: messageOf(error).split("\n", 1)[0]! };
+  }
+}

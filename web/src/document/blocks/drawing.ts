@@ -1,0 +1,26 @@
+import { CHROME } from "../../anchoring/text-map";
+import type { AddressBook } from "../../markdown/addresses";
+import { element } from "../dom";
+import type { Lazy } from "../libraries";
+import type { CheckBook } from "./check";
+
+/** What a block may use while it is drawn. */
+export interface Drawing {
+  addresses: AddressBook;
+  checks: CheckBook;
+  /** The value if it is at hand. If not, the block is drawn again once it is. */
+  need<T>(lazy: Lazy<T>): T | undefined;
+}
+
+/** Says why a block is shown as its source. */
+export function problemNote(summary: string, cause: string): HTMLElement {
+  return element("div", `${CHROME} doc-problem`, element("strong", "", summary), ` ${cause}`);
+}
+
+export function sourceListing(source: string): HTMLElement {
+  return Object.assign(element("pre", "", element("code", "", source)), { dir: "ltr" });
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,47 @@
+import { CHROME } from "../../anchoring/text-map";
+import { element } from "../dom";
+import { resolveAddresses } from "./addresses";
+import { drawCheck } from "./check";
+import { drawCode } from "./code";
+import { drawDiagram } from "./diagram";
+import { type Drawing, messageOf, problemNote, sourceListing } from "./drawing";
+import { drawShow } from "./frame";
+import { drawMaths } from "./maths";
+
+const BLOCKS = new Map<string, (placeholder: HTMLElement, drawing: Drawing) => HTMLElement>([
+  ["maths", drawMaths],
+  ["display-maths", drawMaths],
+  ["mermaid", drawDiagram],
+  ["show", drawShow],
+  ["check", drawCheck],
+  ["unfinished", () => element("div", `${CHROME} doc-unfinished`)],
+]);
+
+/** Turns sanitised HTML into what the reader sees. */
+export function drawBlocks(root: ParentNode, drawing: Drawing): void {
+  resolveAddresses(root, drawing.addresses);
+  for (const image of root.querySelectorAll("img:not(a img)")) image.setAttribute("tabindex", "0");
+  for (const table of root.querySelectorAll("table")) {
+    const scroller = element("div", "doc-table");
+    table.replaceWith(scroller);
+    scroller.append(table);
+  }
+  for (const item of root.querySelectorAll<HTMLElement>("li[data-md-task]")) item.prepend(taskBox(item.dataset["mdTask"] === "done"));
+  for (const placeholder of root.querySelectorAll<HTMLElement>("[data-md-block], pre")) {
+    const block = drawBlock(placeholder, drawing);
+    if (placeholder.dataset["mdLine"]) block.dataset["mdLine"] = placeholder.dataset["mdLine"];
+    placeholder.replaceWith(block);
+  }
+}
+
+function drawBlock(placeholder: HTMLElement, drawing: Drawing): HTMLElement {
+  try {
+    return (BLOCKS.get(placeholder.dataset["mdBlock"] ?? "") ?? drawCode)(placeholder, drawing);
+  } catch (error) {
+    return element("div", "doc-broken", problemNote("This block could not be shown.", messageOf(error)), sourceListing(placeholder.textContent));
+  }
+}
+
+function taskBox(done: boolean): HTMLElement {
+  return Object.assign(element("input", CHROME), { type: "checkbox", disabled: true, defaultChecked: done, ariaLabel: done ? "Done" : "To do" });
+}

@@ -1,0 +1,48 @@
+/** Paints text without touching it, through the CSS Highlight API. Formulas and diagrams are tinted whole. */
+
+/** From the bottom layer up. */
+const TINTS = {
+  note: "var(--hl-note)",
+  ask: "var(--hl)",
+  overlap: "var(--hl)",
+  "active-note": "var(--hl-note)",
+  active: "var(--hl-strong)",
+  draft: "color-mix(in srgb, var(--accent) 22%, transparent)",
+  flash: "var(--hl-strong)",
+};
+
+export type Tint = keyof typeof TINTS;
+
+export interface Paintable {
+  ranges: Range[];
+  elements: Element[];
+}
+
+/** Built here, since shadow roots need the same rules as the page. */
+export const highlightSheet = new CSSStyleSheet();
+const layers = new Map<string, Highlight>();
+for (const [tint, colour] of Object.entries(TINTS)) {
+  const layer = Object.assign(new Highlight(), { priority: layers.size });
+  layers.set(tint, layer);
+  CSS.highlights.set(`doc-${tint}`, layer);
+  highlightSheet.insertRule(`::highlight(doc-${tint}) { background-color: ${colour} }`, layers.size * 2 - 2);
+  highlightSheet.insertRule(`[data-doc-mark~="${tint}"] { --doc-tint: ${colour} }`, layers.size * 2 - 1);
+}
+document.adoptedStyleSheets.push(highlightSheet);
+
+/** Returns a function that takes the paint off again. */
+export function paint(tint: Tint, { ranges, elements }: Paintable): () => void {
+  const layer = layers.get(tint)!;
+  for (const range of ranges) layer.add(range);
+  for (const target of elements) retint(target, (tints) => [...tints, tint]);
+  return () => {
+    for (const range of ranges) layer.delete(range);
+    for (const target of elements) retint(target, (tints) => tints.filter((_, index) => index !== tints.indexOf(tint)));
+  };
+}
+
+function retint(target: Element, change: (tints: string[]) => string[]): void {
+  const tints = change(target.getAttribute("data-doc-mark")?.split(" ") ?? []);
+  if (tints.length > 0) target.setAttribute("data-doc-mark", tints.join(" "));
+  else target.removeAttribute("data-doc-mark");
+}
