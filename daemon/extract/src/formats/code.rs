@@ -92,7 +92,9 @@ fn named(word: &str) -> Option<&'static str> {
 fn announced(text: &str) -> Option<&'static str> {
     let first_line = text.lines().next()?.to_lowercase();
     if first_line.starts_with("#!/") || first_line.starts_with("#! /") {
-        let mut words = first_line.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 1);
+        let mut words = first_line
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .filter(|word| word.len() > 1 && *word != "env");
         return Some(words.find_map(named).unwrap_or("text"));
     }
     let opening: String = text.chars().filter(|c| !c.is_whitespace()).take(5).collect();

@@ -13,6 +13,7 @@ const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
 const SAMPLE_ROWS: usize = 200;
 
 pub fn read(source: &str) -> Document {
+    let source = without_fence(source).unwrap_or(source);
     let (delimiter, body) = declared_delimiter(source).unwrap_or_else(|| (sniff(source).delimiter, source));
     Document::new(Format::Csv, None, sheet::to_markdown(rows(body, delimiter).collect()))
 }
@@ -28,6 +29,11 @@ pub fn looks_like_table(text: &str) -> bool {
         most(&|line| line.matches(delimiter).count() == line.matches(&format!("{delimiter} ")).count());
     let is_code = most(&|line| line.starts_with(delimiter) || (columns == 2 && line.ends_with(delimiter)));
     declared_delimiter(text).is_some() || (sample.len() >= 3 && regularity >= 0.9 && !is_prose && !is_code)
+}
+
+/// A table copied from a chat often comes with its code fence.
+fn without_fence(source: &str) -> Option<&str> {
+    source.trim().strip_prefix("```")?.split_once('\n')?.1.strip_suffix("```")
 }
 
 /// Excel's `sep=;` line, and the text after it.

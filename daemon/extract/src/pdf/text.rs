@@ -48,14 +48,13 @@ pub fn extract(
         let garbled =
             layout.and_then(|layout| layout.ocr_reason).as_deref() == Some(OCR_REASON_SUSPECTED_GARBLED_TEXT);
         let mut text = second_look(page, withheld.remove(&number).filter(|_| !garbled).unwrap_or_default());
-        let own_letters = if garbled { 0 } else { letters(&text.markdown) };
-        if own_letters < STAMP_LETTERS && page.operations().next().is_some() {
+        let is_sparse = letters(&text.markdown) < STAMP_LETTERS;
+        if (garbled || is_sparse) && page.operations().next().is_some() {
             match ocr.get_or_insert_with(|| Ocr::start(ocr_seconds)).read(page) {
-                // OCR of the same few words is only less exact.
-                Ok(read) if letters(&read) > own_letters * 3 / 2 => {
+                Ok(read) if is_mostly_new(&read, &text.markdown) => {
                     text = Text::new(&reflow(&read), PageText::Ocr)
                 }
-                Err(reason) if own_letters == 0 => unread.entry(reason).or_default().push(number),
+                Err(reason) if is_sparse => unread.entry(reason).or_default().push(number),
                 _ => {}
             }
         }
@@ -107,10 +106,19 @@ fn letters(text: &str) -> usize {
     text.chars().filter(|c| c.is_alphanumeric()).count()
 }
 
+/// OCR is worth having only when it finds words that the page's own text lacks.
+fn is_mostly_new(read: &str, own: &str) -> bool {
+    let words = |text| str::split(text, |c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2);
+    let known: HashSet<_> = words(own).collect();
+    words(read).filter(|word| !known.contains(word)).count() * 3 > words(read).count() * 2
+}
+
 /// Joins the lines of each paragraph of plain text, and the words that were hyphenated across them.
 fn reflow(text: &str) -> String {
+    static LEADER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"( ?\.){5,}").unwrap());
     static BROKEN_WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\p{Ll})-\n(\p{Ll})").unwrap());
-    let text = BROKEN_WORD.replace_all(text, "$1$2");
+    let text = LEADER.replace_all(text, " …");
+    let text = BROKEN_WORD.replace_all(&text, "$1$2");
     let paragraphs =
         text.split("\n\n").map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
     paragraphs
@@ -164,7 +172,7 @@ fn report(numbers: &[u32], texts: &[Text], unread: &BTreeMap<Unread, Vec<u32>>) 
             }
             Unread::Failed => "tesseract failed; check that its language data is installed.",
         };
-        notes.push(format!("The PDF has no text on {}. {explanation}", name_pages(numbers)));
+        notes.push(format!("The PDF has little or no text on {}. {explanation}", name_pages(numbers)));
     }
     if unread.is_empty() && texts.iter().all(|text| text.origin == PageText::Missing) && !numbers.is_empty() {
         notes.push(format!("The PDF has no text on {}: only pictures or blank paper.", name_pages(numbers)));

@@ -14,7 +14,7 @@ use dom_smoothie::Readability;
 use percent_encoding::percent_decode_str;
 use regex::bytes::Regex;
 use url::Url;
-pub use write::{escape, formula, to_markdown};
+pub use write::{FOOTNOTE_MARK, FOOTNOTE_TEXT, escape, formula, to_markdown};
 
 use super::markdown;
 use crate::assets::Assets;
@@ -27,6 +27,7 @@ pub fn read(source: &str, job: &ReadJob, assets: &mut Assets) -> Result<Document
     let page = Dom::from(source);
     let base = base_url(&page, job.source_url.as_deref());
     let is_scripted = page.select("script").exists();
+    tidy::limit_depth(&page);
     maths::mark(&page);
     tidy::tidy(&page);
 
@@ -45,6 +46,7 @@ pub fn read(source: &str, job: &ReadJob, assets: &mut Assets) -> Result<Document
     let heading = markdown::heading(&markdown);
     if let (None, Some(title)) = (&heading, &page_title)
         && !markdown.trim().is_empty()
+        && !content.select("h1").exists()
     {
         markdown = format!("# {}\n\n{markdown}", markup::escape(title));
     }
@@ -78,16 +80,32 @@ fn base_url(page: &Dom, source_url: Option<&str>) -> Option<Url> {
 /// The page's title, and its article or else its whole body.
 fn content(page: Dom) -> (Option<String>, Dom) {
     let tab_title = title::from_metadata(&page.select_single("head title").text());
+    let headline = tab_title.as_deref().and_then(|tab_title| headline(&page, tab_title));
     let body = Dom::from(page.select("body").html());
     match Readability::with_document(page, None, None).and_then(|mut reader| reader.parse()) {
         Ok(article) if article.length >= SHORTEST_ARTICLE_CHARS => {
-            (title::from_metadata(&article.title).or(tab_title), Dom::from(article.content))
+            (headline.or(title::from_metadata(&article.title)).or(tab_title), Dom::from(article.content))
         }
         _ => {
             tidy::remove_navigation(&body);
-            (tab_title, body)
+            (headline.or(tab_title), body)
         }
     }
+}
+
+/// The heading that the tab's title repeats before the name of the site, as in "Tides | The Harbour Log".
+fn headline(page: &Dom, tab_title: &str) -> Option<String> {
+    let is_repeated = |heading: &String| {
+        tab_title
+            .strip_prefix(heading)
+            .is_some_and(|rest| [" | ", " - ", " – ", " — ", " · "].iter().any(|mark| rest.starts_with(mark)))
+    };
+    page.select("h1, h2")
+        .nodes()
+        .iter()
+        .filter_map(|heading| title::from_text(&heading.text()))
+        .filter(is_repeated)
+        .max_by_key(String::len)
 }
 
 /// Makes addresses absolute, and turns inlined images and those saved beside the page into assets.

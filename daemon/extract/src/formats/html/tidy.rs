@@ -8,6 +8,25 @@ const NEVER_CONTENT: &str = "script:not([type='application/ld+json']), style, te
     select, textarea, dialog, .headerlink, .mw-editsection, .hash-link, .header-anchor, a.anchor:empty, \
     .linenos, .lineno, .line-numbers-rows, td.gutter, td.rouge-gutter, td.lntd:first-child";
 
+/// Real content is never nested this deep, but unclosed tags are.
+const DEEPEST_WRAPPER: usize = 48;
+const DEEPEST_ELEMENT: usize = 96;
+
+/// Moves what is too deep out beside its parent: the search for the article slows with the cube of the depth.
+pub fn limit_depth(page: &Dom) {
+    let mut pending: Vec<_> = page.body().map(|body| (body, 0)).into_iter().collect();
+    while let Some((node, depth)) = pending.pop() {
+        let lift =
+            depth >= DEEPEST_ELEMENT || (depth >= DEEPEST_WRAPPER && node.is("div, font, section, center"));
+        for child in node.children().into_iter().rev() {
+            if lift {
+                node.insert_after(&child);
+            }
+            pending.push((child, depth + usize::from(!lift)));
+        }
+    }
+}
+
 pub fn tidy(page: &Dom) {
     page.select(NEVER_CONTENT).remove();
     page.select("pre").nodes().iter().for_each(flatten_code);
@@ -15,9 +34,13 @@ pub fn tidy(page: &Dom) {
     page.select("h1, h2, h3, h4, h5, h6").nodes().iter().for_each(simplify_heading);
 }
 
-/// Leaves a body's menus in place only when it has nothing else.
+/// Narrows a body to what it marks as its main part, and drops its menus unless it has nothing else.
 pub fn remove_navigation(body: &Dom) {
     body.select("script, noscript, [hidden]").remove();
+    let main = body.select_single("main, [role=main]");
+    if !main.text().trim().is_empty() {
+        body.select("body").set_html(main.html());
+    }
     let navigation = body.select("nav, [role=navigation], body > footer, body > aside");
     if navigation.text().trim().len() < body.text().trim().len() {
         navigation.remove();

@@ -9,6 +9,10 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::table::write_table;
 use crate::markup;
 
+/// Elements for what HTML has no tag for. Each has a `number` attribute.
+pub const FOOTNOTE_MARK: &str = "footnote-mark";
+pub const FOOTNOTE_TEXT: &str = "footnote-text";
+
 pub fn to_markdown(html: &str) -> String {
     let options = Options {
         hr_style: HrStyle::Dashes,
@@ -25,6 +29,7 @@ pub fn to_markdown(html: &str) -> String {
         .add_handler(vec!["table"], write_table)
         .add_handler(vec!["sub", "sup", "kbd", "mark", "del", "s", "strike"], write_inline_tag)
         .add_handler(vec!["input"], write_checkbox)
+        .add_handler(vec![FOOTNOTE_MARK, FOOTNOTE_TEXT], write_footnote)
         .build();
     let markdown = converter.convert(html).expect("converting a string does no I/O");
     drop_needless_escapes(&markdown) + "\n"
@@ -72,9 +77,22 @@ fn write_inline_tag(handlers: &dyn Handlers, element: &Element) -> Option<Handle
     Some(if content.trim().is_empty() { content } else { format!("<{tag}>{content}</{tag}>") }.into())
 }
 
+/// Outside a list, a checkbox is a form's or a menu's.
 fn write_checkbox(_: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let in_list = std::iter::successors(element.node.parent(), Node::parent)
+        .take(2)
+        .any(|node| node.tag_name() == Some("li"));
     let mark = if element.node.attr("checked").is_some() { "[x] " } else { "[ ] " };
-    (element.node.attr("type").as_deref() == Some("checkbox")).then(|| mark.into())
+    (in_list && element.node.attr("type").as_deref() == Some("checkbox")).then(|| mark.into())
+}
+
+fn write_footnote(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let mark = format!("[^{}]", element.node.attr("number")?.parse::<usize>().ok()?);
+    if element.tag == FOOTNOTE_MARK {
+        return Some(mark.into());
+    }
+    let text = handlers.walk_children_content(element.node, element.context);
+    Some(format!("\n\n{mark}: {}\n\n", text.trim().replace('\n', "\n    ")).into())
 }
 
 fn text_of(node: &Node) -> String {

@@ -2,39 +2,35 @@
 //!
 //! anydoc's own markdown leaves out embedded images, so we write its document model ourselves.
 
+mod container;
+mod repair;
 mod to_html;
-
-use std::io::{Cursor, Read};
-use std::sync::LazyLock;
 
 use anydoc::ConvertError;
 use anydoc::model::{Block, CellSlot, inlines_to_plain_text};
-use regex::Regex;
-use zip::ZipArchive;
 
 use super::{html, markdown, sheet};
 use crate::assets::Assets;
-use crate::{Document, ExtractError, Format, Result, markup, title};
-
-const UNPACKED_BYTES: u128 = 1 << 30;
-const METADATA_BYTES: u64 = 1 << 20;
-
-type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+use crate::{Document, ExtractError, Format, Result, markup};
 
 pub fn read(bytes: &[u8], name: &str, assets: &mut Assets) -> Result<Document> {
     use anydoc::Format::{Doc, Epub, Excel, Odp, Ods, Ppt, Pptx};
 
-    let mut archive = bytes.starts_with(b"PK").then(|| open_archive(bytes, name)).transpose()?;
+    let mut archive = container::check(bytes, name)?;
     let parser = match anydoc::Format::from_bytes(bytes) {
         Some(parser) => parser,
         None if archive.is_some() => {
             let hint = "Unpack it and open a file from inside, or export the document as PDF or DOCX.";
             return Err(ExtractError::unsupported(name, "a zip archive", hint));
         }
-        None if has_encrypted_package(bytes) => return Err(ExtractError::password_protected(name)),
+        None if container::has_encrypted_package(bytes) => {
+            return Err(ExtractError::password_protected(name));
+        }
+        // An OLE container that was not recognised: let a parser say what is wrong with it.
         None => Doc,
     };
-    let model = anydoc::to_document(bytes, parser).map_err(|error| explain(error, name))?;
+    let mut model = anydoc::to_document(bytes, parser).map_err(|error| explain(error, name))?;
+    repair::repair(&mut model.blocks);
     let format = match parser {
         Excel | Ods => Format::Spreadsheet,
         Ppt | Pptx | Odp => Format::Slides,
@@ -47,26 +43,8 @@ pub fn read(bytes: &[u8], name: &str, assets: &mut Assets) -> Result<Document> {
             &to_html::to_html(&model, assets).ok_or_else(|| ExtractError::too_much_text(name))?,
         ),
     };
-    let title = archive.as_mut().and_then(title_property).or_else(|| markdown::heading(&markdown));
+    let title = archive.as_mut().and_then(container::title_property).or_else(|| markdown::heading(&markdown));
     Ok(Document::new(format, title, markdown))
-}
-
-fn open_archive<'a>(bytes: &'a [u8], name: &str) -> Result<Archive<'a>> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes))
-        .map_err(|_| ExtractError::damaged(name, "its zip container is cut short or corrupt"))?;
-    if archive.decompressed_size().is_some_and(|size| size > UNPACKED_BYTES) {
-        return Err(ExtractError::too_large(name, "it unpacks to more than 1 GiB"));
-    }
-    if (0..archive.len()).any(|index| archive.by_index_raw(index).is_ok_and(|entry| entry.encrypted())) {
-        return Err(ExtractError::password_protected(name));
-    }
-    Ok(archive)
-}
-
-/// Office wraps a file that has a password in an OLE container with this stream.
-fn has_encrypted_package(bytes: &[u8]) -> bool {
-    let stream_name: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    memchr::memmem::find(bytes, &stream_name).is_some()
 }
 
 fn explain(error: ConvertError, name: &str) -> ExtractError {
@@ -78,16 +56,9 @@ fn explain(error: ConvertError, name: &str) -> ExtractError {
             &format!("an office file of an unusual kind ({what})"),
             "Export it as PDF or DOCX.",
         ),
+        ConvertError::Malformed { detail, .. } => ExtractError::damaged(name, detail),
         error => ExtractError::damaged(name, error),
     }
-}
-
-fn title_property(archive: &mut Archive) -> Option<String> {
-    static TITLE: LazyLock<Regex> = LazyLock::new(|| Regex::new("<dc:title[^>]*>([^<]*)</").unwrap());
-    let part = ["docProps/core.xml", "meta.xml"].into_iter().find_map(|part| archive.index_for_name(part))?;
-    let mut xml = String::new();
-    archive.by_index(part).ok()?.take(METADATA_BYTES).read_to_string(&mut xml).ok()?;
-    title::from_metadata(&dom_query::Document::fragment(&TITLE.captures(&xml)?[1]).text())
 }
 
 /// A workbook's blocks are its sheets' names and grids.

@@ -9,7 +9,7 @@ use anydoc::model::{
 use rabbithole_wire::limits::CONTENT_BYTES;
 
 use crate::assets::Assets;
-use crate::formats::html::{escape, formula};
+use crate::formats::html::{FOOTNOTE_MARK, FOOTNOTE_TEXT, escape, formula};
 
 /// `None` when the text alone is over the limit, so that converting it would be wasted.
 pub fn to_html(document: &Document, assets: &mut Assets) -> Option<String> {
@@ -150,7 +150,7 @@ impl<'a> Writer<'a> {
                     self.cited.push(id);
                     self.cited.len() - 1
                 });
-                self.element("sup", "", |w| w.text(&(index + 1).to_string()));
+                self.element(FOOTNOTE_MARK, &attribute("number", &(index + 1).to_string()), |w| w.text("*"));
             }
             Inline::LineBreak => self.html.push_str("<br>"),
             Inline::Math(tex) => self.html.push_str(&formula(tex, false)),
@@ -162,7 +162,12 @@ impl<'a> Writer<'a> {
         match source {
             ImageSource::External(address) => Some(address.clone()),
             ImageSource::Asset(id) => {
-                let image = self.document.assets.get(id.0)?;
+                // LibreOffice keeps a picture of each table on a slide, beside the table itself.
+                let image = self
+                    .document
+                    .assets
+                    .get(id.0)
+                    .filter(|image| !image.origin_part.contains("TablePreview"))?;
                 self.addresses
                     .entry(*id)
                     .or_insert_with(|| self.assets.add(&image.origin_part, &image.bytes))
@@ -173,20 +178,15 @@ impl<'a> Writer<'a> {
     }
 
     fn footnotes(&mut self) {
-        if self.cited.is_empty() {
-            return;
-        }
         let notes: HashMap<_, _> =
             self.document.notes.iter().map(|note| (note.id.as_str(), &note.blocks[..])).collect();
-        self.html.push_str("<hr>");
-        self.element("ol", "", |w| {
-            // A note may cite another, which lengthens the list as it is written.
-            let mut written = 0;
-            while let Some(id) = w.cited.get(written) {
-                w.item(None, notes.get(id).copied().unwrap_or_default());
-                written += 1;
-            }
-        });
+        // A note may cite another, which lengthens the list as it is written.
+        let mut number = 0;
+        while let Some(id) = self.cited.get(number) {
+            let blocks = notes.get(id).copied().unwrap_or_default();
+            number += 1;
+            self.element(FOOTNOTE_TEXT, &attribute("number", &number.to_string()), |w| w.blocks(blocks));
+        }
     }
 }
 

@@ -1,0 +1,74 @@
+//! The wrapping of an office file. anydoc skips what it cannot read, so damage is caught here instead.
+
+use std::io::{self, Cursor, Read};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use zip::ZipArchive;
+
+use crate::{ExtractError, Result, title};
+
+const UNPACKED_BYTES: u128 = 1 << 30;
+/// anydoc's limit for one part.
+const PART_BYTES: u64 = 128 << 20;
+const METADATA_BYTES: u64 = 1 << 20;
+
+type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+
+/// Returns the archive if the file is a zip.
+pub fn check<'a>(bytes: &'a [u8], name: &str) -> Result<Option<Archive<'a>>> {
+    let last_byte = bytes.iter().rfind(|byte| **byte > b' ');
+    match bytes {
+        [b'P', b'K', ..] => check_archive(bytes, name).map(Some),
+        [b'{', ..] if last_byte != Some(&b'}') => {
+            Err(ExtractError::damaged(name, "the RTF stops before its end"))
+        }
+        _ => Ok(None),
+    }
+}
+
+fn check_archive<'a>(bytes: &'a [u8], name: &str) -> Result<Archive<'a>> {
+    let corrupt = |_| ExtractError::damaged(name, "its zip container is cut short or corrupt");
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(corrupt)?;
+    if archive.decompressed_size().is_some_and(|size| size > UNPACKED_BYTES) {
+        return Err(ExtractError::too_large(name, "it unpacks to more than 1 GiB"));
+    }
+    for index in 0..archive.len() {
+        let part = archive.by_index_raw(index).map_err(corrupt)?;
+        let (path, size) = (part.name().to_owned(), part.size());
+        if part.encrypted() {
+            return Err(ExtractError::password_protected(name));
+        }
+        drop(part);
+        if !path.ends_with(".xml") && !path.ends_with("html") {
+            continue;
+        }
+        if size > PART_BYTES {
+            return Err(ExtractError::too_large(
+                name,
+                format!("its part {path} unpacks to more than 128 MiB"),
+            ));
+        }
+        // Reading to the end verifies the checksum; reading no further stops a part that understates its size.
+        let unpacked =
+            io::copy(&mut archive.by_index(index).map_err(corrupt)?.take(size + 1), &mut io::sink());
+        if unpacked.ok() != Some(size) {
+            return Err(ExtractError::damaged(name, format!("its part {path} is corrupt")));
+        }
+    }
+    Ok(archive)
+}
+
+/// Office wraps a file that has a password in an OLE container with this stream.
+pub fn has_encrypted_package(bytes: &[u8]) -> bool {
+    let stream_name: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    memchr::memmem::find(bytes, &stream_name).is_some()
+}
+
+pub fn title_property(archive: &mut Archive) -> Option<String> {
+    static TITLE: LazyLock<Regex> = LazyLock::new(|| Regex::new("<dc:title[^>]*>([^<]*)</").unwrap());
+    let part = ["docProps/core.xml", "meta.xml"].into_iter().find_map(|part| archive.index_for_name(part))?;
+    let mut xml = String::new();
+    archive.by_index(part).ok()?.take(METADATA_BYTES).read_to_string(&mut xml).ok()?;
+    title::from_metadata(&dom_query::Document::fragment(&TITLE.captures(&xml)?[1]).text())
+}

@@ -1,0 +1,98 @@
+//! The crate's tests, as one binary. `tests/fixtures/documents/make.py` makes the binary fixtures.
+
+mod errors;
+mod html;
+mod images;
+mod office;
+mod pdf;
+mod tables;
+mod text;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pulldown_cmark::{Event, Options, Parser, TagEnd};
+use rabbithole_extract::{Document, ExtractError, Job, Outcome, Output, ReadJob};
+use tempfile::TempDir;
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/documents").join(name)
+}
+
+fn fixture_bytes(name: &str) -> Vec<u8> {
+    fs::read(fixture(name)).unwrap()
+}
+
+/// Both the job and its outcome pass through JSON, as they do between processes.
+fn run(job: Job) -> Outcome {
+    let job = serde_json::from_str(&serde_json::to_string(&job).unwrap()).unwrap();
+    serde_json::from_str(&serde_json::to_string(&rabbithole_extract::run(job)).unwrap()).unwrap()
+}
+
+fn try_read(job: ReadJob) -> Result<Document, ExtractError> {
+    match run(Job::Read(job))? {
+        Output::Read(document) => Ok(document),
+        other => panic!("a read job gave {other:?}"),
+    }
+}
+
+/// A scratch folder for inputs, with `out/` for results.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    fn job(&self, name: &str, bytes: impl AsRef<[u8]>) -> ReadJob {
+        ReadJob { collect_images: true, ..ReadJob::new(self.write(name, bytes), self.path("out")) }
+    }
+
+    fn read(&self, name: &str, bytes: impl AsRef<[u8]>) -> Document {
+        try_read(self.job(name, bytes)).unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+fn read(name: &str, bytes: impl AsRef<[u8]>) -> Document {
+    Folder::new().read(name, bytes)
+}
+
+/// What a reader sees, with `¦` after each cell. Markup that should have stayed text goes missing.
+fn shown(markdown: &str) -> String {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
+    let mut text = String::new();
+    for event in Parser::new_ext(markdown, options) {
+        text.push_str(match &event {
+            Event::Text(part) => part,
+            Event::SoftBreak => " ",
+            Event::InlineHtml(tag) if &**tag == "<br>" => "\n",
+            Event::End(TagEnd::TableCell) => "¦",
+            Event::HardBreak | Event::End(TagEnd::TableHead | TagEnd::TableRow) => "\n",
+            Event::End(TagEnd::Paragraph) => "\n\n",
+            _ => "",
+        });
+    }
+    text.trim_end().replace('\u{a0}', " ")
+}
+
+#[track_caller]
+fn assert_in_order(text: &str, parts: &[impl AsRef<str>]) {
+    let mut rest = text;
+    for part in parts.iter().map(AsRef::as_ref) {
+        rest = rest
+            .split_once(part)
+            .unwrap_or_else(|| panic!("{part:?} is missing or out of order in:\n{text}"))
+            .1;
+    }
+}
