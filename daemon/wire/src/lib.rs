@@ -37,6 +37,7 @@ mod asks;
 mod daemon;
 mod events;
 mod holes;
+pub mod library;
 pub mod limits;
 mod live;
 mod nodes;

@@ -1,0 +1,1 @@
+//! The library: ingest jobs and recall.
