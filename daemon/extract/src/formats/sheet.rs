@@ -39,6 +39,10 @@ fn drop_blank_columns(rows: &mut [Vec<String>]) {
 fn title_rows(rows: &[Vec<String>]) -> usize {
     let mut extents: Vec<_> = rows.iter().map(|row| extent(row)).filter(|&extent| extent > 0).collect();
     extents.sort_unstable();
+    // One stray cell far to the right must not make every other row look short.
+    if extents.len() > 2 {
+        extents.pop();
+    }
     let Some(&width) = extents.get(extents.len() * 3 / 4).filter(|&&width| width > 1) else { return 0 };
 
     let short_rows = rows.iter().take(MOST_TITLE_ROWS).take_while(|row| extent(row) < width);

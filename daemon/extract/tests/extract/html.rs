@@ -53,6 +53,7 @@ fn a_short_page_gives_its_body() {
         (r"<p>$a$ <code>\(b\_c\)</code>", r"\$a\$ `\(b\_c\)`"),
         ("<p><span class=mwe-math-element><math alttext='x^2'></math><img src=x.svg></span>", "$x^2$"),
         ("<p>[a](b) _c_ &amp;lt;", r"[a\](b) \_c\_ \&lt;"),
+        ("<p><b>Note:</b>text <i>(so)</i> on", "<b>Note:</b>text *(so)* on"),
         (&deep, "one\n\ntwo"),
     ] {
         assert_eq!(read("a.html", html).markdown.trim_end(), expected);

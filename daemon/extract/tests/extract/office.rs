@@ -69,3 +69,10 @@ fn footnotes_stay_footnotes() {
         assert_in_order(&read(name, fixture_bytes(name)).markdown, &parts);
     }
 }
+
+#[test]
+fn exponents_and_indices_do_not_become_digits() {
+    for name in ["tides.docx", "tides.odt", "tides.epub", "tides.pptx", "tides.odp"] {
+        assert_in_order(&read(name, fixture_bytes(name)).markdown, &["10⁻⁷ of the weight of the H₂O."]);
+    }
+}

@@ -23,6 +23,7 @@ fn rows_find_their_place() {
         ("Tides, 2024\na;b\n1;2\n", "Tides, 2024\n\na¦b¦\n1¦2¦"),
         ("Tides,,\n,,\na,b,c\n1,2,3\n", "Tides\n\na¦b¦c¦\n1¦2¦3¦"),
         ("Exported:,today\n\na,b,c\n1,2,3\n", "Exported: today\n\na¦b¦c¦\n1¦2¦3¦"),
+        ("a,b\n1,2\n\n,,far\n", "a¦b¦¦\n1¦2¦¦\n¦¦far¦"),
         (",a\n0,x\n1,y\n", "¦a¦\n0¦x¦\n1¦y¦"),
         ("a,b\n1\n2,3,4\n", "a¦b¦¦\n1¦¦¦\n2¦3¦4¦"),
         ("name\nBrest\nOslo\n", "name¦\nBrest¦\nOslo¦"),

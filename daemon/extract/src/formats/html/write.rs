@@ -28,6 +28,7 @@ pub fn to_markdown(html: &str) -> String {
         .add_handler(vec!["pre"], write_code)
         .add_handler(vec!["table"], write_table)
         .add_handler(vec!["sub", "sup", "kbd", "mark", "del", "s", "strike"], write_inline_tag)
+        .add_handler(vec!["strong", "b", "em", "i"], write_emphasis)
         .add_handler(vec!["input"], write_checkbox)
         .add_handler(vec![FOOTNOTE_MARK, FOOTNOTE_TEXT], write_footnote)
         .build();
@@ -68,6 +69,19 @@ fn write_code(_: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
     let code = text_of(element.node);
     let fence = markup::fence(code.trim_end(), language.as_deref().unwrap_or_default());
     (!code.trim().is_empty()).then(|| format!("\n\n{fence}\n").into())
+}
+
+/// `**Note:**text` is not bold in markdown: asterisks between punctuation and a letter do not count.
+fn write_emphasis(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
+    let is_punctuation = |c: char| !c.is_alphanumeric() && !c.is_whitespace();
+    let beside = |sibling: Option<Node>| sibling.map(|node| text_of(&node)).unwrap_or_default();
+    let (node, text) = (element.node, text_of(element.node));
+    if (text.starts_with(is_punctuation) && beside(node.prev_sibling()).ends_with(char::is_alphanumeric))
+        || (text.ends_with(is_punctuation) && beside(node.next_sibling()).starts_with(char::is_alphanumeric))
+    {
+        return write_inline_tag(handlers, element);
+    }
+    handlers.fallback(element)
 }
 
 /// Markup that markdown lacks, or has only with rules about what may stand next to it, stays HTML.

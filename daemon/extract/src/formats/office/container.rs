@@ -13,7 +13,7 @@ const UNPACKED_BYTES: u128 = 1 << 30;
 const PART_BYTES: u64 = 128 << 20;
 const METADATA_BYTES: u64 = 1 << 20;
 
-type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
+pub type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// Returns the archive if the file is a zip.
 pub fn check<'a>(bytes: &'a [u8], name: &str) -> Result<Option<Archive<'a>>> {
@@ -40,7 +40,7 @@ fn check_archive<'a>(bytes: &'a [u8], name: &str) -> Result<Archive<'a>> {
             return Err(ExtractError::password_protected(name));
         }
         drop(part);
-        if !path.ends_with(".xml") && !path.ends_with("html") {
+        if !is_markup(&path) {
             continue;
         }
         if size > PART_BYTES {
@@ -57,6 +57,10 @@ fn check_archive<'a>(bytes: &'a [u8], name: &str) -> Result<Archive<'a>> {
         }
     }
     Ok(archive)
+}
+
+pub fn is_markup(part: &str) -> bool {
+    [".xml", ".xhtml", ".html", ".htm"].iter().any(|ending| part.ends_with(ending))
 }
 
 /// Office wraps a file that has a password in an OLE container with this stream.

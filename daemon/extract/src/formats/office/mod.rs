@@ -3,6 +3,7 @@
 //! anydoc's own markdown leaves out embedded images, so we write its document model ourselves.
 
 mod container;
+mod exponents;
 mod repair;
 mod to_html;
 
@@ -29,7 +30,9 @@ pub fn read(bytes: &[u8], name: &str, assets: &mut Assets) -> Result<Document> {
         // An OLE container that was not recognised: let a parser say what is wrong with it.
         None => Doc,
     };
-    let mut model = anydoc::to_document(bytes, parser).map_err(|error| explain(error, name))?;
+    let rewritten = archive.as_mut().and_then(exponents::spell_out);
+    let mut model = anydoc::to_document(rewritten.as_deref().unwrap_or(bytes), parser)
+        .map_err(|error| explain(error, name))?;
     repair::repair(&mut model.blocks);
     let format = match parser {
         Excel | Ods => Format::Spreadsheet,
