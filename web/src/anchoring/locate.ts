@@ -18,6 +18,8 @@ export interface Match extends Span {
 
 /** The share of a quote's characters that an edit may change. */
 const EDIT_ALLOWANCE = 0.25;
+/** Change a letter of anything shorter and it is another word. */
+const SHORTEST_EDITABLE = 8;
 /** Words this long, found once and unchanged, are the same words wherever they have moved. */
 const DISTINCTIVE_LENGTH = 24;
 /** A longer quote is found by its two ends, since the cost of a search grows with its length. */
@@ -76,7 +78,7 @@ function locateMoved(prose: Prose, anchor: Anchor, hint: number): Match | undefi
 /** The closest copies of the quote, anywhere and in the place that best matches its surroundings. */
 function editedCopies(text: string, prefix: string, quote: string, suffix: string) {
   const allowance = Math.floor(quote.length * EDIT_ALLOWANCE);
-  if (allowance === 0) return [];
+  if (quote.length < SHORTEST_EDITABLE) return [];
   const whole = prefix + quote + suffix;
   const places = [{ start: 0, end: text.length }, ...search(text, whole, Math.floor(whole.length * 0.4)).slice(0, 8)];
   return places.flatMap((place) =>

@@ -6,7 +6,7 @@ import { formulaAt } from "./maths";
 import { countLines } from "./sections";
 
 /** A last line that is only markers so far, or the opening line of a fence. */
-const UNDECIDED_LINE = /(?<=^|\n)(?:[-\s>*+_=#~`$\\]|\d+[.)])*?(?:\d+|\[[ xX]?\]?|\[![A-Za-z]*|\[[^\]\n]*\]:[ \t]*|(?:```|~~~)[^`~\n]+|\\b[a-z{*]*)?$/;
+const UNDECIDED_LINE = /^(?:[-\s>*+_=#~`$\\]|\d+[.)])*?(?:\d+|\[[ xX]?\]?|\[![A-Za-z]*|\[[^\]\n]*\]:[ \t]*|(?:```|~~~)[^`~\n]+|\\b[a-z{*]*)?$/;
 const CLOSING_LINE = /^[\s>]*(?:`{3,}|~{3,}|\$\$)$/;
 /** A table's first row, until the rule under it is whole. */
 const UNDECIDED_TABLE = /(?<=^|^\n|\n[^|\n]*\n|^[^|\n]*\n)[ >]*\|.*(?:\n[-|: >]*)?$/;
@@ -14,7 +14,7 @@ const UNDECIDED_TABLE = /(?<=^|^\n|\n[^|\n]*\n|^[^|\n]*\n)[ >]*\|.*(?:\n[-|: >]*
 export function withoutUndecidedLines(source: string): string {
   const lineStart = source.lastIndexOf("\n") + 1;
   const line = source.slice(lineStart);
-  const undecided = UNDECIDED_LINE.exec(line)?.index === 0 && !(CLOSING_LINE.test(line) && closesBlock(source, line));
+  const undecided = UNDECIDED_LINE.test(line) && !(CLOSING_LINE.test(line) && closesBlock(source, line));
   return (undecided ? source.slice(0, lineStart) : source).replace(UNDECIDED_TABLE, "");
 }
 
@@ -24,7 +24,7 @@ function closesBlock(source: string, line: string): boolean {
 }
 
 export function unfinished(md: MarkdownIt): void {
-  md.core.ruler.after("block", "close_spans", ({ tokens, src, env }) => {
+  md.core.ruler.before("inline", "close_spans", ({ tokens, src, env }) => {
     if (!sectionEnv(env).unfinished || /\n\s*\n$/.test(src)) return;
     const last = tokens.findLast((token) => token.map);
     if (!last || last.map![1] <= countLines(src.trimEnd())) return;
@@ -35,7 +35,7 @@ export function unfinished(md: MarkdownIt): void {
 
 /** The start of maths, an image, a tag, an entity or a footnote, which would show as something else. */
 const UNDECIDED_SPAN = /(?:\$\$[^$]*\$?|\$(?![\s\d])[^$\n]{0,120}|\\[([][^]*|\\|!\[[^\]]*(?:\](?:\([^)]*)?)?|\[\^[^\]\s]*|<\/?(?:[a-z][^<>\n]{0,200})?|&#?\w*)$/iy;
-const UNFINISHED_LINK = /\[([^[\]]*)(?:\](?:\([^)]*)?)?$/y;
+const UNFINISHED_LINK = /\[(?!\^)([^[\]]*)(?:\](?:\([^)]*)?)?$/y;
 const SHELL_VARIABLE = /^\$[A-Z_]{3,}\b/;
 
 /** Closes the emphasis and code left open at the end of a paragraph. */

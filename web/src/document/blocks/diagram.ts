@@ -8,8 +8,19 @@ import { frame } from "./frame";
 
 type Outcome = { svg: string; width: number } | { problem: string };
 
-/** The colours are CSS variables, set in `blocks.css`, so a change of theme redraws nothing. */
-const CONFIG: InitializeConfig = { securityLevel: "strict", theme: "base" };
+/** For slices, branches and bars. Mermaid writes these into the picture, so they suit both themes. */
+const SERIES = ["#9db4e0", "#e6c279", "#9cc7a8", "#e0a294", "#b9a8d6", "#8fc3c7", "#d9a8c2", "#c2bd8f", "#d6b08c", "#a9b4bd", "#b5cf8f", "#cfc4b0"];
+const numbered = (name: string, first: number) => Object.fromEntries(SERIES.map((colour, index) => [name + (first + index), colour]));
+
+/** Every other colour is a CSS variable, set in `blocks.css`, so a change of theme redraws nothing. */
+const CONFIG: InitializeConfig = {
+  securityLevel: "strict",
+  theme: "base",
+  themeVariables: { ...numbered("pie", 1), ...numbered("cScale", 0), ...numbered("git", 0), pieSectionTextColor: "#1a1815", xyChart: { plotColorPalette: SERIES.join() } },
+  // The defaults are sized for a page, not a card.
+  flowchart: { minNodeWidth: 0 },
+  gantt: { useWidth: 640 },
+};
 /** A wide diagram shrinks this far and then scrolls, so its labels stay legible. */
 const SMALLEST_SCALE = 0.6;
 const REMEMBERED = 200;
