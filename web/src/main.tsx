@@ -1,1 +1,20 @@
-import "./styles/tokens.css";
+import { render } from "preact";
+import { signInFromLink } from "./api/client";
+import { Daemon } from "./api/daemon";
+import { App } from "./app/app";
+import { startRouter } from "./app/router";
+import "./styles/index.css";
+import "./home/home.css";
+import { applyPreferences } from "./ui/preferences";
+
+// Not a top-level await: the chunks that load on demand import from this one.
+async function start(): Promise<void> {
+  applyPreferences();
+  startRouter();
+  const linkWasRefused = !(await signInFromLink());
+  // A link pasted into an open tab changes only the fragment.
+  addEventListener("hashchange", () => void signInFromLink());
+  render(<App daemon={new Daemon()} linkWasRefused={linkWasRefused} />, document.getElementById("app") ?? document.body);
+}
+
+void start();

@@ -1,0 +1,72 @@
+import { credential, keepCredential } from "./credential";
+import type { ApiError, ErrorCode, SignedIn } from "./types";
+
+export const API_ROOT = "/api/v1";
+
+const UNREACHABLE = "The daemon is not answering. Start it with `rabbitholectl start`.";
+const PASSING: ReadonlySet<string> = new Set(["unreachable", "restarting", "storage", "unauthorized"]);
+
+export class RequestError extends Error {
+  readonly code: ErrorCode | "unreachable";
+
+  constructor(code: RequestError["code"], message: string) {
+    super(message);
+    this.code = code;
+  }
+
+  /** The same request may succeed later. */
+  get passing(): boolean {
+    return PASSING.has(this.code);
+  }
+}
+
+type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+
+/** Sends a blob as it is and any other body as JSON. Throws only `RequestError`. */
+export async function request<T = void>(method: Method, path: string, body?: unknown, init?: RequestInit): Promise<T> {
+  const used = credential.peek();
+  const isJson = body !== undefined && !(body instanceof Blob);
+  const headers = new Headers();
+  if (used) headers.set("authorization", `Bearer ${used}`);
+  if (isJson) headers.set("content-type", "application/json");
+
+  let failure: ApiError;
+  try {
+    const payload = isJson ? JSON.stringify(body) : (body as Blob | undefined);
+    const response = await fetch(API_ROOT + path, { ...init, method, headers, body: payload });
+    if (response.ok) return response.status === 204 ? (undefined as T) : await response.json();
+    failure = await response.json().catch(() => unexplained(response.status));
+  } catch {
+    throw new RequestError("unreachable", UNREACHABLE);
+  }
+  // A spent sign-in code says nothing about the credential in hand.
+  if (failure.code === "unauthorized" && path !== "/sign-in" && credential.peek() === used) credential.value = undefined;
+  throw new RequestError(failure.code, failure.error);
+}
+
+function unexplained(status: number): ApiError {
+  const error = `The daemon answered with status ${status}. Its log may say why.`;
+  return { code: status > 500 ? "restarting" : "internal", error };
+}
+
+export function holePath(holeId: string, ...rest: string[]): string {
+  return `/holes/${[holeId, ...rest].map(encodeURIComponent).join("/")}`;
+}
+
+export function withQuery(path: string, query: Record<string, string | number | boolean | undefined>): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
+  return `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
+}
+
+/** Trades the code in the address, if there is one, for a credential. False if it was refused. */
+export async function signInFromLink(): Promise<boolean> {
+  const code = new URLSearchParams(location.hash.slice(1)).get("code");
+  if (!code) return true;
+  history.replaceState(history.state, "", location.pathname + location.search);
+  try {
+    keepCredential((await request<SignedIn>("POST", "/sign-in", { code })).credential);
+    return true;
+  } catch {
+    return false;
+  }
+}

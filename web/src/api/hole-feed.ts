@@ -1,0 +1,126 @@
+import { computed, signal } from "@preact/signals";
+import type { HoleLink } from "../hole/link";
+import { HoleModel } from "../hole/model";
+import type { HeldWrite, Write } from "../hole/writes";
+import { showError } from "../ui/toasts";
+import { holePath, request, type RequestError } from "./client";
+import type { Daemon } from "./daemon";
+import type { Bodies, Change, DaemonMessage, JsonValue, Outline, Presence, SearchHit, Version, Versions } from "./types";
+
+const RETRY_MS = 1500;
+
+/** Loads a hole, keeps its model in step with the daemon, and is that model's link. */
+export class HoleFeed implements HoleLink {
+  readonly model = signal<HoleModel | undefined>(undefined);
+  /** Why the outline could not be loaded. */
+  readonly failure = signal<RequestError | undefined>(undefined);
+  readonly connection;
+  readonly obstacle;
+  readonly held = computed(() => this.#daemon.outbox.held.value.filter((held) => held.holeId === this.#holeId));
+  readonly agents = computed(() => (this.connection.value === "open" ? this.#agents.value : []));
+  readonly #agents = signal<readonly Presence[]>([]);
+  readonly #daemon: Daemon;
+  readonly #holeId: string;
+  readonly #unwatch: () => void;
+  /** The last change in the model, and the one after which the socket leaves none out. */
+  #seq = -1;
+  #watchedFrom = -1;
+  /** Changes that came while the outline was on its way. */
+  #waiting: { seq: number; change: Change }[] = [];
+  #loading = false;
+  #closed = false;
+
+  constructor(daemon: Daemon, holeId: string) {
+    this.#daemon = daemon;
+    this.#holeId = holeId;
+    this.connection = daemon.live.connection;
+    this.obstacle = daemon.outbox.obstacle;
+    this.#unwatch = daemon.live.watch(holeId, (message) => this.#receive(message));
+    daemon.outbox.onDropped = (held, reason) => {
+      showError(reason);
+      // The model shows a change that never happened.
+      if (held.holeId === holeId) void this.load();
+    };
+    void this.load();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#unwatch();
+    this.model.peek()?.dispose();
+  }
+
+  async load(): Promise<void> {
+    if (this.#loading || this.#closed) return;
+    this.#loading = true;
+    try {
+      const outline = await request<Outline>("GET", holePath(this.#holeId));
+      if (!this.#closed) this.#accept(outline);
+    } catch (error) {
+      this.failure.value = error as RequestError;
+      if (this.failure.value.code !== "not_found") setTimeout(() => void this.load(), RETRY_MS);
+      return;
+    } finally {
+      this.#loading = false;
+    }
+    if (this.#seq < this.#watchedFrom) return this.load();
+    for (const { seq, change } of this.#waiting.splice(0)) this.#apply(seq, change);
+  }
+
+  #accept(outline: Outline): void {
+    const model = this.model.peek();
+    if (model) model.reload(outline);
+    else this.model.value = new HoleModel(outline, { link: this });
+    this.#seq = outline.seq;
+    this.failure.value = undefined;
+  }
+
+  #receive(message: DaemonMessage): void {
+    if (message.type === "presence") this.#agents.value = message.agents;
+    if (message.type === "watching") {
+      this.#watchedFrom = message.seq;
+      // A lower number than ours means that the database was restored from a backup.
+      if (message.seq !== this.#seq) void this.load();
+    }
+    if (message.type !== "change") return;
+    if (this.#loading || this.failure.peek()) {
+      this.#waiting.push(message);
+      void this.load();
+    } else this.#apply(message.seq, message.change);
+  }
+
+  #apply(seq: number, change: Change): void {
+    if (seq <= this.#seq) return;
+    this.#seq = seq;
+    this.model.peek()?.apply(change, seq);
+  }
+
+  write(write: Write): void {
+    this.#daemon.outbox.add(this.#holeId, write);
+  }
+
+  discard(held: HeldWrite): void {
+    this.#daemon.outbox.discard(held);
+  }
+
+  bodies(ids: string[]): Promise<Bodies> {
+    return request("POST", holePath(this.#holeId, "bodies"), { ids });
+  }
+
+  async versions(nodeId: string): Promise<Version[]> {
+    return (await request<Versions>("GET", holePath(this.#holeId, "nodes", nodeId, "versions"))).versions;
+  }
+
+  search(query: string, everywhere: boolean): Promise<SearchHit[]> {
+    return this.#daemon.search(query, everywhere ? undefined : this.#holeId);
+  }
+
+  saveView(view: JsonValue): void {
+    // The next view replaces a lost one.
+    request("PUT", holePath(this.#holeId, "view"), view, { keepalive: true }).catch(() => undefined);
+  }
+
+  done(): Promise<void> {
+    return request("POST", holePath(this.#holeId, "done"));
+  }
+}

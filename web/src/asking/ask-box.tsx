@@ -1,0 +1,44 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Floating } from "../ui/floating";
+import { chord, isOnControl, isTyping } from "../ui/keys";
+import { useWorkspace } from "../workspace/context";
+import type { Box } from "./boxes";
+import { Composer } from "./composer";
+
+/** Keys that mean the person has started on their question. */
+const STARTS_TYPING = /^(.|Mod\+Alt\+.|Alt\+.|Dead|Process|Backspace|Mod\+v)$/u;
+
+export function AskBox({ box }: { box: Box }) {
+  const workspace = useWorkspace();
+  const field = useRef<HTMLTextAreaElement>(null);
+
+  // The box leaves the selection alone, so that it can be copied or extended, until the first key is typed.
+  useLayoutEffect(() => {
+    const takeKey = (event: KeyboardEvent) => {
+      const keys = chord(event);
+      const inBox = (event.target as Element).closest(".ask-box") !== null;
+      const moves = !inBox && (keys === "Tab" || (keys === "Enter" && !isOnControl(event)));
+      if (isTyping(event) || (inBox && keys === " ") || !(moves || STARTS_TYPING.test(keys))) return;
+      if (moves) event.preventDefault();
+      field.current?.focus({ preventScroll: true });
+      field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+    };
+    addEventListener("keydown", takeKey, { capture: true });
+    return () => removeEventListener("keydown", takeKey, { capture: true });
+  }, []);
+
+  const close = () => (workspace.box.value = undefined);
+  const finish = () => {
+    getSelection()?.removeAllRanges();
+    close();
+  };
+  // A press elsewhere may be a Shift-click that extends the selection.
+  const onClose = (cause: Event) => (cause.type === "keydown" ? finish() : close());
+
+  const label = box.passage ? "Ask about this" : "Write a note";
+  return (
+    <Floating anchor={box.anchor} placement={box.passage ? "bottom" : "bottom-start"} label={label} class="ask-box" passive={box.passive} onClose={onClose}>
+      <Composer field={field} draftKey={box.draftKey} subject={box} label={label} purpose={box.passage ? "ask" : "note"} onSent={finish} />
+    </Floating>
+  );
+}

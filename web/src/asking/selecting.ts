@@ -1,0 +1,99 @@
+import { currentSelection } from "../document";
+import type { Card } from "../hole/card";
+import { isTyping } from "../ui/keys";
+import type { Workspace } from "../workspace/workspace";
+import { openSelectionBox } from "./boxes";
+
+/** Opens the ask box once words are selected, by mouse, touch or keys. Returns a function that stops it. */
+export function watchSelection(workspace: Workspace): () => void {
+  let pressed: "document" | "box" | "elsewhere" | undefined;
+  let lastPress = pressed;
+  let changedWhilePressed = false;
+
+  function review(): void {
+    const selection = currentSelection();
+    const card = [...workspace.documents].find(([, view]) => view === selection?.view)?.[0];
+    if (selection && card && !card.isDocked) return openSelectionBox(workspace, card, selection);
+    // Using the box takes the browser's selection away, and that must not close it.
+    const inUse = lastPress === "box" || document.activeElement?.closest(".ask-box");
+    if (workspace.box.peek()?.passive && !inUse) workspace.box.value = undefined;
+  }
+
+  function onPress({ target, button }: PointerEvent): void {
+    if (button !== 0) return;
+    const inDocument = [...workspace.documents.values()].some(({ host }) => host.contains(target as Node));
+    pressed = inDocument ? "document" : (target as Element).closest(".ask-box") ? "box" : "elsewhere";
+    lastPress = pressed;
+    changedWhilePressed = false;
+  }
+
+  function onRelease({ type }: PointerEvent): void {
+    const selecting = (pressed === "document" && type === "pointerup") || (pressed !== "box" && changedWhilePressed);
+    pressed = undefined;
+    changedWhilePressed = false;
+    if (selecting) review();
+  }
+
+  function onSelectionChange(): void {
+    if (pressed) changedWhilePressed = true;
+    else review();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const plain = !event.shiftKey && !event.altKey && !event.ctrlKey && !event.metaKey;
+    if (!workspace.box.peek()?.passive || isTyping(event) || !plain || !stepSelection(event.key)) return;
+    event.preventDefault();
+    getSelection()?.focusNode?.parentElement?.scrollIntoView({ block: "nearest" });
+  }
+
+  const listening = new AbortController();
+  const options = { signal: listening.signal, capture: true };
+  addEventListener("pointerdown", onPress, options);
+  addEventListener("pointerup", onRelease, options);
+  addEventListener("pointercancel", onRelease, options);
+  addEventListener("keydown", onKeyDown, options);
+  document.addEventListener("selectionchange", onSelectionChange, options);
+  return () => listening.abort();
+}
+
+const STEPS: Record<string, ["forward" | "backward", "word" | "sentence"]> = {
+  ArrowRight: ["forward", "word"],
+  ArrowLeft: ["backward", "word"],
+  ArrowDown: ["forward", "sentence"],
+  ArrowUp: ["backward", "sentence"],
+};
+
+/** Selects the next or last word or sentence, without leaving the document. False for other keys. */
+function stepSelection(key: string): boolean {
+  const [selection, step, host] = [getSelection(), STEPS[key], currentSelection()?.host];
+  if (!selection || !step || !host) return false;
+  const [direction, unit] = step;
+  const before = selection.getRangeAt(0).cloneRange();
+  if (direction === "forward") selection.collapseToEnd();
+  else selection.collapseToStart();
+  selectUnit(selection, direction, unit);
+  if (!host.contains(selection.anchorNode) || !host.contains(selection.focusNode) || !selection.toString().trim()) {
+    selection.removeAllRanges();
+    selection.addRange(before);
+  }
+  return true;
+}
+
+/** Leaves the selection running forwards, so that Shift and the right arrow extend it. */
+function selectUnit(selection: Selection, direction: "forward" | "backward", unit: "word" | "sentence"): void {
+  // The break between two blocks counts as a unit of its own.
+  for (let tries = 0; tries < 4 && !/[\p{L}\p{N}]/u.test(selection.toString()); tries++) selection.modify("extend", direction, unit);
+  const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+  selection.setBaseAndExtent(startContainer, startOffset, endContainer, endOffset);
+}
+
+/** Starts selecting by keyboard, with the first sentence in view. */
+export function selectFirstSentence(workspace: Workspace, card: Card): void {
+  const host = workspace.documents.get(card)?.host;
+  const top = host?.closest(".card-scroll, .reader")?.getBoundingClientRect().top;
+  const selection = getSelection();
+  if (!host || top === undefined || !selection) return;
+  const blocks = [...host.querySelectorAll("p, li, td, pre, h1, h2, h3, h4")];
+  selection.collapse(blocks.find((block) => block.getBoundingClientRect().top >= top) ?? blocks.at(-1) ?? host, 0);
+  selectUnit(selection, "forward", "sentence");
+}

@@ -1,0 +1,35 @@
+import { useRef } from "preact/hooks";
+import { bounds } from "../canvas/geometry";
+import { COLUMN_GAP } from "../canvas/placement";
+import { plural } from "../hole/status";
+import { IconButton } from "../ui/icon";
+import { useFocusRequest, useWorkspace } from "../workspace/context";
+import { Composer } from "./composer";
+
+/** Shown while cards are chosen. */
+export function SynthesisBar() {
+  const workspace = useWorkspace();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const cards = [...workspace.chosen.value].filter((card) => workspace.model.has(card));
+  useFocusRequest(workspace.model.root, "synthesis", field);
+  if (cards.length === 0) return null;
+
+  const { x, y, w } = bounds(cards.map(({ box }) => box));
+  const clear = () => (workspace.chosen.value = new Set());
+  return (
+    <section class="synthesis-bar island" aria-label="Synthesis">
+      <header>
+        <span>Synthesise {plural(cards.length, "card")}</span>
+        <IconButton icon="close" label="Choose none" shortcut="Esc" onClick={clear} />
+      </header>
+      <Composer
+        field={field}
+        draftKey="synthesis"
+        subject={{ at: { x: x + w + COLUMN_GAP, y } }}
+        label="Say what to draw out, or just send"
+        synthesis={cards.map(({ id }) => id)}
+        onSent={clear}
+      />
+    </section>
+  );
+}

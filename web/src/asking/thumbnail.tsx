@@ -1,0 +1,25 @@
+import { useEffect, useState } from "preact/hooks";
+import { IconButton } from "../ui/icon";
+import { useWorkspace } from "../workspace/context";
+import { loadImage } from "./image-store";
+
+/** A pasted image, from the hole's assets or, until it is uploaded, from this browser. */
+export function Thumbnail({ name, onRemove }: { name: string; onRemove?: () => void }) {
+  const uploaded = useWorkspace().model.assets.value[name];
+  const [local, setLocal] = useState<string | undefined>(undefined);
+
+  useEffect(() => {
+    if (uploaded) return;
+    const loading = loadImage(name).then((image) => image && URL.createObjectURL(image));
+    void loading.then(setLocal);
+    return () => void loading.then((url) => url && URL.revokeObjectURL(url));
+  }, [name, uploaded]);
+
+  const source = uploaded ?? local;
+  return (
+    <span class="thumbnail">
+      {source && <img src={source} alt="Pasted into the question" />}
+      {onRemove && <IconButton icon="close" label="Remove the image" onClick={onRemove} />}
+    </span>
+  );
+}

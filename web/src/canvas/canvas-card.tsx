@@ -1,0 +1,102 @@
+import { effect, useComputed } from "@preact/signals";
+import { Component } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { FollowUp } from "../asking/follow-up";
+import { CardContent } from "../card/content";
+import { CardHeader } from "../card/header";
+import { type Card, HEADER_HEIGHT } from "../hole/card";
+import { useFocusRequest, useWorkspace } from "../workspace/context";
+
+/** Cards coming and going around it never redraw a card. */
+export class CanvasCard extends Component<{ card: Card }> {
+  override shouldComponentUpdate({ card }: { card: Card }): boolean {
+    return card !== this.props.card;
+  }
+
+  override render() {
+    return <CardFrame card={this.props.card} />;
+  }
+}
+
+function CardFrame({ card }: { card: Card }) {
+  const workspace = useWorkspace();
+  const frame = useRef<HTMLElement>(null);
+  const isCurrent = useComputed(() => workspace.current.value === card).value;
+  const isChosen = useComputed(() => workspace.chosen.value.has(card)).value;
+  const { kind, status, collapsed, unread } = card.node;
+  const isNew = useRef(card.isProvisional).current;
+
+  // Moving writes styles and renders nothing.
+  useLayoutEffect(
+    () =>
+      effect(() => {
+        const { rect, node } = card;
+        if (!rect || !frame.current) return;
+        Object.assign(frame.current.style, {
+          translate: `${rect.x}px ${rect.y}px`,
+          width: `${rect.w}px`,
+          maxHeight: `${node.collapsed ? HEADER_HEIGHT : rect.h}px`,
+          height: card.hugsText ? "" : `${rect.h}px`,
+        });
+      }),
+    [],
+  );
+
+  useLayoutEffect(() => {
+    const element = frame.current;
+    if (!element) return;
+    const resizes = new ResizeObserver(() => {
+      if (card.body.peek() === undefined || element.offsetHeight === card.box.h) return;
+      card.measured(element.offsetHeight);
+      workspace.model.repaint();
+    });
+    resizes.observe(element);
+    return () => resizes.disconnect();
+  }, []);
+
+  // Tab can lead to a card that is off screen.
+  const followFocus = ({ target }: FocusEvent) => {
+    if (workspace.current.peek() === card || !(target as Element).matches(":focus-visible")) return;
+    workspace.setCurrent(card);
+    workspace.viewport.show(card.box);
+  };
+
+  return (
+    <article
+      ref={frame}
+      class="card"
+      aria-label={card.title}
+      aria-current={isCurrent}
+      data-card={card.id}
+      data-kind={kind}
+      data-status={status}
+      data-unread={unread || undefined}
+      data-chosen={isChosen || undefined}
+      data-new={isNew || undefined}
+      onFocusIn={followFocus}
+    >
+      <CardHeader card={card} onCanvas />
+      {!collapsed && <CardScroller card={card} />}
+      {!collapsed && kind !== "note" && <FollowUp card={card} />}
+      {!collapsed && <div class="card-resize" data-grip="resize" />}
+    </article>
+  );
+}
+
+function CardScroller({ card }: { card: Card }) {
+  const workspace = useWorkspace();
+  const scroller = useRef<HTMLDivElement>(null);
+  useFocusRequest(card, "body", scroller);
+
+  const onScroll = () => {
+    card.scrollTop = scroller.current?.scrollTop ?? 0;
+    workspace.redraw();
+  };
+  const restoreScroll = () => scroller.current?.scrollTo({ top: card.scrollTop, behavior: "instant" });
+
+  return (
+    <div ref={scroller} class="card-scroll" role="group" aria-label="Text" tabIndex={0} onScroll={onScroll} onWheel={() => workspace.markRead(card)}>
+      <CardContent card={card} onFirstDrawn={restoreScroll} />
+    </div>
+  );
+}

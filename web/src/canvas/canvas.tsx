@@ -1,0 +1,79 @@
+import { useComputed, useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { openFreeBox } from "../asking/boxes";
+import type { Card } from "../hole/card";
+import { IconButton } from "../ui/icon";
+import { useWorkspace } from "../workspace/context";
+import { tidyCanvas } from "../workspace/edits";
+import { CanvasCard } from "./canvas-card";
+import { attachGestures } from "./gestures";
+import { Minimap } from "./minimap";
+import { runStage } from "./stage";
+import { ZOOM_STEP } from "./viewport";
+
+export function Canvas() {
+  const workspace = useWorkspace();
+  const surface = useRef<HTMLDivElement>(null);
+  const painting = useRef<HTMLCanvasElement>(null);
+  const world = useRef<HTMLDivElement>(null);
+  const mounted = useSignal<readonly Card[]>([]);
+
+  useLayoutEffect(() => {
+    if (!surface.current || !painting.current || !world.current) return;
+    const stops = [
+      runStage(workspace, { surface: surface.current, painting: painting.current, world: world.current, mounted }),
+      attachGestures(surface.current, workspace),
+    ];
+    return () => stops.forEach((stop) => stop());
+  }, [workspace]);
+
+  return (
+    <main class="canvas" aria-label="Canvas">
+      <div ref={surface} class="canvas-surface">
+        <canvas ref={painting} class="canvas-painting" aria-hidden="true" />
+        <div ref={world} class="canvas-world">
+          {mounted.value.map((card) => (
+            <CanvasCard key={card.id} card={card} />
+          ))}
+        </div>
+      </div>
+      <FirstHint />
+      <CanvasTools />
+    </main>
+  );
+}
+
+function FirstHint() {
+  const { model, box } = useWorkspace();
+  const isFresh = useComputed(() => model.shown.value.length === 1 && model.root?.children.length === 0);
+  if (!model.link || !isFresh.value || box.value) return null;
+  return (
+    <p class="first-hint">
+      <mark>Select any words</mark> to ask about them. The answer branches out beside them.
+    </p>
+  );
+}
+
+function CanvasTools() {
+  const workspace = useWorkspace();
+  const { viewport, model } = workspace;
+  const zoom = useComputed(() => {
+    const percent = viewport.camera.value.scale * 100;
+    return `${percent < 1 ? percent.toFixed(1) : Math.round(percent)}%`;
+  });
+  return (
+    <div class="canvas-tools island">
+      <Minimap />
+      <div class="canvas-buttons" role="group" aria-label="Canvas tools">
+        <IconButton icon="minus" label="Zoom out" shortcut="-" class="wide-only" onClick={() => viewport.zoomBy(1 / ZOOM_STEP)} />
+        <button type="button" class="zoom-level" title="Zoom to 100% (0)" onClick={() => viewport.zoomBy(1 / viewport.resting.scale)}>
+          {zoom}
+        </button>
+        <IconButton icon="plus" label="Zoom in" shortcut="+" class="wide-only" onClick={() => viewport.zoomBy(ZOOM_STEP)} />
+        <IconButton icon="fit" label="Zoom to fit" shortcut="F" onClick={() => workspace.fitAll()} />
+        {model.link && <IconButton icon="tidy" label="Tidy" shortcut="T" onClick={() => void tidyCanvas(workspace)} />}
+        {model.link && <IconButton icon="note" label="New note" shortcut="N" onClick={() => openFreeBox(workspace)} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,176 @@
+// The one place that decides who owns a gesture. A card's body owns selecting and scrolling,
+// its header dragging, its corner resizing, and the background panning.
+
+import type { Rect } from "../api/types";
+import { openFreeBox } from "../asking/boxes";
+import { type Card, DEFAULT_SIZES, MIN_SIZE } from "../hole/card";
+import { moveCard } from "../workspace/edits";
+import type { Workspace } from "../workspace/workspace";
+import { aim, panBy, toWorld, zoomTo } from "./camera";
+import { contains, type Point } from "./geometry";
+
+type Owner = "background" | "move" | "resize" | "body" | "control";
+
+const DRAG_THRESHOLD = 4;
+/** Wheel events this close together are one gesture, which keeps its owner as cards slide by. */
+const WHEEL_GESTURE_MS = 180;
+const WHEEL_LINE = 24;
+
+interface Press {
+  owner: Owner;
+  card: Card | undefined;
+  /** On the canvas, and the card's rect, when the press began. */
+  start: Point;
+  startRect: Rect | undefined;
+  dragging: boolean;
+}
+
+function ownerOf(target: Element): Owner {
+  if (target.closest("button, a, input, textarea, select")) return "control";
+  const grip = target.closest<HTMLElement>("[data-grip]");
+  if (grip && !grip.closest(".card-scroll")) return grip.dataset.grip as Owner;
+  return target.closest(".card") ? "body" : "background";
+}
+
+function scrollsWithin(event: WheelEvent): boolean {
+  const sideways = Math.abs(event.deltaX) > Math.abs(event.deltaY) || event.shiftKey;
+  const path = event.composedPath();
+  return path.slice(0, path.indexOf(event.currentTarget as EventTarget)).some((element) => {
+    if (!(element instanceof HTMLElement)) return false;
+    const excess = sideways ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
+    return excess > 1 && /auto|scroll/.test(getComputedStyle(element)[sideways ? "overflowX" : "overflowY"]);
+  });
+}
+
+export function resized(card: Card, from: Rect, dx: number, dy: number): Rect {
+  const w = Math.round(Math.max(MIN_SIZE.w, from.w + dx));
+  const h = Math.round(Math.max(MIN_SIZE.h, from.h + dy));
+  // The default height means "as tall as the text", which is not what was just asked for.
+  return { ...from, w, h: h === DEFAULT_SIZES[card.node.kind].h ? h + 1 : h };
+}
+
+/** Returns a function that detaches them. */
+export function attachGestures(surface: HTMLElement, workspace: Workspace): () => void {
+  const { viewport, model } = workspace;
+  const pointers = new Map<number, Point>();
+  let press: Press | undefined;
+  let rectBeforeDrag: Rect | undefined;
+  let wheelPansUntil = 0;
+
+  const onScreen = ({ clientX, clientY }: MouseEvent): Point => {
+    const { left, top } = surface.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  };
+
+  const cardAt = (event: MouseEvent): Card | undefined => {
+    const id = (event.target as Element).closest<HTMLElement>(".canvas-world > .card")?.dataset.card;
+    const point = toWorld(viewport.camera.peek(), onScreen(event));
+    return model.card(id) ?? model.shown.peek().findLast(({ box }) => contains(box, point));
+  };
+
+  function onPointerDown(event: PointerEvent): void {
+    if (event.button > 1) return;
+    if (event.isPrimary) pointers.clear();
+    pointers.set(event.pointerId, onScreen(event));
+    if (pointers.size > 1) return endDrag();
+    const card = cardAt(event);
+    let owner = ownerOf(event.target as Element);
+    if (event.button === 1 && owner !== "control") owner = "background";
+    if (card && owner !== "background" && !(owner === "move" && event.shiftKey)) workspace.setCurrent(card);
+    if (owner === "background" || owner === "move") getSelection()?.removeAllRanges();
+    rectBeforeDrag = card?.rect;
+    const startRect = owner === "resize" ? card?.box : card?.rect;
+    press = { owner, card, start: toWorld(viewport.camera.peek(), onScreen(event)), startRect, dragging: false };
+  }
+
+  function onPointerMove(event: PointerEvent): void {
+    const last = pointers.get(event.pointerId);
+    if (!last) return;
+    const now = onScreen(event);
+    pointers.set(event.pointerId, now);
+    const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+    if (other) pinch(other, last, now);
+    else if (press) drag(press, now, event);
+  }
+
+  function pinch(still: Point, from: Point, to: Point): void {
+    const spread = ({ x, y }: Point) => Math.hypot(x - still.x, y - still.y) || 1;
+    const middle = { x: (still.x + to.x) / 2, y: (still.y + to.y) / 2 };
+    const camera = panBy(viewport.camera.peek(), (to.x - from.x) / 2, (to.y - from.y) / 2);
+    viewport.jumpTo(zoomTo(camera, (camera.scale * spread(to)) / spread(from), middle));
+  }
+
+  function drag(held: Press, now: Point, event: PointerEvent): void {
+    // A finger that the body did not take for scrolling is swiping across the canvas.
+    const pans = held.owner === "background" || (held.owner === "body" && event.pointerType === "touch");
+    if (!pans && held.owner !== "move" && held.owner !== "resize") return;
+    const camera = viewport.camera.peek();
+    const world = toWorld(camera, now);
+    const [dx, dy] = [world.x - held.start.x, world.y - held.start.y];
+    if (!held.dragging) {
+      if (Math.hypot(dx, dy) * camera.scale < DRAG_THRESHOLD) return;
+      if (held.owner === "body" && Math.abs(dy) > Math.abs(dx)) return;
+      held.dragging = true;
+      surface.setPointerCapture(event.pointerId);
+      surface.dataset.dragging = held.owner;
+    }
+    const { card, startRect: from } = held;
+    if (pans) return viewport.jumpTo(aim(held.start, now, camera.scale));
+    if (!card || !from) return;
+    card.gripped = true;
+    card.rect = held.owner === "move" ? { ...from, x: Math.round(from.x + dx), y: Math.round(from.y + dy) } : resized(card, from, dx, dy);
+    workspace.redraw();
+  }
+
+  function endDrag(): void {
+    const card = press?.card;
+    press = undefined;
+    delete surface.dataset.dragging;
+    if (!card?.gripped || !card.rect) return;
+    card.gripped = false;
+    moveCard(workspace, card, card.rect, rectBeforeDrag);
+  }
+
+  function onPointerEnd(event: PointerEvent): void {
+    pointers.delete(event.pointerId);
+    const clicked = press && !press.dragging && event.type === "pointerup" && event.button === 0 ? press : undefined;
+    endDrag();
+    if (!clicked?.card || (clicked.owner !== "background" && clicked.owner !== "move")) return;
+    if (event.shiftKey) workspace.toggleChosen(clicked.card);
+    else if (clicked.owner === "background") workspace.visit(clicked.card);
+  }
+
+  function onDoubleClick(event: MouseEvent): void {
+    const owner = ownerOf(event.target as Element);
+    const card = cardAt(event);
+    if (!model.link) return;
+    if (owner === "move") workspace.renaming.value = card;
+    if (owner === "background" && !card) openFreeBox(workspace, onScreen(event));
+  }
+
+  function onWheel(event: WheelEvent): void {
+    const zooms = event.ctrlKey || event.metaKey;
+    if (!zooms && event.timeStamp > wheelPansUntil && scrollsWithin(event)) return;
+    event.preventDefault();
+    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE;
+    const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
+    const camera = viewport.camera.peek();
+    if (zooms) {
+      // A pinch sends small steps and a mouse wheel large ones.
+      const step = Math.sign(dy) * Math.min(Math.abs(dy), 24);
+      return viewport.jumpTo(zoomTo(camera, camera.scale * Math.exp(-step / 100), onScreen(event)));
+    }
+    wheelPansUntil = event.timeStamp + WHEEL_GESTURE_MS;
+    viewport.jumpTo(event.shiftKey && dx === 0 ? panBy(camera, -dy, 0) : panBy(camera, -dx, -dy));
+  }
+
+  const listening = new AbortController();
+  const { signal } = listening;
+  surface.addEventListener("pointerdown", onPointerDown, { signal });
+  surface.addEventListener("dblclick", onDoubleClick, { signal });
+  surface.addEventListener("wheel", onWheel, { signal, passive: false });
+  addEventListener("pointermove", onPointerMove, { signal });
+  addEventListener("pointerup", onPointerEnd, { signal });
+  addEventListener("pointercancel", onPointerEnd, { signal });
+  return () => listening.abort();
+}

@@ -1,0 +1,81 @@
+import type { Rect } from "../api/types";
+import type { Card } from "../hole/card";
+import { type Camera, visibleRect } from "./camera";
+import { within } from "./culling";
+import { departureY, edgeBetween } from "./edges";
+import { bounds, grow, overlaps, type Size } from "./geometry";
+import { paintCard, paintSpecks } from "./paint-cards";
+import type { Palette } from "./palette";
+
+/** With more cards than this in view, each is a speck and their edges would be a fog. */
+const CROWD = 500;
+/** With more branches than this, a card shows only the edges whose far end is in view. */
+const LARGE_FAMILY = 24;
+/** An edge this long is drawn only while one of its ends is near. */
+const LONG_EDGE = 3000;
+const DOT_SPACING = 32;
+
+export interface Scene {
+  cards: readonly Card[];
+  camera: Camera;
+  screen: Size;
+  colours: Palette;
+  /** These are in the DOM, above the painting. */
+  mounted: ReadonlySet<Card>;
+  /** Outlined, like the current card and those chosen for a synthesis. */
+  picked: ReadonlySet<Card>;
+  /** Cards whose edge stands out. */
+  lit: readonly Card[];
+}
+
+/** Paints all of the canvas that is not DOM: the ground, the edges, and the cards too far away to read. */
+export function paintScene(context: CanvasRenderingContext2D, scene: Scene): void {
+  const { cards, camera, screen, colours } = scene;
+  const view = visibleRect(camera, screen);
+  const inView = within(cards, view);
+  paintGround(context, scene);
+  if (inView.length > CROWD) {
+    paintSpecks(context, inView, scene);
+  } else {
+    const width = camera.scale < 0.5 ? 1 : 1.5 * camera.scale;
+    strokeEdges(context, camera, branchesToJoin(cards, view), colours.edge, width);
+  }
+  strokeEdges(context, camera, scene.lit, colours.activeEdge, Math.max(1.25, 2 * camera.scale));
+  if (inView.length <= CROWD) for (const card of inView) if (!scene.mounted.has(card)) paintCard(context, card, scene);
+}
+
+function paintGround(context: CanvasRenderingContext2D, { camera, screen, colours }: Scene): void {
+  context.fillStyle = colours.background;
+  context.fillRect(0, 0, screen.w, screen.h);
+  if (camera.scale < 0.25) return;
+  const step = DOT_SPACING * camera.scale * 2 ** Math.max(0, Math.ceil(Math.log2(0.75 / camera.scale)));
+  context.fillStyle = colours.dot;
+  for (let x = camera.x % step; x < screen.w; x += step) {
+    for (let y = camera.y % step; y < screen.h; y += step) context.fillRect(Math.round(x), Math.round(y), 1.5, 1.5);
+  }
+}
+
+function branchesToJoin(cards: readonly Card[], view: Rect): Card[] {
+  const near = grow(view, 200);
+  return cards.filter(({ parent, box }) => {
+    if (!parent) return false;
+    if (overlaps(box, near)) return true;
+    const isShort = Math.abs(box.x - parent.box.x) < LONG_EDGE && Math.abs(box.y - parent.box.y) < LONG_EDGE;
+    if (isShort) return overlaps(bounds([box, parent.box]), near);
+    return overlaps(parent.box, near) && parent.children.length <= LARGE_FAMILY;
+  });
+}
+
+function strokeEdges(context: CanvasRenderingContext2D, camera: Camera, branches: readonly Card[], colour: string, width: number): void {
+  const { x, y, scale } = camera;
+  context.strokeStyle = colour;
+  context.lineWidth = width;
+  for (const { id, parent, box } of branches) {
+    if (!parent || box.w === 0) continue;
+    const [from, a, b, to] = edgeBetween(parent.box, departureY(parent, id), box);
+    context.beginPath();
+    context.moveTo(from.x * scale + x, from.y * scale + y);
+    context.bezierCurveTo(a.x * scale + x, a.y * scale + y, b.x * scale + x, b.y * scale + y, to.x * scale + x, to.y * scale + y);
+    context.stroke();
+  }
+}

@@ -1,0 +1,89 @@
+import { effect, type Signal } from "@preact/signals";
+import type { Card } from "../hole/card";
+import type { Workspace } from "../workspace/workspace";
+import { chooseMounted, READABLE_SCALE } from "./culling";
+import { paintScene } from "./paint";
+import { palette, prepareCanvas } from "./palette";
+
+/** Rendering a card costs a few milliseconds, so only so many join in one frame. */
+const MOUNTS_PER_FRAME = 2;
+const SETTLE_MS = 160;
+
+interface StageParts {
+  surface: HTMLElement;
+  painting: HTMLCanvasElement;
+  world: HTMLElement;
+  /** The cards that should be in the DOM, in the hole's order. */
+  mounted: Signal<readonly Card[]>;
+}
+
+/** Draws a frame whenever something moved: one transform, one painting, and a new set of cards if need be. */
+export function runStage(workspace: Workspace, { surface, painting, world, mounted }: StageParts): () => void {
+  const { model, viewport } = workspace;
+  let frame = 0;
+  let settling: ReturnType<typeof setTimeout> | undefined;
+  let lastScale = viewport.camera.peek().scale;
+
+  function draw(): void {
+    frame = 0;
+    const camera = viewport.camera.peek();
+    const screen = viewport.screen.peek();
+    const cards = model.shown.peek();
+    const current = workspace.current.peek();
+
+    // Whole pixels keep text sharp.
+    world.style.transform = `translate(${snap(camera.x)}px, ${snap(camera.y)}px) scale(${camera.scale})`;
+    if (camera.scale !== lastScale) sharpenOnceSettled();
+    lastScale = camera.scale;
+
+    const before = new Set(mounted.peek());
+    const next = chooseMounted(cards, before, { camera, screen, budget: MOUNTS_PER_FRAME });
+    // The current card may hold the focus, a selection or half a question.
+    if (current?.rect && camera.scale >= READABLE_SCALE && cards.includes(current)) next.mounted.add(current);
+    if (next.mounted.size !== before.size || [...before].some((card) => !next.mounted.has(card))) {
+      mounted.value = cards.filter((card) => next.mounted.has(card) && card.rect);
+    }
+    if (next.unfinished) schedule();
+
+    const context = prepareCanvas(painting, screen.w, screen.h);
+    const picked = new Set([...workspace.chosen.peek(), ...(current ? [current] : [])]);
+    const lit = workspace.lit.peek().filter((card) => cards.includes(card));
+    if (context) paintScene(context, { cards, camera, screen, colours: palette.peek(), mounted: next.mounted, picked, lit });
+  }
+
+  /** `will-change` lets the cards move as one picture, but that picture keeps the scale it was drawn at. */
+  function sharpenOnceSettled(): void {
+    clearTimeout(settling);
+    settling = setTimeout(() => {
+      world.style.willChange = "auto";
+      requestAnimationFrame(() => requestAnimationFrame(() => world.style.removeProperty("will-change")));
+    }, SETTLE_MS);
+  }
+
+  function schedule(): void {
+    frame ||= requestAnimationFrame(draw);
+  }
+
+  const measure = () => (viewport.screen.value = { w: surface.clientWidth, h: surface.clientHeight });
+  const resizes = new ResizeObserver(measure);
+  resizes.observe(surface);
+  measure();
+  draw();
+
+  const stopWatching = effect(() => {
+    const sources = [viewport.camera, viewport.screen, model.paintVersion, workspace.drawVersion, workspace.lit, workspace.chosen, palette];
+    for (const source of sources) void source.value;
+    schedule();
+  });
+
+  return () => {
+    stopWatching();
+    resizes.disconnect();
+    cancelAnimationFrame(frame);
+    clearTimeout(settling);
+  };
+}
+
+function snap(length: number): number {
+  return Math.round(length * devicePixelRatio) / devicePixelRatio;
+}

@@ -1,0 +1,87 @@
+import { signal } from "@preact/signals";
+import type { Rect } from "../api/types";
+import { isNarrow, reducesMotion } from "../ui/preferences";
+import { aim, between, bringIntoView, type Camera, fit, panBy, scaleToFit, zoomTo } from "./camera";
+import { bounds, centre, clamp, type Size } from "./geometry";
+
+export const ZOOM_STEP = 1.3;
+
+const FLIGHT_MS = 320;
+/** The room that the toolbars take. */
+const TOP_INSET = 64;
+const BOTTOM_INSET = 20;
+/** Showing a card never leaves the text smaller than this, if the card fits the screen. */
+const COMFORTABLE_SCALE = 0.7;
+
+/** The camera of one canvas, and the ways it moves. */
+export class Viewport {
+  readonly camera = signal<Camera>({ x: 0, y: 0, scale: 1 });
+  readonly screen = signal<Size>({ w: innerWidth, h: innerHeight });
+  #flight = 0;
+  #destination: Camera | undefined;
+
+  /** Where the camera is, or will be once it lands. */
+  get resting(): Camera {
+    return this.#destination ?? this.camera.peek();
+  }
+
+  /** The part of the screen in which to show things. */
+  get frame(): Rect {
+    const { w, h } = this.screen.peek();
+    const side = isNarrow.peek() ? 8 : 28;
+    return { x: side, y: TOP_INSET, w: w - 2 * side, h: h - TOP_INSET - BOTTOM_INSET };
+  }
+
+  jumpTo(camera: Camera): void {
+    cancelAnimationFrame(this.#flight);
+    this.#destination = undefined;
+    this.camera.value = camera;
+  }
+
+  flyTo(to: Camera): void {
+    const from = this.camera.peek();
+    if (reducesMotion.peek() || (to.x === from.x && to.y === from.y && to.scale === from.scale)) return this.jumpTo(to);
+    cancelAnimationFrame(this.#flight);
+    this.#destination = to;
+    const start = performance.now();
+    const step = (now: number) => {
+      const progress = clamp((now - start) / FLIGHT_MS, 0, 1);
+      if (progress === 1) return this.jumpTo(to);
+      this.camera.value = between(from, to, 1 - (1 - progress) ** 3);
+      this.#flight = requestAnimationFrame(step);
+    };
+    this.#flight = requestAnimationFrame(step);
+  }
+
+  nudge(dx: number, dy: number): void {
+    this.flyTo(panBy(this.resting, dx, dy));
+  }
+
+  zoomBy(factor: number): void {
+    this.flyTo(zoomTo(this.resting, this.resting.scale * factor, centre(this.frame)));
+  }
+
+  fit(rects: readonly Rect[]): void {
+    this.flyTo(fit(bounds(rects), this.frame));
+  }
+
+  /** A camera for reading one card, with room on its right for a branch if the screen allows. */
+  readingCamera(rect: Rect, roomBeside = 0): Camera {
+    const { frame } = this;
+    const scale = Math.min(1, frame.w / rect.w);
+    const x = frame.x + Math.max(0, (frame.w - (rect.w + roomBeside) * scale) / 2);
+    const y = frame.y + clamp((frame.h - rect.h * scale) / 2, 0, 80);
+    return aim(rect, { x, y }, scale);
+  }
+
+  /** Moves as little as will make `rect` readable, keeping `context` in view too where both fit. */
+  show(rect: Rect, context?: Rect): void {
+    const { frame, resting } = this;
+    if (resting.scale < Math.min(COMFORTABLE_SCALE, frame.w / rect.w) * 0.8) return this.flyTo(this.readingCamera(rect));
+    const both = bounds(context ? [rect, context] : [rect]);
+    const keepsContext = context && scaleToFit(both, frame) >= COMFORTABLE_SCALE;
+    const scale = Math.min(resting.scale, keepsContext ? Math.min(frame.w / both.w, frame.h / both.h) : frame.w / rect.w);
+    const zoomed = scale === resting.scale ? resting : zoomTo(resting, scale, centre(frame));
+    this.flyTo(bringIntoView(zoomed, keepsContext ? both : rect, frame));
+  }
+}

@@ -1,0 +1,74 @@
+import { useComputed } from "@preact/signals";
+import { useErrorBoundary } from "preact/hooks";
+import { Thumbnail } from "../asking/thumbnail";
+import type { Card } from "../hole/card";
+import { plural } from "../hole/status";
+import { LENS_LABELS } from "../hole/writes";
+import { useWorkspace } from "../workspace/context";
+import { CardDocument } from "./document";
+import { NoteEditor, noteDraftKey } from "./note-editor";
+import { Progress } from "./progress";
+
+interface CardContentProps {
+  card: Card;
+  onFirstDrawn?: () => void;
+}
+
+/** What a card says, wherever it is shown: what was asked, the body, and how the answer is getting on. */
+export function CardContent({ card, onFirstDrawn }: CardContentProps) {
+  const { editing, drafts } = useWorkspace();
+  const [failure] = useErrorBoundary();
+  const isLoading = useComputed(() => card.body.value === undefined).value;
+  const isEditing = useComputed(() => editing.value === card || drafts.get(noteDraftKey(card)).text !== "").value;
+
+  return (
+    <>
+      <Origin card={card} />
+      {failure ? (
+        <pre class="card-source">{card.body}</pre>
+      ) : isEditing && card.node.kind === "note" ? (
+        <NoteEditor card={card} />
+      ) : (
+        <CardDocument card={card} onFirstDrawn={onFirstDrawn} />
+      )}
+      {isLoading && card.node.length > 0 && <div class="skeleton" role="img" aria-label="Loading" style={{ height: `${Math.min(card.node.length / 2, 900)}px` }} />}
+      <Progress card={card} />
+    </>
+  );
+}
+
+/** What kind of ask it was, when that is more than a plain question. */
+export function askLabel({ node: { origin } }: Card): string | undefined {
+  if (origin?.second_opinion_of) return "Second opinion";
+  if (origin?.synthesis) return `Synthesis of ${origin.synthesis.length > 0 ? plural(origin.synthesis.length, "card") : "the whole hole"}`;
+  return origin?.lens && LENS_LABELS[origin.lens];
+}
+
+function Origin({ card }: { card: Card }) {
+  const workspace = useWorkspace();
+  const { selected_text: quote, question, attachments = [] } = card.node.origin ?? {};
+  const label = askLabel(card);
+  if (!quote && !question && !label && attachments.length === 0) return null;
+  return (
+    <div class="origin">
+      {quote && (
+        <button type="button" class="origin-quote" title="Go to these words" disabled={!card.parent} onClick={() => workspace.visitOrigin(card)}>
+          <span dir="auto">{quote}</span>
+        </button>
+      )}
+      {(label || question) && (
+        <p class="origin-question" dir="auto">
+          {label && <span class="tag">{label}</span>}
+          {question}
+        </p>
+      )}
+      {attachments.length > 0 && (
+        <div class="thumbnails">
+          {attachments.map((name) => (
+            <Thumbnail key={name} name={name} />
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

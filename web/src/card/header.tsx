@@ -1,0 +1,61 @@
+import { useComputed } from "@preact/signals";
+import { type Card, walk } from "../hole/card";
+import { plural } from "../hole/status";
+import { IconButton } from "../ui/icon";
+import { MenuButton } from "../ui/menu";
+import { TitleInput } from "../ui/title-input";
+import { useWorkspace } from "../workspace/context";
+import { cardMenu } from "./commands";
+import { statusOf } from "./progress";
+
+export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: boolean }) {
+  const workspace = useWorkspace();
+  const { collapsed, kind } = card.node;
+  const below = onCanvas && collapsed ? walk(card.children).length : 0;
+  return (
+    <header class="card-header" data-grip={onCanvas ? "move" : undefined}>
+      <CardDot card={card} />
+      <CardTitle card={card} />
+      {below > 0 && (
+        <span class="tag" title={`${plural(below, "card")} folded away`}>
+          +{below}
+        </span>
+      )}
+      <div class="card-buttons">
+        {kind === "note" && workspace.model.link && !collapsed && (
+          <IconButton icon="edit" label="Edit the note" shortcut="E" onClick={() => (workspace.editing.value = card)} />
+        )}
+        {onCanvas && kind !== "note" && <IconButton icon="book" label="Read" shortcut="R" onClick={() => workspace.visit(card, { mode: "reader" })} />}
+        {onCanvas && (
+          <IconButton icon={collapsed ? "right" : "down"} label={collapsed ? "Expand" : "Collapse"} shortcut="C" onClick={() => workspace.setCollapsed(card, !collapsed)} />
+        )}
+        <CardMenuButton card={card} />
+      </div>
+    </header>
+  );
+}
+
+export function CardMenuButton({ card }: { card: Card }) {
+  const workspace = useWorkspace();
+  return <MenuButton label="Card menu" groups={() => cardMenu(workspace, card)} />;
+}
+
+export function CardTitle({ card, as: Heading = "h2" }: { card: Card; as?: "h1" | "h2" }) {
+  const { renaming, model } = useWorkspace();
+  const rename = (title: string) => model.write({ type: "patch", nodeId: card.id, body: { title } });
+  if (useComputed(() => renaming.value === card).value) {
+    return <TitleInput title={card.node.title} onRename={rename} onEnd={() => (renaming.value = undefined)} />;
+  }
+  return (
+    <Heading class="card-title" dir="auto">
+      {card.title}
+    </Heading>
+  );
+}
+
+/** Shows that a card is unread or not yet answered. */
+export function CardDot({ card }: { card: Card }) {
+  const status = statusOf(useWorkspace().model, card);
+  if (status) return <span class="dot" data-tone={status.tone} role="img" aria-label={status.text} />;
+  return card.node.unread ? <span class="dot" data-tone="unread" role="img" aria-label="Unread" title="Unread" /> : null;
+}

@@ -1,0 +1,25 @@
+import type { ReadonlySignal } from "@preact/signals";
+import type { Bodies, JsonValue, Presence, SearchHit, Version } from "../api/types";
+import type { HeldWrite, Write } from "./writes";
+
+export type Connection = "connecting" | "open" | "lost";
+
+/** All that a hole needs from the network. Without one, the hole is read-only. */
+export interface HoleLink {
+  readonly connection: ReadonlySignal<Connection>;
+  readonly agents: ReadonlySignal<readonly Presence[]>;
+  /** This hole's writes that the daemon has not acknowledged, oldest first. */
+  readonly held: ReadonlySignal<readonly HeldWrite[]>;
+  /** Why they are still held, once sending has failed. */
+  readonly obstacle: ReadonlySignal<string | undefined>;
+
+  /** Holds the write in this browser until the daemon has it. */
+  write(write: Write): void;
+  /** Drops a write that the daemon refused. */
+  discard(held: HeldWrite): void;
+  bodies(ids: string[]): Promise<Bodies>;
+  versions(nodeId: string): Promise<Version[]>;
+  search(query: string, everywhere: boolean): Promise<SearchHit[]>;
+  saveView(view: JsonValue): void;
+  done(): Promise<void>;
+}

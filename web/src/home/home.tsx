@@ -1,0 +1,94 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Daemon } from "../api/daemon";
+import { hitHref } from "../app/router";
+import { HitSummary } from "../ui/hit-summary";
+import { Icon, Logo } from "../ui/icon";
+import { chord, isTyping } from "../ui/keys";
+import { MenuButton } from "../ui/menu";
+import { Copyable, Message } from "../ui/notice";
+import { themeItems } from "../ui/theme-menu";
+import { useSearch } from "../ui/use-search";
+import { HoleRow } from "./hole-row";
+import { NewHole } from "./new-hole";
+import { useHoles } from "./use-holes";
+
+export function Home({ daemon }: { daemon: Daemon }) {
+  const [query, setQuery] = useState("");
+  const [trash, setTrash] = useState(false);
+  const field = useRef<HTMLInputElement>(null);
+  const { listing, problem, showMore } = useHoles(daemon, query.trim(), trash);
+  const { hits } = useSearch(trash ? "" : query, (words) => daemon.search(words));
+  const trouble = daemon.live.connection.value === "lost" ? "The daemon is not answering. If you stopped it, run `rabbitholectl start`." : problem;
+
+  useEffect(() => {
+    document.title = "Rabbithole";
+    const onKeyDown = (event: KeyboardEvent) => {
+      if (chord(event) !== "Mod+k" && (event.key !== "/" || isTyping(event))) return;
+      event.preventDefault();
+      field.current?.focus();
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, []);
+
+  return (
+    <div class="home">
+      <header class="home-bar">
+        <Logo />
+        <span>Rabbithole</span>
+        <MenuButton label="Menu" groups={() => [themeItems()]} />
+      </header>
+      <main>
+        <h1>What do you want to understand?</h1>
+        <NewHole daemon={daemon} />
+        <div class="home-filter">
+          <div class="segments" role="group" aria-label="Which holes">
+            {[false, true].map((each) => (
+              <button key={each} type="button" aria-pressed={each === trash} onClick={() => setTrash(each)}>
+                {each ? "Trash" : "Holes"}
+              </button>
+            ))}
+          </div>
+          <label class="home-search">
+            <Icon name="search" />
+            <input ref={field} type="search" aria-label="Search" placeholder="Search" dir="auto" value={query} onInput={({ currentTarget }) => setQuery(currentTarget.value)} />
+          </label>
+        </div>
+        {trouble && (
+          <p class="problem" role="alert">
+            <Message text={trouble} />
+          </p>
+        )}
+        <ul class="hole-list" aria-label={trash ? "Holes in the trash" : "Holes"}>
+          {listing?.holes.map((hole) => <HoleRow key={hole.hole_id} daemon={daemon} hole={hole} />)}
+        </ul>
+        {listing?.holes.length === 0 && hits.length === 0 && <Empty {...listing} />}
+        {listing?.hasMore && (
+          <button type="button" class="button" onClick={showMore}>
+            Show more
+          </button>
+        )}
+        {hits.length > 0 && (
+          <section class="home-hits" aria-label="Passages">
+            <h2 class="eyebrow">Passages</h2>
+            {hits.map((hit) => (
+              <a key={`${hit.hole_id} ${hit.node_id}`} class="hit" href={hitHref(hit)}>
+                <HitSummary hit={hit} namesHole />
+              </a>
+            ))}
+          </section>
+        )}
+      </main>
+    </div>
+  );
+}
+
+function Empty({ query, trash }: { query: string; trash: boolean }) {
+  if (query || trash) return <p class="home-empty">{query ? "Nothing matches." : "The trash is empty."}</p>;
+  return (
+    <div class="home-empty">
+      <p>No holes yet. Start one above, ask your agent to open a document in Rabbithole, or run:</p>
+      <Copyable text="rabbitholectl open FILE" what="Command" />
+    </div>
+  );
+}

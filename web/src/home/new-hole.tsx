@@ -1,0 +1,93 @@
+import { useRef, useState } from "preact/hooks";
+import type { Daemon } from "../api/daemon";
+import { holeHref, navigate } from "../app/router";
+import { useGrowingField } from "../asking/composer";
+import { isComposing } from "../ui/keys";
+import { Message } from "../ui/notice";
+import { readStored, writeStored } from "../ui/storage";
+
+const DRAFT_KEY = "rabbithole.new-hole";
+const LONGEST_QUESTION = 400;
+const LONGEST_TITLE = 120;
+
+interface Draft {
+  /** Stays the same across retries, so they make one hole. */
+  id: string;
+  title: string;
+  text: string;
+}
+
+function firstLine(text: string): string {
+  const line = text.trim().split("\n", 1)[0]?.replace(/^#+\s*/, "") ?? "";
+  return line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE).toWellFormed()}…` : line;
+}
+
+/** Starts a hole from pasted text, or from a bare question, which is then its first ask. */
+export function NewHole({ daemon }: { daemon: Daemon }) {
+  const [draft, setDraft] = useState(() => readStored<Draft>(DRAFT_KEY) ?? { id: crypto.randomUUID(), title: "", text: "" });
+  const [problem, setProblem] = useState<string | undefined>(undefined);
+  const [busy, setBusy] = useState(false);
+  const field = useRef<HTMLTextAreaElement>(null);
+  useGrowingField(field, draft.text);
+  const text = draft.text.trim();
+  const isOneLine = !text.includes("\n") && text.length <= LONGEST_QUESTION;
+  const isQuestion = isOneLine && !draft.title.trim();
+
+  const change = (fields: Partial<Draft>) => {
+    const next = { ...draft, ...fields, id: crypto.randomUUID() };
+    setDraft(next);
+    writeStored(DRAFT_KEY, next);
+  };
+
+  const create = async () => {
+    if (!text || busy) return;
+    setBusy(true);
+    try {
+      const hole = await daemon.createHole({ id: draft.id, title: draft.title.trim() || firstLine(text), content: draft.text });
+      if (isQuestion) {
+        daemon.outbox.add(hole.hole_id, { type: "ask", nodeId: `${draft.id}-ask`, body: { question: text, parent_node_id: hole.root_id } });
+      }
+      writeStored(DRAFT_KEY, undefined);
+      navigate(holeHref(hole.hole_id));
+    } catch (error) {
+      setProblem((error as Error).message);
+      setBusy(false);
+    }
+  };
+
+  const onSubmit = (event: Event) => {
+    event.preventDefault();
+    void create();
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const sends = event.ctrlKey || event.metaKey || (isQuestion && !event.shiftKey);
+    if (event.key === "Enter" && sends && !isComposing(event)) onSubmit(event);
+  };
+
+  return (
+    <form class="new-hole" aria-label="New hole" onSubmit={onSubmit}>
+      <textarea
+        ref={field}
+        rows={2}
+        dir="auto"
+        aria-label="A question, or text to read"
+        placeholder="Ask a question, or paste something to read…"
+        value={draft.text}
+        onInput={({ currentTarget }) => change({ text: currentTarget.value })}
+        onKeyDown={onKeyDown}
+      />
+      <div class="new-hole-row">
+        <input aria-label="Title" placeholder="Title (optional)" dir="auto" maxLength={2000} value={draft.title} onInput={({ currentTarget }) => change({ title: currentTarget.value })} />
+        <button type="submit" class="button primary" disabled={!text || busy}>
+          {text && isQuestion ? "Ask" : "Open"}
+        </button>
+      </div>
+      {problem && (
+        <p class="problem" role="alert">
+          <Message text={problem} />
+        </p>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,77 @@
+import { useState } from "preact/hooks";
+import { Floating } from "./floating";
+import { Icon } from "./icon";
+import { chordLabel, stepInList } from "./keys";
+
+export interface MenuItem {
+  label: string;
+  keys?: string;
+  /** Makes the item one of a set of choices. */
+  checked?: boolean;
+  danger?: boolean;
+  staysOpen?: boolean;
+  run: () => void;
+}
+
+/** A "more" button and its menu. `groups` is called only while the menu is open. */
+export function MenuButton({ label, groups }: { label: string; groups: () => MenuItem[][] }) {
+  const [anchor, setAnchor] = useState<HTMLElement | undefined>(undefined);
+  const close = () => setAnchor(undefined);
+
+  const choose = (item: MenuItem) => {
+    if (item.staysOpen) return item.run();
+    // The focus goes back first, so that the action is free to move it.
+    anchor?.focus({ preventScroll: true });
+    close();
+    item.run();
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const items = [...(event.currentTarget as HTMLElement).querySelectorAll("button")];
+    const next = stepInList(event.key, items.indexOf(event.target as HTMLButtonElement), items.length);
+    if (next !== undefined) items[next]?.focus();
+    else if (event.key === "Tab") close();
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <>
+      <button
+        type="button"
+        class="icon-button"
+        aria-label={label}
+        title={label}
+        aria-haspopup="menu"
+        aria-expanded={anchor !== undefined}
+        onClick={(event) => setAnchor(anchor ? undefined : event.currentTarget)}
+      >
+        <Icon name="more" />
+      </button>
+      {anchor && (
+        <Floating anchor={anchor} role="menu" label={label} class="menu" onClose={close} onKeyDown={onKeyDown}>
+          {groups()
+            .filter((items) => items.length > 0)
+            .map((items, index) => (
+              <div key={index} role="group">
+                {items.map((item) => (
+                  <MenuRow key={item.label} item={item} onChoose={() => choose(item)} />
+                ))}
+              </div>
+            ))}
+        </Floating>
+      )}
+    </>
+  );
+}
+
+function MenuRow({ item, onChoose }: { item: MenuItem; onChoose: () => void }) {
+  const role = item.checked === undefined ? "menuitem" : "menuitemradio";
+  return (
+    <button type="button" role={role} aria-checked={item.checked} data-danger={item.danger} tabIndex={-1} onClick={onChoose}>
+      <span>{item.label}</span>
+      {item.checked && <Icon name="check" />}
+      {item.keys && <kbd aria-hidden="true">{chordLabel(item.keys)}</kbd>}
+    </button>
+  );
+}

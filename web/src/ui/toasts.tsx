@@ -1,0 +1,64 @@
+import { signal } from "@preact/signals";
+import { IconButton } from "./icon";
+
+const SHOWN_MS = 4000;
+const SHOWN_TO_ACT_MS = 10_000;
+
+interface Toast {
+  text: string;
+  isError?: boolean;
+  action?: { label: string; run: () => void };
+}
+
+const toast = signal<Toast | undefined>(undefined);
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function show(next: Toast): void {
+  toast.value = next;
+  clearTimeout(timer);
+  timer = setTimeout(hideToast, next.action || next.isError ? SHOWN_TO_ACT_MS : SHOWN_MS);
+}
+
+export function hideToast(): void {
+  toast.value = undefined;
+}
+
+export function showToast(text: string, action?: Toast["action"]): void {
+  show({ text, action });
+}
+
+export function showError(problem: unknown): void {
+  show({ text: problem instanceof Error ? problem.message : String(problem), isError: true });
+}
+
+export async function copyText(text: string, what: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    showToast(`${what} copied.`);
+  } catch {
+    showError("The browser would not copy. Allow this page to use the clipboard, then try again.");
+  }
+}
+
+export function Toasts() {
+  const { text, isError, action } = toast.value ?? {};
+  const act = () => {
+    hideToast();
+    action?.run();
+  };
+  return (
+    <div class="toasts" role="status">
+      {text && (
+        <div class="toast" data-error={isError}>
+          <span>{text}</span>
+          {action && (
+            <button type="button" class="button" onClick={act}>
+              {action.label}
+            </button>
+          )}
+          <IconButton icon="close" label="Dismiss" onClick={hideToast} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+import { useSignalEffect } from "@preact/signals";
+import { createContext, type RefObject } from "preact";
+import { useContext } from "preact/hooks";
+import type { Card } from "../hole/card";
+import type { CardPart, Workspace } from "./workspace";
+
+export const WorkspaceContext = createContext<Workspace | undefined>(undefined);
+
+export function useWorkspace(): Workspace {
+  const workspace = useContext(WorkspaceContext);
+  if (!workspace) throw new Error("This component must be rendered inside a HoleView.");
+  return workspace;
+}
+
+/** Takes the focus when it is asked for, even if that was before the card was on screen. */
+export function useFocusRequest(card: Card | undefined, part: CardPart, element: RefObject<HTMLElement | null>): void {
+  const { focusRequest, mode } = useWorkspace();
+  useSignalEffect(() => {
+    const request = focusRequest.value;
+    if (!request || request.card !== card || request.part !== part || request.mode !== mode.peek()) return;
+    focusRequest.value = undefined;
+    element.current?.focus({ preventScroll: part === "body" });
+  });
+}

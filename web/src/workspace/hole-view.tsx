@@ -1,0 +1,66 @@
+import { useComputed, useSignalEffect } from "@preact/signals";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import type { SearchHit } from "../api/types";
+import { AskBox } from "../asking/ask-box";
+import { watchSelection } from "../asking/selecting";
+import { SynthesisBar } from "../asking/synthesis-bar";
+import { Canvas } from "../canvas/canvas";
+import { MarginNote } from "../card/margin-note";
+import type { HoleModel } from "../hole/model";
+import { Reader } from "../reader/reader";
+import { useWorkspace, WorkspaceContext } from "./context";
+import { attachKeyboard } from "./keyboard";
+import { KeysDialog } from "./keys-dialog";
+import { Outline } from "./outline";
+import { SearchDialog } from "./search-dialog";
+import { TopBar } from "./top-bar";
+import { Workspace } from "./workspace";
+
+interface HoleViewProps {
+  /** Fixed for the life of the view. */
+  model: HoleModel;
+  /** Both are left out where this hole is the only one. */
+  homeHref?: string;
+  onOtherHole?: (hit: SearchHit) => void;
+}
+
+/** One hole, as a canvas and a reader. It reaches the network only through the model's link. */
+export function HoleView({ model, homeHref, onOtherHole }: HoleViewProps) {
+  const workspace = useMemo(() => new Workspace(model), []);
+
+  useLayoutEffect(() => {
+    const stops = [attachKeyboard(workspace), model.link && watchSelection(workspace), () => workspace.dispose()];
+    return () => stops.forEach((stop) => stop?.());
+  }, []);
+
+  useSignalEffect(() => {
+    const unread = model.unread.value.length;
+    document.title = `${unread > 0 ? `(${unread}) ` : ""}${model.hole.value.title} · Rabbithole`;
+  });
+
+  const dialog = workspace.dialog.value;
+  return (
+    <WorkspaceContext.Provider value={workspace}>
+      <div class="hole" data-mode={workspace.mode.value}>
+        <TopBar homeHref={homeHref} />
+        {workspace.outlineOpen.value && <Outline />}
+        {workspace.mode.value === "canvas" ? <Canvas /> : <Reader />}
+        <SynthesisBar />
+        <Popovers />
+        {dialog === "search" && <SearchDialog onOtherHole={onOtherHole} />}
+        {dialog === "keys" && <KeysDialog />}
+      </div>
+    </WorkspaceContext.Provider>
+  );
+}
+
+function Popovers() {
+  const { box, openNote, model } = useWorkspace();
+  const note = useComputed(() => (openNote.value && model.has(openNote.value) && openNote.value.isDocked ? openNote.value : undefined)).value;
+  return (
+    <>
+      {box.value && <AskBox box={box.value} />}
+      {note && <MarginNote key={note.id} card={note} />}
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import { useComputed } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { ask } from "../asking/send";
+import { IconButton, Logo } from "../ui/icon";
+import { MOD_LABEL } from "../ui/keys";
+import { MenuButton, type MenuItem } from "../ui/menu";
+import { stepTextScale } from "../ui/preferences";
+import { themeItems } from "../ui/theme-menu";
+import { TitleInput } from "../ui/title-input";
+import { useWorkspace } from "./context";
+import { finishSession } from "./edits";
+import { toggleReader, visitUnread } from "./keyboard";
+import { PresenceButton } from "./presence";
+
+export function TopBar({ homeHref }: { homeHref: string | undefined }) {
+  const workspace = useWorkspace();
+  const { model, outlineOpen, dialog } = workspace;
+  const { link } = model;
+  const [renaming, setRenaming] = useState(false);
+  const { title } = model.hole.value;
+  const unread = useComputed(() => model.unread.value.length).value;
+  const hasAgents = useComputed(() => (link?.agents.value.length ?? 0) > 0).value;
+  const isReading = workspace.mode.value === "reader";
+
+  const switchMode = () => {
+    const card = workspace.current.peek();
+    if (card) toggleReader(workspace, card);
+  };
+
+  const holeItems: MenuItem[] = [
+    { label: "Synthesise the whole hole", run: () => ask(workspace, {}, { question: "", synthesis: [] }) },
+    { label: "Rename the hole", run: () => setRenaming(true) },
+  ];
+  const menu = (): MenuItem[][] => [
+    link ? holeItems : [],
+    [
+      { label: "Larger text", keys: ">", staysOpen: true, run: () => stepTextScale(1) },
+      { label: "Smaller text", keys: "<", staysOpen: true, run: () => stepTextScale(-1) },
+    ],
+    themeItems(),
+    [{ label: "Keys", keys: "?", run: () => (dialog.value = "keys") }],
+  ];
+
+  return (
+    <header class="top-bar">
+      <div class="island top-title">
+        {homeHref && (
+          <a class="icon-button" href={homeHref} aria-label="All holes" title="All holes">
+            <Logo />
+          </a>
+        )}
+        <IconButton icon="outline" label="Outline" shortcut="O" pressed={outlineOpen.value} onClick={() => (outlineOpen.value = !outlineOpen.value)} />
+        {renaming ? (
+          <TitleInput title={title} onRename={(next) => model.write({ type: "rename", body: { title: next } })} onEnd={() => setRenaming(false)} />
+        ) : (
+          <h1 class="wide-only" dir="auto" onDblClick={() => setRenaming(link !== undefined)}>
+            {title}
+          </h1>
+        )}
+        {unread > 0 && (
+          <button type="button" class="unread-count" title="Next unread (U)" onClick={() => visitUnread(workspace)}>
+            {unread.toLocaleString("en")} <span class="wide-only">unread</span>
+          </button>
+        )}
+      </div>
+      <div class="island top-tools">
+        {link && <PresenceButton link={link} />}
+        <IconButton icon="search" label="Search" shortcut={`${MOD_LABEL} K`} onClick={() => (dialog.value = "search")} />
+        <IconButton icon={isReading ? "canvas" : "book"} label={isReading ? "Canvas" : "Reader"} shortcut="R" onClick={switchMode} />
+        <MenuButton label="Menu" groups={menu} />
+        {link && (
+          <button type="button" class="button done" title="Let the agents go. Everything stays saved." disabled={!hasAgents} onClick={() => void finishSession(workspace)}>
+            Done
+          </button>
+        )}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,102 @@
+import { effect } from "@preact/signals";
+import type { JsonValue } from "../api/types";
+import { isNarrow } from "../ui/preferences";
+import { readStored, writeStored } from "../ui/storage";
+import { showToast } from "../ui/toasts";
+import { cardQuery, parseCardQuery, parseView, type View } from "./view";
+import type { Workspace } from "./workspace";
+
+const SAVE_AFTER_MS = 500;
+
+/**
+ * Remembers the view in three places: the history entry for Back, the tab's session for a reload
+ * (which can come before the entry is updated), and the daemon for the next visit.
+ */
+export class ViewHistory {
+  readonly #workspace: Workspace;
+  readonly #path = location.pathname;
+  readonly #sessionKey: string;
+  readonly #listening = new AbortController();
+  #stopWatching: (() => void) | undefined;
+  #saving: ReturnType<typeof setTimeout> | undefined;
+  #lastSaved = "";
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    this.#sessionKey = `rabbithole.view.${workspace.model.id}`;
+  }
+
+  start(): void {
+    const workspace = this.#workspace;
+    this.#open();
+    this.#lastSaved = JSON.stringify(workspace.view);
+    this.#updateEntry();
+    this.#stopWatching = effect(() => {
+      for (const source of [workspace.viewport.camera, workspace.mode, workspace.current, workspace.drawVersion]) void source.value;
+      clearTimeout(this.#saving);
+      this.#saving = setTimeout(() => {
+        this.#updateEntry();
+        this.#save();
+      }, SAVE_AFTER_MS);
+    });
+    const { signal } = this.#listening;
+    addEventListener("pagehide", () => this.#save(), { signal });
+    addEventListener("popstate", () => this.#goBack(), { signal });
+  }
+
+  stop(): void {
+    this.#listening.abort();
+    this.#stopWatching?.();
+    clearTimeout(this.#saving);
+    this.#save();
+  }
+
+  /** Makes `move` a step that Back undoes. */
+  step(move: () => void): void {
+    const before = this.#address();
+    this.#updateEntry();
+    move();
+    if (this.#address() === before) this.#updateEntry();
+    else history.pushState({ view: this.#workspace.view }, "", this.#address());
+  }
+
+  #open(): void {
+    const workspace = this.#workspace;
+    const session = readStored<{ address: string; view: View }>(this.#sessionKey, "sessionStorage");
+    const entry: unknown = history.state?.view;
+    const revisited = parseView(entry && session?.address === location.search ? session.view : entry);
+    const remembered = revisited ?? parseView(session?.view ?? workspace.model.storedView);
+    workspace.restore(remembered ?? { mode: isNarrow.peek() ? "reader" : "canvas", scroll: 0, scrolls: {} });
+
+    const linked = revisited ? undefined : parseCardQuery(location.search);
+    if (!linked) return;
+    const card = workspace.model.card(linked.nodeId);
+    if (!card) return showToast("That card is no longer in this hole.");
+    workspace.show(card, { mode: linked.mode, landOn: linked.words });
+    if (linked.mode === "canvas" && !card.isDocked) workspace.viewport.jumpTo(workspace.viewport.readingCamera(card.box));
+  }
+
+  #goBack(): void {
+    const view = parseView(history.state?.view);
+    if (view && location.pathname === this.#path) this.#workspace.restore(view, { flying: true });
+  }
+
+  #address(): string {
+    const { mode, current, model } = this.#workspace;
+    const card = current.peek();
+    return this.#path + (!card || (card === model.root && mode.peek() === "canvas") ? "" : cardQuery(card.id, mode.peek()));
+  }
+
+  #updateEntry(): void {
+    if (location.pathname === this.#path) history.replaceState({ view: this.#workspace.view }, "", this.#address());
+  }
+
+  #save(): void {
+    const { view, model } = this.#workspace;
+    const address = location.pathname === this.#path ? location.search : this.#address().slice(this.#path.length);
+    writeStored(this.#sessionKey, { address, view }, "sessionStorage");
+    const text = JSON.stringify(view);
+    if (text !== this.#lastSaved) model.link?.saveView(JSON.parse(text) as JsonValue);
+    this.#lastSaved = text;
+  }
+}

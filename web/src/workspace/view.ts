@@ -1,0 +1,51 @@
+import type { SearchHit } from "../api/types";
+import { type Camera, parseCamera } from "../canvas/camera";
+import type { TextTarget } from "../document";
+
+export type Mode = "canvas" | "reader";
+
+/** Where the person is in a hole. The first four fields are also those of imported holes. */
+export interface View {
+  mode: Mode;
+  node_id?: string;
+  /** How far the reader is scrolled. */
+  scroll: number;
+  view?: Camera;
+  /** How far cards on the canvas are scrolled, by id. */
+  scrolls: Record<string, number>;
+}
+
+/** A stored view may come from anywhere, so it is checked field by field. */
+export function parseView(stored: unknown): View | undefined {
+  if (typeof stored !== "object" || stored === null) return undefined;
+  const { mode, node_id, scroll, view, scrolls } = stored as Partial<View>;
+  return {
+    mode: mode === "reader" ? "reader" : "canvas",
+    node_id: typeof node_id === "string" ? node_id : undefined,
+    scroll: Number(scroll) || 0,
+    view: parseCamera(view),
+    scrolls: Object.fromEntries(Object.entries(scrolls ?? {}).filter(([, top]) => Number.isFinite(top))),
+  };
+}
+
+/** The query that leads to a card, and optionally to words in it. */
+export function cardQuery(nodeId: string, mode: Mode, words?: TextTarget): string {
+  const query = new URLSearchParams({ [mode === "reader" ? "read" : "card"]: nodeId });
+  if (words) query.set("find", words.text);
+  if (words?.line !== undefined) query.set("line", String(words.line));
+  return `?${query}`;
+}
+
+export function parseCardQuery(search: string) {
+  const query = new URLSearchParams(search);
+  const [read, text, line] = [query.get("read"), query.get("find"), query.get("line")];
+  const nodeId = read ?? query.get("card");
+  if (nodeId === null) return undefined;
+  const mode: Mode = read === null ? "canvas" : "reader";
+  return { nodeId, mode, words: text ? { text, line: line === null ? undefined : Number(line) } : undefined };
+}
+
+/** The words to land on, unless only the title or the question matched. */
+export function wordsOf({ matched, line }: SearchHit): TextTarget | undefined {
+  return line === undefined ? undefined : { text: matched, line };
+}
