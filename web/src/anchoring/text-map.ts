@@ -50,8 +50,8 @@ export class TextMap {
   /** A point inside a stand-in counts as whichever of its ends is asked for. */
   offsetOf({ node, offset }: Point, side: keyof Span): number | undefined {
     const span = this.spans.get(node);
-    if (!span) return this.enclosing(node)?.[side];
-    if (standIns.has(node)) return span[side];
+    // A triple click ends at the very start of the next block, and has not selected it.
+    if (!span || standIns.has(node)) return this.enclosing(node)?.[node instanceof Element && offset === 0 ? "start" : side];
     if (node instanceof Text) return Math.min(span.start + offset, span.end);
     const child = node.childNodes[offset];
     return (child && this.spans.get(child)?.start) ?? span.end;

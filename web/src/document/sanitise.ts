@@ -12,6 +12,7 @@ const LABELS = ["alert", "block", "footnote", "id", "language", "line", "name", 
 const PROSE = {
   ALLOWED_TAGS: PROSE_TAGS,
   ALLOWED_ATTR: [..."align alt aria-label colspan dir height href lang open reversed rowspan scope src start title type value width".split(" "), ...LABELS],
+  ADD_URI_SAFE_ATTR: LABELS,
   ALLOW_DATA_ATTR: false,
   ALLOW_ARIA_ATTR: false,
   ALLOWED_URI_REGEXP: INERT_ADDRESS,
@@ -25,7 +26,6 @@ const FIGURE = {
   ADD_ATTR: ["from", "to", "calcmode", "transform-origin", "vector-effect"],
   FORBID_TAGS: "form dialog select option optgroup selectedcontent datalist textarea template slot audio video source track map area marquee".split(" "),
   FORBID_ATTR: "popover popovertarget popovertargetaction command commandfor interestfor autofocus accesskey tabindex part exportparts srcset background usemap download".split(" "),
-  ALLOW_DATA_ATTR: false,
   ALLOWED_URI_REGEXP: INERT_ADDRESS,
   // Ids stay inside the shadow root, where they cannot shadow the page's globals.
   SANITIZE_DOM: false,

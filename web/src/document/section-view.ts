@@ -84,9 +84,7 @@ export class SectionView {
 
   /** The section's HTML, safe but not yet drawn. */
   parse(): DocumentFragment {
-    const blocks = sanitiseProse(renderSection(this.section.source, this.setting.definitions, this.unfinished));
-    for (const node of Array.from(blocks.childNodes)) if (node instanceof Text && !node.data.trim() && !node.nextElementSibling?.matches("a, img, span")) node.remove();
-    return blocks;
+    return sanitiseProse(renderSection(this.section.source, this.setting.definitions, this.unfinished));
   }
 
   private redraw(): void {

@@ -6,7 +6,7 @@ import { formulaAt } from "./maths";
 import { countLines } from "./sections";
 
 /** A last line that is only markers so far, or the opening line of a fence. */
-const UNDECIDED_LINE = /^(?:[-\s>*+_=#~`$\\]|\d+[.)])*?(?:\d+|\[[ xX]?\]?|\[![A-Za-z]*|\[[^\]\n]*\]:[ \t]*|(?:```|~~~)[^`~\n]+|\\b[a-z{*]*)?$/;
+const UNDECIDED_LINE = /^(?:[-\s>*+_=#~`$\\]|\d+[.)])*?(?:\d+|\[[ xX]?\]?|\[![A-Za-z]*|\[\^[^\]]*\]|\[[^\]]*\]:[ \t]*|(?:```|~~~)[^`~\n]+|\\b[a-z{*]*)?$/;
 const CLOSING_LINE = /^[\s>]*(?:`{3,}|~{3,}|\$\$)$/;
 /** A table's first row, until the rule under it is whole. */
 const UNDECIDED_TABLE = /(?<=^|^\n|\n[^|\n]*\n|^[^|\n]*\n)[ >]*\|.*(?:\n[-|: >]*)?$/;
