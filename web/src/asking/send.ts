@@ -2,7 +2,7 @@ import type { NewAsk, Rect } from "../api/types";
 import { departureY } from "../canvas/edges";
 import type { Point, Size } from "../canvas/geometry";
 import { beside } from "../canvas/placement";
-import { freePlace } from "../hole/arrange";
+import { claimPlace } from "../hole/arrange";
 import { type Card, DEFAULT_SIZES, HEADER_HEIGHT } from "../hole/card";
 import type { Creation, HeldWrite } from "../hole/writes";
 import { isNarrow } from "../ui/preferences";
@@ -24,7 +24,7 @@ export interface Subject {
 export type Question = Pick<NewAsk, "question" | "lens" | "attachments" | "agent_id" | "synthesis" | "second_opinion_of">;
 
 /** As much of a new card as has to be in view. */
-const GLIMPSE_HEIGHT = 300;
+const GLIMPSE_HEIGHT = 340;
 
 export function ask(workspace: Workspace, subject: Subject, question: Question): void {
   const about = { ...subject, parent: subject.parent ?? workspace.model.root };
@@ -42,7 +42,7 @@ export function addNote(workspace: Workspace, subject: Subject, content: string)
 export function askSecondOpinion(workspace: Workspace, card: Card): void {
   const { origin: first, parent_id } = card.node;
   const { question = "", selected_text, anchor, lens } = first ?? {};
-  const rect = card.rect && freePlace(workspace.model, { ...card.rect, ...DEFAULT_SIZES.answer });
+  const rect = card.rect && claimPlace(workspace.model, { ...card.rect, ...DEFAULT_SIZES.answer });
   const body = { question, selected_text, anchor, lens, rect, parent_node_id: parent_id, second_opinion_of: card.id };
   create(workspace, { type: "ask", nodeId: crypto.randomUUID(), body });
 }
@@ -66,12 +66,12 @@ function origin({ parent, passage }: Subject) {
 }
 
 function placeFor({ model, mode }: Workspace, { parent, passage, at }: Subject, size: Size): Rect | undefined {
-  if (at) return freePlace(model, { x: Math.round(at.x), y: Math.round(at.y), ...size });
+  if (at) return claimPlace(model, { x: Math.round(at.x), y: Math.round(at.y), ...size });
   if (!parent?.rect) return undefined;
   // Level with the marked words, as far as that keeps the card alongside its parent.
   const level = mode.peek() === "canvas" ? departureY(parent, passage ? OPEN_BOX_MARK : "") - HEADER_HEIGHT / 2 : -Infinity;
   const y = Math.max(parent.rect.y, Math.min(level, parent.rect.y + parent.box.h - size.h));
-  return freePlace(model, beside(parent.rect, size, y));
+  return claimPlace(model, beside(parent.rect, size, y));
 }
 
 function create(workspace: Workspace, write: Creation): void {

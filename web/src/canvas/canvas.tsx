@@ -35,9 +35,9 @@ export function Canvas() {
           {mounted.value.map((card) => (
             <CanvasCard key={card.id} card={card} />
           ))}
+          <FirstHint />
         </div>
       </div>
-      <FirstHint />
       <CanvasTools />
     </main>
   );
@@ -46,9 +46,10 @@ export function Canvas() {
 function FirstHint() {
   const { model, box } = useWorkspace();
   const isFresh = useComputed(() => model.shown.value.length === 1 && model.root?.children.length === 0);
-  if (!model.link || !isFresh.value || box.value) return null;
+  const root = model.root?.rect;
+  if (!model.link || !root || !isFresh.value || box.value) return null;
   return (
-    <p class="first-hint">
+    <p class="first-hint" style={{ translate: `${root.x + root.w}px ${root.y}px` }}>
       <mark>Select any words</mark> to ask about them. The answer branches out beside them.
     </p>
   );

@@ -12,6 +12,7 @@ const TOP_INSET = 64;
 const BOTTOM_INSET = 20;
 /** Showing a card never leaves the text smaller than this, if the card fits the screen. */
 const COMFORTABLE_SCALE = 0.7;
+const SMALLEST_READING_SCALE = 0.85;
 
 /** The camera of one canvas, and the ways it moves. */
 export class Viewport {
@@ -68,7 +69,7 @@ export class Viewport {
   /** A camera for reading one card, with room on its right for a branch if the screen allows. */
   readingCamera(rect: Rect, roomBeside = 0): Camera {
     const { frame } = this;
-    const scale = Math.min(1, frame.w / rect.w);
+    const scale = Math.min(frame.w / rect.w, clamp(frame.h / rect.h, SMALLEST_READING_SCALE, 1));
     const x = frame.x + Math.max(0, (frame.w - (rect.w + roomBeside) * scale) / 2);
     const y = frame.y + clamp((frame.h - rect.h * scale) / 2, 0, 80);
     return aim(rect, { x, y }, scale);

@@ -1,4 +1,5 @@
 import { useComputed } from "@preact/signals";
+import type { Node } from "../api/types";
 import { type Card, walk } from "../hole/card";
 import { plural } from "../hole/status";
 import { IconButton } from "../ui/icon";
@@ -46,11 +47,18 @@ export function CardTitle({ card, as: Heading = "h2" }: { card: Card; as?: "h1" 
   if (useComputed(() => renaming.value === card).value) {
     return <TitleInput title={card.node.title} onRename={rename} onEnd={() => (renaming.value = undefined)} />;
   }
+  const echoes = echoesTheAsk(card.node);
   return (
-    <Heading class="card-title" dir="auto">
-      {card.title}
+    <Heading class="card-title" dir="auto" data-untitled={echoes || undefined}>
+      {echoes ? "You asked" : card.title}
     </Heading>
   );
+}
+
+/** Until its answer names it, a card goes by its question, which is on show just below. */
+function echoesTheAsk({ title, origin, status, collapsed }: Node): boolean {
+  const start = title.replace(/…$/, "");
+  return status !== "answered" && !collapsed && [origin?.question, origin?.selected_text].some((words) => words?.startsWith(start));
 }
 
 /** Shows that a card is unread or not yet answered. */

@@ -11,9 +11,16 @@ function placerAround(cards: readonly Card[], expected?: number): Placer {
   return new Placer(cards.filter((card) => card.rect).map((card) => card.footprint), expected);
 }
 
-/** The free place nearest `wanted`. */
-export function freePlace(model: HoleModel, wanted: Rect): Rect {
-  return placerAround(model.shown.peek()).placeNear(wanted);
+/** The free place nearest `wanted`. A finished card that is shorter than its rect gives up the rest, if need be. */
+export function claimPlace(model: HoleModel, wanted: Rect): Rect {
+  const placed = model.shown.peek().filter((card) => card.rect);
+  const needed = (card: Card) => (card.node.status === "answered" && card.node.kind !== "note" ? card.box : card.footprint);
+  const place = new Placer(placed.map(needed)).placeNear(wanted);
+  const cards = placed
+    .filter((card) => overlaps(card.footprint, place))
+    .map(({ id, box }) => ({ id, rect: { ...box, h: Math.min(box.h + 1, place.y - box.y) } }));
+  if (cards.length > 0) model.write({ type: "layout", body: { cards } });
+  return place;
 }
 
 /** Gives a place to each card on show that has none, and stores it unless another tab was first. */

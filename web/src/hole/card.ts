@@ -6,7 +6,7 @@ import type { MarkBox } from "../document";
 export const HEADER_HEIGHT = 44;
 
 export const DEFAULT_SIZES: Record<NodeKind, Size> = {
-  document: { w: 640, h: 720 },
+  document: { w: 640, h: 700 },
   answer: { w: 460, h: 520 },
   note: { w: 320, h: 280 },
 };

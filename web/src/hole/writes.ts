@@ -58,7 +58,7 @@ export function provisionalNode(write: Creation): Node {
   return {
     ...common,
     kind: "answer",
-    title: question || (lens && LENS_LABELS[lens]) || (synthesis ? "Synthesis" : "Question"),
+    title: question || selected_text || (lens && LENS_LABELS[lens]) || (synthesis ? "Synthesis" : "Question"),
     status: "pending",
     docked: false,
     ask: { state: "queued", saved: false },
