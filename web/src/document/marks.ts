@@ -59,7 +59,7 @@ export class Marks {
 
     for (const { mark, nodes } of this.placed) {
       this.erasers.push(paint(mark.kind, nodes));
-      if (mark.active) this.erasers.push(paint(mark.kind === "note" ? "active-note" : "active", nodes));
+      if (mark.active && mark.kind !== "draft") this.erasers.push(paint(mark.kind === "note" ? "active-note" : "active", nodes));
     }
     const asks = this.placed.flatMap(({ mark, passage }) => (mark.kind === "ask" ? passage : []));
     this.erasers.push(paint("overlap", { ...nodesOf(overlaps(asks), ""), elements: [] }));

@@ -114,7 +114,7 @@ export class SectionView {
   }
 
   private draw(blocks: DocumentFragment, need: <T>(lazy: Lazy<T>) => T | undefined): DocumentFragment {
-    drawBlocks(blocks, { addresses: this.setting.addresses, checks: this.setting.checks, need });
+    drawBlocks(blocks, { addresses: this.setting.addresses, checks: this.setting.checks, forShow: this.mounted, need });
     return blocks;
   }
 

@@ -1,12 +1,15 @@
 import { CHROME } from "../../anchoring/text-map";
-import { type AddressBook, resolveImage, resolveLink } from "../../markdown/addresses";
+import { resolveImage, resolveLink } from "../../markdown/addresses";
 import { element } from "../dom";
+import type { Drawing } from "./drawing";
 
 /** Call this while the nodes are still outside the page, before any image can start to load. */
-export function resolveAddresses(root: ParentNode, addresses: AddressBook): void {
+export function resolveAddresses(root: ParentNode, { addresses, forShow }: Drawing): void {
+  // A lazy image loads nothing outside the page. Inside it, it would push the text about as the reader arrives.
+  const loading = forShow ? "eager" : "lazy";
   for (const image of root.querySelectorAll("img")) {
     const src = resolveImage(image.getAttribute("src") ?? "", addresses);
-    if (src) Object.assign(image, { loading: "lazy", referrerPolicy: "no-referrer", alt: image.alt, src });
+    if (src) Object.assign(image, { loading, referrerPolicy: "no-referrer", alt: image.alt, src });
     else image.replaceWith(missingImage(image.alt));
   }
   for (const node of root.querySelectorAll("[*|href]")) {

@@ -8,6 +8,8 @@ import type { CheckBook } from "./check";
 export interface Drawing {
   addresses: AddressBook;
   checks: CheckBook;
+  /** False when only its text is wanted. */
+  forShow: boolean;
   /** The value if it is at hand. If not, the block is drawn again once it is. */
   need<T>(lazy: Lazy<T>): T | undefined;
 }

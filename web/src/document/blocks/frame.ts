@@ -16,9 +16,9 @@ export function drawShow(placeholder: HTMLElement, drawing: Drawing): HTMLElemen
 }
 
 /** `contents` differs whenever the frame would look different. */
-export function frame(html: string, { addresses }: Drawing): { box: HTMLElement; contents: string } {
+export function frame(html: string, drawing: Drawing): { box: HTMLElement; contents: string } {
   const figure = sanitiseFigure(html);
-  resolveAddresses(figure, addresses);
+  resolveAddresses(figure, drawing);
   const contents = new XMLSerializer().serializeToString(figure);
   const styles = [...figure.querySelectorAll("style")];
   for (const style of styles) style.remove();

@@ -19,7 +19,7 @@ const BLOCKS = new Map<string, (placeholder: HTMLElement, drawing: Drawing) => H
 
 /** Turns sanitised HTML into what the reader sees. */
 export function drawBlocks(root: DocumentFragment, drawing: Drawing): void {
-  resolveAddresses(root, drawing.addresses);
+  resolveAddresses(root, drawing);
   // A frame would lose its style sheets if it were moved between documents later.
   document.adoptNode(root);
   for (const image of root.querySelectorAll("img:not(a img)")) image.setAttribute("tabindex", "0");

@@ -1,0 +1,89 @@
+// How soon a large document can be read, and how it scrolls. Run with: npx tsx bench/documents.ts
+
+import type { Browser } from "playwright-core";
+import { launchBrowser } from "../support/browser.ts";
+import { fence } from "../support/document.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+const RUNS = 3;
+const SENTENCE = "A filter answers **in one direction** only, so a `miss` is certain and a [hit](https://example.invalid) is likely. ";
+
+function fill(bytes: number, part: (index: number) => string): string {
+  const parts: string[] = [];
+  for (let size = 0; size < bytes; size += parts.at(-1)!.length) parts.push(part(parts.length));
+  return parts.join("");
+}
+
+const SHAPES = {
+  prose: (bytes: number) =>
+    fill(bytes, (index) => `## Part ${index}\n\n${SENTENCE.repeat(4)}\n\nSo $p_{${index}} = e^{-kn/m}$.\n\n- one\n- two\n\n${fence("js", `probe(${index});`)}\n\n${SENTENCE.repeat(6)}\n\n`),
+  "one table": (bytes: number) => `| Id | Name | Size |\n|---|---|--:|\n${fill(bytes, (index) => `| ${index} | The filter numbered ${index} | ${index * 7} |\n`)}`,
+  "one fence": (bytes: number) => fence("js", fill(bytes, (index) => `const filter${index} = probe("key", ${index}); // may be wrong\n`)),
+};
+
+/** Runs in the page: the time of the frame after the document's first block appears. */
+const WATCH = `window.readable = new Promise((done) => new MutationObserver((_, observer) => {
+  if (!document.querySelector(".doc-section > *")) return;
+  observer.disconnect();
+  requestAnimationFrame(() => setTimeout(() => done(performance.now())));
+}).observe(document, { childList: true, subtree: true }))`;
+
+/** Runs in the page: a jump to the middle, then 120 frames of fast scrolling. */
+const SCROLL = `(async () => {
+  const frame = () => new Promise((done) => requestAnimationFrame(() => done(performance.now())));
+  const scroller = document.querySelector(".doc").closest(".card-scroll, .reader");
+  const { left, top, width } = scroller.getBoundingClientRect();
+  const start = await frame();
+  scroller.scrollTop = scroller.scrollHeight / 2;
+  do await frame(); while (!document.elementFromPoint(left + width / 2, top + 200).closest(".doc-section").firstChild);
+  let last = await frame();
+  const jump = last - start;
+  const frames = [];
+  while (frames.length < 120) {
+    scroller.scrollTop += 120;
+    const now = await frame();
+    frames.push(now - last);
+    last = now;
+  }
+  return { jump, frames };
+})()`;
+
+async function measure(browser: Browser, link: string) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  await page.addInitScript(WATCH);
+  await page.goto(link);
+  const readable = await page.evaluate<number>("readable");
+  await page.waitForFunction(`!document.querySelector(".doc [aria-busy]")`);
+  const scrolled = await page.evaluate<{ jump: number; frames: number[] }>(SCROLL);
+  await page.close();
+  return { readable, ...scrolled };
+}
+
+const percentile = (values: number[], share: number) => Math.round(values.toSorted((a, b) => a - b)[Math.floor(values.length * share)]!);
+
+const sandbox = new Sandbox();
+const browser = await launchBrowser();
+try {
+  const table = [];
+  for (const megabytes of [1, 10]) {
+    for (const [shape, make] of Object.entries(SHAPES)) {
+      const runs = [];
+      for (let run = 0; run < RUNS; run++) {
+        const { hole_id } = await sandbox.hole(make(megabytes * 1_000_000), shape);
+        runs.push(await measure(browser, await sandbox.link(hole_id)));
+      }
+      const frames = runs.flatMap((run) => run.frames);
+      table.push({
+        document: `${megabytes} MB, ${shape}`,
+        "readable (ms)": percentile(runs.map((run) => run.readable), 0.5),
+        "jump (ms)": percentile(runs.map((run) => run.jump), 0.5),
+        "median frame (ms)": percentile(frames, 0.5),
+        "99th percentile (ms)": percentile(frames, 0.99),
+      });
+    }
+  }
+  console.table(table);
+} finally {
+  await browser.close();
+  await sandbox.dispose();
+}
