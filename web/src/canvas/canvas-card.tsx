@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { FollowUp } from "../asking/follow-up";
 import { CardContent } from "../card/content";
 import { CardHeader } from "../card/header";
-import { type Card, HEADER_HEIGHT } from "../hole/card";
+import { type Card, HEADER_HEIGHT, lookOf } from "../hole/card";
 import { useFocusRequest, useWorkspace } from "../workspace/context";
 
 /** Cards coming and going around it never redraw a card. */
@@ -68,7 +68,7 @@ function CardFrame({ card }: { card: Card }) {
       aria-label={card.title}
       aria-current={isCurrent}
       data-card={card.id}
-      data-kind={kind}
+      data-kind={lookOf(card.node)}
       data-status={status}
       data-unread={unread || undefined}
       data-chosen={isChosen || undefined}

@@ -3,7 +3,7 @@
 
 import type { Rect } from "../api/types";
 import { openFreeBox } from "../asking/boxes";
-import { type Card, DEFAULT_SIZES, MIN_SIZE } from "../hole/card";
+import { type Card, DEFAULT_SIZES, lookOf, MIN_SIZE } from "../hole/card";
 import { moveCard } from "../workspace/edits";
 import type { Workspace } from "../workspace/workspace";
 import { aim, panBy, toWorld, zoomTo } from "./camera";
@@ -46,7 +46,7 @@ export function resized(card: Card, from: Rect, dx: number, dy: number): Rect {
   const w = Math.round(Math.max(MIN_SIZE.w, from.w + dx));
   const h = Math.round(Math.max(MIN_SIZE.h, from.h + dy));
   // The default height means "as tall as the text", which is not what was just asked for.
-  return { ...from, w, h: h === DEFAULT_SIZES[card.node.kind].h ? h + 1 : h };
+  return { ...from, w, h: h === DEFAULT_SIZES[lookOf(card.node)].h ? h + 1 : h };
 }
 
 /** Returns a function that detaches them. */

@@ -6,7 +6,7 @@ import { bounds, centre, clamp } from "./geometry";
 import { paintSpecks } from "./paint-cards";
 import { palette, prepareCanvas } from "./palette";
 
-const MAP = { w: 196, h: 104 };
+const MAP = { w: 196, h: 88 };
 const MARGIN = 10;
 const REPAINT_MS = 200;
 /** With fewer cards there is nowhere to get lost. */

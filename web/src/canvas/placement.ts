@@ -25,7 +25,8 @@ export class Placer {
   }
 
   take({ x, y, w, h }: Rect): void {
-    for (let strip = stripAt(x), last = stripAt(x + Math.min(w, WIDEST) - 1); strip <= last; strip++) {
+    const [first, last] = stripsUnder(x, w);
+    for (let strip = first; strip <= last; strip++) {
       let spans = this.#strips.get(strip);
       if (!spans) this.#strips.set(strip, (spans = []));
       addSpan(spans, y, y + h + ROW_GAP);
@@ -51,7 +52,7 @@ export class Placer {
 
   /** The first free `y` in one direction, if there is one within reach. */
   #slide(x: number, { y: from, w, h }: Rect, direction: 1 | -1): number | undefined {
-    const [first, last] = [stripAt(x), stripAt(x + Math.min(w, WIDEST) - 1)];
+    const [first, last] = stripsUnder(x, w);
     const height = h + ROW_GAP;
     let y = from;
     for (let strip = first; strip <= last; strip++) {
@@ -73,8 +74,8 @@ export function beside(parent: Rect, size: Size, y = parent.y): Rect {
   return { x: Math.round(parent.x + parent.w + COLUMN_GAP), y: Math.round(y), w: size.w, h: size.h };
 }
 
-function stripAt(x: number): number {
-  return Math.floor(x / STRIP_WIDTH);
+function stripsUnder(x: number, w: number): [first: number, last: number] {
+  return [Math.floor(x / STRIP_WIDTH), Math.ceil((x + Math.min(w, WIDEST)) / STRIP_WIDTH) - 1];
 }
 
 function firstEndingAfter(spans: Spans, y: number): number {

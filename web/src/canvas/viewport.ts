@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import type { Rect } from "../api/types";
 import { isNarrow, reducesMotion } from "../ui/preferences";
-import { aim, between, bringIntoView, type Camera, fit, panBy, scaleToFit, zoomTo } from "./camera";
-import { bounds, centre, clamp, type Size } from "./geometry";
+import { aim, between, bringIntoView, type Camera, fit, panBy, scaleToFit, visibleRect, zoomTo } from "./camera";
+import { bounds, centre, clamp, overlaps, type Size } from "./geometry";
 
 export const ZOOM_STEP = 1.3;
 
@@ -10,6 +10,7 @@ const FLIGHT_MS = 320;
 /** The room that the toolbars take. */
 const TOP_INSET = 64;
 const BOTTOM_INSET = 20;
+const TOOLS: Size = { w: 236, h: 150 };
 /** Showing a card never leaves the text smaller than this, if the card fits the screen. */
 const COMFORTABLE_SCALE = 0.7;
 const SMALLEST_READING_SCALE = 0.85;
@@ -78,11 +79,19 @@ export class Viewport {
   /** Moves as little as will make `rect` readable, keeping `context` in view too where both fit. */
   show(rect: Rect, context?: Rect): void {
     const { frame, resting } = this;
+    const screen = this.screen.peek();
     if (resting.scale < Math.min(COMFORTABLE_SCALE, frame.w / rect.w) * 0.8) return this.flyTo(this.readingCamera(rect));
     const both = bounds(context ? [rect, context] : [rect]);
     const keepsContext = context && scaleToFit(both, frame) >= COMFORTABLE_SCALE;
     const scale = Math.min(resting.scale, keepsContext ? Math.min(frame.w / both.w, frame.h / both.h) : frame.w / rect.w);
     const zoomed = scale === resting.scale ? resting : zoomTo(resting, scale, centre(frame));
-    this.flyTo(bringIntoView(zoomed, keepsContext ? both : rect, frame));
+    const wanted = keepsContext ? both : rect;
+    const nearest = bringIntoView(zoomed, wanted, frame);
+    const corner = visibleRect(panBy(nearest, TOOLS.w - screen.w, TOOLS.h - screen.h), TOOLS);
+    const clearOfTools = [
+      { ...frame, w: screen.w - TOOLS.w - frame.x },
+      { ...frame, h: screen.h - TOOLS.h - frame.y },
+    ].find(({ w, h }) => wanted.w * scale <= w && wanted.h * scale <= h);
+    this.flyTo(clearOfTools && overlaps(rect, corner) ? bringIntoView(nearest, wanted, clearOfTools) : nearest);
   }
 }

@@ -2,7 +2,7 @@ import { batch } from "@preact/signals";
 import type { Placement, Rect } from "../api/types";
 import { overlaps, type Size } from "../canvas/geometry";
 import { beside, COLUMN_GAP, Placer } from "../canvas/placement";
-import { type Card, DEFAULT_SIZES, inReadingOrder, walk } from "./card";
+import { type Card, DEFAULT_SIZES, inReadingOrder, lookOf, walk } from "./card";
 import type { HoleModel } from "./model";
 
 const ORIGIN: Rect = { x: 0, y: 0, w: 0, h: 0 };
@@ -32,7 +32,7 @@ export function placeNewCards(model: HoleModel): void {
   const cards: Placement[] = [];
   batch(() => {
     for (const card of unplaced) {
-      const size = DEFAULT_SIZES[card.node.kind];
+      const size = DEFAULT_SIZES[lookOf(card.node)];
       const rect = placer.placeNear(card.parent?.rect ? beside(card.parent.rect, size) : besideRoot(model, size));
       card.rect = rect;
       cards.push({ id: card.id, rect });

@@ -13,6 +13,11 @@ export const DEFAULT_SIZES: Record<NodeKind, Size> = {
 
 export const MIN_SIZE: Size = { w: 260, h: 140 };
 
+/** A document that an agent adds under another card looks like an answer. */
+export function lookOf({ kind, parent_id }: Node): NodeKind {
+  return kind === "document" && parent_id !== undefined ? "answer" : kind;
+}
+
 const NO_MARKS: ReadonlyMap<string, MarkBox> = new Map();
 
 /** A node as this tab knows it. Its facts, its place and its body change apart, and redraw apart. */
@@ -76,7 +81,7 @@ export class Card {
 
   /** Until it is resized, a card is only as tall as its text, and its rect is the most it may grow to. */
   get hugsText(): boolean {
-    return this.#rect.peek()?.h === DEFAULT_SIZES[this.#node.peek().kind].h;
+    return this.#rect.peek()?.h === DEFAULT_SIZES[lookOf(this.#node.peek())].h;
   }
 
   /** The space to keep free for it. */

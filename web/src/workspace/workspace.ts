@@ -7,6 +7,7 @@ import type { DocumentView, TextTarget } from "../document";
 import { makeRoom, placeNewCards } from "../hole/arrange";
 import { type Card, DEFAULT_SIZES } from "../hole/card";
 import type { HoleModel } from "../hole/model";
+import { hideToast } from "../ui/toasts";
 import type { Mode, View } from "./view";
 import { ViewHistory } from "./view-history";
 
@@ -77,6 +78,8 @@ export class Workspace {
     this.#history.stop();
     this.#stopMarkingRead();
     this.drafts.dispose();
+    // Its button may act on this hole.
+    hideToast();
   }
 
   redraw(): void {
@@ -188,5 +191,6 @@ export class Workspace {
     this.box.value = undefined;
     this.openNote.value = undefined;
     this.dialog.value = undefined;
+    this.hovered.value = undefined;
   }
 }

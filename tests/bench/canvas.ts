@@ -1,0 +1,111 @@
+// Load size, time until readable, and pan frames, with cards of 2 KB. Run: npx tsx bench/canvas.ts [CARDS…]
+
+import type { Browser, Page } from "playwright-core";
+import { launchBrowser } from "../support/browser.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000];
+const LOADS = 5;
+const PAN_FRAMES = 240;
+const BRANCHES = 6;
+const VIEWPORT = { width: 1400, height: 900 };
+const PARAGRAPH = "A Bloom filter sets **several bits** for each key, and a lookup checks the same `k` bits again. ".repeat(4);
+const BODY = `## How it works\n\n${`${PARAGRAPH}\n\n`.repeat(5)}- one point\n- another point\n`;
+
+/** Notes the first frame after a card's text is in the page. */
+const NOTE_READABLE = `window.readable = new Promise((done) => {
+  const look = () => document.querySelector(".card .doc p") ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look);
+  look();
+})`;
+
+/** Turns the wheel once a frame, and resolves to the time between frames. */
+const PAN = `(async () => {
+  const surface = document.querySelector(".canvas-surface");
+  const frames = [];
+  let last = await new Promise(requestAnimationFrame);
+  for (let frame = 0; frame < ${PAN_FRAMES}; frame++) {
+    const angle = (2 * Math.PI * frame) / ${PAN_FRAMES};
+    surface.dispatchEvent(new WheelEvent("wheel", { deltaX: STEP * Math.cos(angle), deltaY: STEP * Math.sin(angle), bubbles: true, cancelable: true }));
+    const now = await new Promise(requestAnimationFrame);
+    frames.push(now - last);
+    last = now;
+  }
+  return frames;
+})()`;
+
+const rows: { measure: string; result: string }[] = [];
+const percentile = (values: number[], share: number) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)]!;
+
+async function seed(sandbox: Sandbox, cards: number) {
+  const hole = await sandbox.hole(BODY, `${cards} cards`);
+  const ids = [hole.root_id];
+  const agent = { shim_id: "bench", name: "Bench" };
+  while (ids.length < cards) {
+    const card = { title: `How filter number ${ids.length} works`, content: BODY, parent_node_id: ids[Math.floor((ids.length - 1) / BRANCHES)], agent };
+    ids.push((await sandbox.api("POST", `/holes/${hole.hole_id}/nodes`, card)).node_id);
+  }
+  return hole.hole_id as string;
+}
+
+/** In a fresh profile, so nothing is cached. */
+async function open(browser: Browser, sandbox: Sandbox, holeId: string) {
+  const page = await browser.newPage({ viewport: VIEWPORT });
+  await page.addInitScript(NOTE_READABLE);
+  await page.goto(await sandbox.link(holeId), { waitUntil: "commit" });
+  return { page, readable: (await page.evaluate("readable")) as number };
+}
+
+async function kilobytesLoaded(page: Page) {
+  await page.waitForLoadState("networkidle");
+  const bytes = await page.evaluate(() => performance.getEntries().reduce((sum, entry) => sum + ((entry as PerformanceResourceTiming).transferSize ?? 0), 0));
+  return `${(bytes / 1000).toFixed(1)} KB`;
+}
+
+async function pan(page: Page, measure: string, step: number) {
+  await page.waitForTimeout(1000);
+  const frames = (await page.evaluate(PAN.replaceAll("STEP", String(step)))) as number[];
+  rows.push({ measure, result: `median ${percentile(frames, 0.5).toFixed(1)} ms, 95th percentile ${percentile(frames, 0.95).toFixed(1)} ms` });
+}
+
+async function measureSize(browser: Browser, sandbox: Sandbox) {
+  const { page } = await open(browser, sandbox, await seed(sandbox, 1));
+  rows.push({ measure: "First load of a plain hole", result: await kilobytesLoaded(page) });
+  await page.reload();
+  rows.push({ measure: "Reload", result: await kilobytesLoaded(page) });
+  await page.close();
+}
+
+async function measureCards(browser: Browser, sandbox: Sandbox, cards: number) {
+  const holeId = await seed(sandbox, cards);
+  let { page, readable } = await open(browser, sandbox, holeId);
+  rows.push({ measure: `${cards} cards: readable, placing them all first`, result: `${readable.toFixed(0)} ms` });
+  while (!(await sandbox.api("GET", `/holes/${holeId}`)).nodes.at(-1).rect) await page.waitForTimeout(200);
+
+  const times: number[] = [];
+  while (times.length < LOADS) {
+    await page.close();
+    ({ page, readable } = await open(browser, sandbox, holeId));
+    times.push(readable);
+  }
+  rows.push({ measure: `${cards} cards: readable`, result: `median ${percentile(times, 0.5).toFixed(0)} ms of ${LOADS}` });
+
+  await pan(page, `${cards} cards: pan frame, close up`, 20);
+  for (const [presses, zoom] of [[3, "46%"], [4, "16%"], [3, "7%"]] as const) {
+    for (let press = 0; press < presses; press++) await page.keyboard.press("-");
+    await pan(page, `${cards} cards: pan frame, at ${zoom}`, 12);
+  }
+  await page.keyboard.press("f");
+  await pan(page, `${cards} cards: pan frame, all in view`, 3);
+  await page.close();
+}
+
+const sandbox = new Sandbox();
+const browser = await launchBrowser();
+try {
+  await measureSize(browser, sandbox);
+  for (const cards of SIZES) await measureCards(browser, sandbox, cards);
+  console.table(rows);
+} finally {
+  await browser.close();
+  await sandbox.dispose();
+}
