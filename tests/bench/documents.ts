@@ -65,8 +65,10 @@ const sandbox = new Sandbox();
 const browser = await launchBrowser();
 try {
   const table = [];
-  for (const megabytes of [1, 10]) {
+  for (const megabytes of [0.002, 1, 10]) {
     for (const [shape, make] of Object.entries(SHAPES)) {
+      // The smallest size is there to show what the page costs with no document to speak of.
+      if (megabytes < 1 && shape !== "prose") continue;
       const runs = [];
       for (let run = 0; run < RUNS; run++) {
         const { hole_id } = await sandbox.hole(make(megabytes * 1_000_000), shape);

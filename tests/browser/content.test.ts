@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import axe from "axe-core";
 import { drawn, fence, findWords, scrollTo, showDocument, tinted } from "../support/document.ts";
 import { fixture } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
@@ -92,6 +93,18 @@ const DIAGRAMS = [
   "radar-beta\naxis Label, b, c\ncurve x{1,2,3}",
   'treemap-beta\n"Label": 1',
 ];
+
+test("every kind of block passes axe in both themes", async ({ sandbox, page }) => {
+  const { doc } = await showDocument(sandbox, page, `${source("dialect.md")}\n\n${source("doc.md")}\n\n${fence("check", "{oops")}`, { assets });
+  await doc.getByRole("button", { name: "Both" }).click();
+  await page.evaluate(axe.source);
+  for (const theme of ["light", "dark"]) {
+    await page.evaluate(`document.documentElement.dataset.theme = "${theme}"`);
+    const { violations } = await page.evaluate<axe.AxeResults>(`axe.run(".doc")`);
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${theme} ${id}: ${html}`))).toEqual([]);
+  }
+});
 
 test("mermaid's diagram types are drawn", async ({ sandbox, page }) => {
   const { doc } = await showDocument(sandbox, page, DIAGRAMS.map((diagram) => fence("mermaid", diagram)).join("\n\n"));

@@ -5,10 +5,12 @@ import { scaleOf, scrollerOf } from "./dom";
 import { SectionView, type Setting } from "./section-view";
 
 /** Up to this many sections all stay mounted, so that the browser's own find and a screen reader see every word. */
-const SHORT_DOCUMENT = 12;
+const SHORT_DOCUMENT = 24;
+/** Up to this many are mounted at once, so that a remembered scroll position means what it did. */
+const BRIEF_DOCUMENT = 6;
 /** How many sections on each side of the visible ones are made ready, and how many are kept once made. */
 const READY = 1;
-const KEPT = 3;
+const KEPT = 4;
 
 /** A document's sections, of which a long one mounts only those near the screen. */
 export class Flow {
@@ -39,6 +41,7 @@ export class Flow {
       this.visible.delete(view.element);
       view.destroy();
     }
+    const growsInView = streaming && this.sections.at(-1)?.mounted;
     sections.forEach((section, index) => {
       const unfinished = streaming && index === sections.length - 1;
       const existing = this.sections[index];
@@ -49,10 +52,12 @@ export class Flow {
       this.sections.push(view);
       this.root.append(view.element);
       // Text that streams past a cut must not blink out until the observer reports.
-      if (index === 0 || (unfinished && this.sections[index - 1]!.mounted)) view.mount();
+      if (index === 0 || growsInView) view.mount();
     });
-    if (sections.length === 1) this.sections[0]!.mount();
-    else for (const view of this.sections) this.observer.observe(view.element);
+    for (const view of this.sections) {
+      if (sections.length <= BRIEF_DOCUMENT) view.mount();
+      else this.observer.observe(view.element);
+    }
     this.settleSoon();
   }
 
@@ -80,7 +85,7 @@ export class Flow {
 
   private settleSoon(): void {
     clearTimeout(this.timer);
-    if (this.sections.length > 1) this.timer = setTimeout(() => this.settle(), 20);
+    if (this.sections.length > BRIEF_DOCUMENT) this.timer = setTimeout(() => this.settle(), 20);
   }
 
   /** Mounts one more section, a task at a time, and when none is wanted lets the far ones go. */

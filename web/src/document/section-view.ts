@@ -26,7 +26,7 @@ export class SectionView {
   section: Section;
   mounted = false;
   private readonly setting: Setting;
-  private unfinished = false;
+  private unfinished: boolean;
   /** The HTML behind each top-level node, or undefined where that node is to be drawn again. */
   private drawn: (string | undefined)[] = [];
   private readonly awaited = new Set<Lazy<unknown>>();
@@ -122,6 +122,8 @@ export class SectionView {
     if (this.awaited.has(lazy)) return;
     this.awaited.add(lazy);
     this.element.ariaBusy = "true";
+    // The words come first: a library that loads at once would hold up their first paint.
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
     // Without its library a block stays as its source, which is still readable.
     const loaded = await lazy.load().then(() => true, () => false);
     this.awaited.delete(lazy);

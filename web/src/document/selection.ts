@@ -17,7 +17,7 @@ export interface Description {
 }
 
 /** An ask quotes no more sections than this, however far the selection runs. */
-const MOST_SECTIONS = 10;
+const MOST_SECTIONS = 20;
 
 export function describeSelection(sections: readonly SectionView[], selected: Selected): Description | undefined {
   const { views, prose, span } = selectedStretch(sections, selected, MOST_SECTIONS);

@@ -67,7 +67,6 @@ export class DocumentView {
   setMarkdown(markdown: string, { streaming = false }: { streaming?: boolean } = {}): void {
     if (markdown === this.shown?.markdown && streaming === this.shown.streaming) return;
     this.shown = { markdown, streaming };
-    this.root.classList.toggle("doc-streaming", streaming);
     this.endFlash();
     this.flow.setMarkdown(markdown, streaming);
     this.marks.forgetPlaces();

@@ -65,6 +65,10 @@ test("footnotes are numbered by first mention and gathered at the end", () => {
   expect(text.trim().split(/\s+/).join(" ")).toBe("One 1 two 2 End. 1 Bee. 2 Ay. More.");
 });
 
+test("a cut through plain text leaves no stray backslash", () => {
+  expect(render(`${"A line of plain text.\\\n".repeat(2000)}The last.`)).not.toContain("\\");
+});
+
 test("definitions reach across sections", () => {
   const html = render(`[far] note[^n]\n\n${"Filler.\n\n".repeat(3000)}[far]: /away\n\n[^n]: Note.`);
   expect(html).toContain('<a href="/away">far</a> note<sup');

@@ -8,7 +8,7 @@ test.each([
   { name: "prose", markdown: prose, opener: "", continues: undefined },
   { name: "one fence", markdown: `\`\`\`js\n${repeat(9000, (index) => `f(${index});\n\n`)}\`\`\``, opener: "```js\n", continues: "code" },
   { name: "one table", markdown: `| a |\n|---|\n${repeat(9000, (index) => `| ${index} |\n`)}`, opener: "| a |\n|---|\n", continues: "table" },
-  { name: "one paragraph", markdown: repeat(9000, (index) => `line ${index}\\\n`), opener: "", continues: "text" },
+  { name: "one paragraph", markdown: repeat(9000, (index) => `line ${index}  \n`), opener: "", continues: "text" },
   { name: "one list", markdown: repeat(4000, (index) => `- item\n  - part ${index}\n`), opener: "", continues: "text" },
   { name: "one line", markdown: "🐇".repeat(40_000), opener: "", continues: "text" },
 ])("$name is cut into small sections that lose nothing", ({ markdown, opener, continues }) => {
@@ -29,7 +29,7 @@ test.each([
   ["details", `<details>\n\n${"Inside.\n\n".repeat(300)}</details>`],
   ["a huge figure", `\`\`\`show\n${"<p>x</p>\n".repeat(9000)}\`\`\``],
 ])("%s is kept whole", (_, block) => {
-  const sections = splitSections(`${"Filler.\n\n".repeat(1000)}${block}\n\n${prose}`);
+  const sections = splitSections(`${"Filler.\n\n".repeat(500)}${block}\n\n${prose}`);
   expect(sections.filter(({ source }) => source.includes(block))).toHaveLength(1);
 });
 

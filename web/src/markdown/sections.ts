@@ -1,6 +1,6 @@
 /**
  * Cuts markdown into sections that can each be rendered alone, without parsing it, so the cost of showing a
- * document follows what is on screen. Appending text never moves an earlier cut.
+ * document follows what is on screen. Appending text never moves a cut between blocks.
  */
 
 export interface Section {
@@ -14,9 +14,9 @@ export interface Section {
 }
 
 /** A section ends at the first gap between blocks after this many characters. */
-const USUAL_LENGTH = 10_000;
-/** Past this, a block is cut in the middle. */
-const LONGEST = 24_000;
+const USUAL_LENGTH = 5000;
+/** A block longer than this is cut in the middle. */
+const LONGEST = 16_000;
 
 const FRONT_MATTER = /^---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*[\w"'-][^:\n]*:(?:\s|$))(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const UNFINISHED_FRONT_MATTER = /^---[ \t]*\n(?:[\w-]*$|[\w-]+:(?:.|\n(?!\n))*$)/;
@@ -35,8 +35,15 @@ export function splitSections(markdown: string, streaming = false): Section[] {
   let start = hidden.length;
   let current: Section = { source: "", offset: 0, line };
 
+  let blockEnd = 0;
+  const runsOn = (from: number) => {
+    if (from > blockEnd) blockEnd = text.indexOf(block.closer, from);
+    if (blockEnd < 0) blockEnd = text.length;
+    return blockEnd - from > LONGEST;
+  };
   const cut = (at: number, continues: Section["continues"]) => {
-    sections.push({ ...current, source: current.source + text.slice(start, at) });
+    const source = current.source + text.slice(start, at);
+    sections.push({ ...current, source: continues === "text" ? withoutLastBreak(source) : source });
     const opener = continues ? block.opener : "";
     current = { source: opener, offset: at, line: line - countLines(opener), continues };
     start = at;
@@ -49,7 +56,7 @@ export function splitSections(markdown: string, streaming = false): Section[] {
     const length = from - start;
     if (length >= USUAL_LENGTH) {
       if (block.endsBefore(content)) cut(from, undefined);
-      else if (length >= (current.continues ? USUAL_LENGTH : LONGEST) && block.mayCutBefore(content, length)) cut(from, block.kind);
+      else if ((length >= LONGEST + USUAL_LENGTH || runsOn(from)) && block.mayCutBefore(content, length)) cut(from, block.kind);
     }
     block.read(content);
     if (to - from > LONGEST && block.kind !== "table" && !block.uncuttable) {
@@ -72,6 +79,11 @@ class OpenBlock {
   private inComment = false;
   private openDetails = 0;
   private previous = "";
+
+  /** What ends the block, or may. */
+  get closer(): string {
+    return this.fence || "\n\n";
+  }
 
   endsBefore(line: string): boolean {
     if (this.fence || this.inComment || this.openDetails > 0 || this.previous.trim()) return false;
@@ -117,6 +129,12 @@ class OpenBlock {
   private closesFence(line: string): boolean {
     return line.includes(this.fence) && /^ {0,3}(?:`+|~+)\s*$/.test(line);
   }
+}
+
+/** At the end of a paragraph, a hard break would show as a backslash. */
+function withoutLastBreak(source: string): string {
+  const backslashes = /\\*(?=\n$)/.exec(source.slice(-64))?.[0] ?? "";
+  return backslashes.length % 2 === 1 ? source.slice(0, -2) : source;
 }
 
 /** Just after a space near `at`, or failing that anywhere that splits no character. */
