@@ -1,0 +1,63 @@
+//! The one error type of the library. Its message names the cause and the next step.
+
+use std::{fmt::Display, io, path::Path};
+
+use rabbithole_extract::ExtractError;
+use rabbithole_wire::ErrorCode;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    pub code: ErrorCode,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::Invalid, message)
+    }
+
+    pub(crate) fn not_found(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::NotFound, message)
+    }
+
+    pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Self {
+        let path = path.display();
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::not_found(format!("{path} does not exist. Check the path.")),
+            _ => Self::invalid(format!("{path} cannot be read ({error}). Check its permissions.")),
+        }
+    }
+
+    pub(crate) fn storage(cause: impl Display) -> Self {
+        let advice = "Check that the disk has room and can be written to, then try again.";
+        Self::new(ErrorCode::Storage, format!("The library could not be read or saved ({cause}). {advice}"))
+    }
+
+    pub(crate) fn internal(cause: impl Display) -> Self {
+        let advice = "Try again; daemon.log in the Rabbithole folder has more.";
+        Self::new(ErrorCode::Internal, format!("The library hit a fault of its own ({cause}). {advice}"))
+    }
+
+    pub(crate) fn closing() -> Self {
+        Self::new(ErrorCode::Restarting, "The daemon is shutting down. Try again in a moment.")
+    }
+}
+
+impl From<ExtractError> for Error {
+    fn from(error: ExtractError) -> Self {
+        Self::invalid(error.to_string())
+    }
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(error: tokio::task::JoinError) -> Self {
+        Self::internal(error)
+    }
+}

@@ -1,0 +1,119 @@
+//! The `[library]` table of `config.toml`.
+
+use std::{fmt, path::PathBuf, time::Duration};
+
+use serde::Deserialize;
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// Holds `model.onnx` and `tokenizer.json`, to embed with in place of the default model.
+    pub model_folder: Option<PathBuf>,
+    /// Whether a missing default model may be downloaded.
+    pub download: bool,
+    /// Where default models come from, in place of Hugging Face.
+    pub download_url: Option<String>,
+    pub embeddings: Endpoint,
+    /// Describes the search to models that take an instruction. Empty for none.
+    pub query_instruction: Option<String>,
+    pub transcription: Endpoint,
+    /// As tesseract names them: `eng`, `deu+fra`.
+    pub ocr_language: Option<String>,
+    /// Whether a cross-encoder reorders the best hits.
+    pub rerank: bool,
+    pub reranker_folder: Option<PathBuf>,
+    /// How long models and vectors stay in memory unused.
+    pub idle_seconds: u64,
+    /// Whether asks carry related passages.
+    pub related: bool,
+    /// How many jobs run at once.
+    pub workers: Option<usize>,
+}
+
+/// A service that speaks OpenAI's API.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Endpoint {
+    /// The base, such as `http://localhost:11434/v1`.
+    pub url: Option<String>,
+    pub model: Option<String>,
+    pub key: Option<Secret>,
+}
+
+/// A key, which never prints.
+#[derive(Clone, PartialEq, Deserialize)]
+pub struct Secret(String);
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            model_folder: None,
+            download: true,
+            download_url: None,
+            embeddings: Endpoint::default(),
+            query_instruction: None,
+            transcription: Endpoint::default(),
+            ocr_language: None,
+            rerank: false,
+            reranker_folder: None,
+            idle_seconds: 300,
+            related: true,
+            workers: None,
+        }
+    }
+}
+
+impl Settings {
+    /// Fills what the file leaves unset from environment variables, which `lookup` reads.
+    ///
+    /// `OPENAI_BASE_URL` is often exported for other programs, so it counts only for a service whose
+    /// model is named: documents go nowhere unasked. `OPENAI_API_KEY` goes only to that same address.
+    pub fn with_environment(mut self, lookup: impl Fn(&str) -> Option<String>) -> Self {
+        let variable = |name: &str| lookup(name).filter(|value| !value.is_empty());
+        let shared_url = variable("OPENAI_BASE_URL");
+        for (endpoint, prefix) in
+            [(&mut self.embeddings, "EMBED"), (&mut self.transcription, "TRANSCRIPTION")]
+        {
+            let own = |suffix: &str| variable(&format!("{prefix}_{suffix}"));
+            endpoint.model = endpoint.model.take().or_else(|| own("MODEL"));
+            endpoint.url = endpoint.url.take().or_else(|| own("BASE_URL"));
+            if endpoint.url.is_none() && endpoint.model.is_some() {
+                endpoint.url.clone_from(&shared_url);
+            }
+            let shares_key = endpoint.url.as_deref().is_some_and(|url| {
+                let shared = shared_url.as_deref().unwrap_or("https://api.openai.com/v1");
+                url.trim_end_matches('/') == shared.trim_end_matches('/')
+            });
+            let key = own("API_KEY").or_else(|| variable("OPENAI_API_KEY").filter(|_| shares_key));
+            endpoint.key = endpoint.key.take().or(key.map(Secret));
+        }
+        self.download_url = self.download_url.or_else(|| variable("HF_ENDPOINT"));
+        self.ocr_language = self.ocr_language.or_else(|| variable("OCR_LANG"));
+        self.workers = self.workers.or_else(|| variable("JOB_WORKERS")?.parse().ok());
+        self
+    }
+
+    pub(crate) fn idle(&self) -> Duration {
+        Duration::from_secs(self.idle_seconds)
+    }
+
+    pub(crate) fn worker_count(&self) -> usize {
+        self.workers.unwrap_or(3).max(1)
+    }
+}
+
+impl Secret {
+    pub fn new(key: impl Into<String>) -> Self {
+        Self(key.into())
+    }
+
+    pub(crate) fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("[hidden]")
+    }
+}
