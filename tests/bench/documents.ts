@@ -2,7 +2,7 @@
 
 import type { Browser } from "playwright-core";
 import { launchBrowser } from "../support/browser.ts";
-import { fence } from "../support/document.ts";
+import { drawn, fence } from "../support/document.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const RUNS = 3;
@@ -53,7 +53,7 @@ async function measure(browser: Browser, link: string) {
   await page.addInitScript(WATCH);
   await page.goto(link);
   const readable = await page.evaluate<number>("readable");
-  await page.waitForFunction(`!document.querySelector(".doc [aria-busy]")`);
+  await drawn(page.locator(".doc").first());
   const scrolled = await page.evaluate<{ jump: number; frames: number[] }>(SCROLL);
   await page.close();
   return { readable, ...scrolled };
