@@ -1,13 +1,31 @@
-//! The library: every ingested document, searchable.
+//! The library: every ingested document, searchable by keyword and by meaning.
+//!
+//! It knows nothing of HTTP routes or holes. Only [`store`] and [`database`] hold SQL, and parsers and
+//! downloads are left to the daemon's [`Pipeline`].
 
+pub mod database;
+mod documents;
+mod embedding;
+mod engine;
 mod error;
+mod ingest;
+mod jobs;
+mod layout;
+mod library;
+mod models;
+pub mod openai;
 mod pipeline;
+mod recall;
 mod settings;
+pub mod store;
+pub mod text;
+mod vector;
 
 pub use async_trait::async_trait;
 
 pub use self::{
     error::{Error, Result},
+    library::Library,
     pipeline::{Download, Pipeline},
     settings::{Endpoint, Secret, Settings},
 };

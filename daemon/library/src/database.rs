@@ -1,0 +1,146 @@
+//! Opening a SQLite database without ever harming one that we cannot use.
+
+use std::{fs, path::Path};
+
+use sqlx::{
+    ConnectOptions, Connection, SqliteConnection, SqlitePool,
+    migrate::{MigrateError, Migrator},
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions},
+};
+
+const READERS: u32 = 4;
+/// Checking reads the whole file. Past this size, damage is reported when a query meets it.
+const LARGEST_CHECKED_AT_START: u64 = 128 << 20;
+
+pub struct Database<'a> {
+    pub path: &'a Path,
+    pub migrator: &'a Migrator,
+    /// Where a copy goes before an upgrade.
+    pub backups: &'a Path,
+    /// Whether the database has been opened before, so that an empty file means a loss.
+    pub was_used: bool,
+}
+
+pub struct Pools {
+    pub readers: SqlitePool,
+    /// Holds one connection.
+    pub writer: SqlitePool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error(
+        "The database is damaged ({0}). Stop the daemon, move it and its -wal file aside, and put the one \
+         from a backup in its place"
+    )]
+    Damaged(String),
+    #[error(
+        "A newer Rabbithole wrote this database, so it was left untouched. Upgrade Rabbithole to open it"
+    )]
+    Newer,
+    #[error("The database could not be backed up before an upgrade ({0}). Free some space")]
+    Backup(sqlx::Error),
+    #[error("The database could not be upgraded ({0}). Check the disk's free space")]
+    Upgrade(#[from] MigrateError),
+    #[error("The database cannot be opened ({0}). Check its permissions and the disk's free space")]
+    Unavailable(sqlx::Error),
+}
+
+impl From<sqlx::Error> for OpenError {
+    fn from(error: sqlx::Error) -> Self {
+        if is_damage(&error) { Self::Damaged(error.to_string()) } else { Self::Unavailable(error) }
+    }
+}
+
+impl Database<'_> {
+    pub async fn open(&self) -> Result<Pools, OpenError> {
+        let options = SqliteConnectOptions::new().filename(self.path).disable_statement_logging();
+        match fs::metadata(self.path).map(|metadata| metadata.len()) {
+            // SQLite would take an emptied file for a new database, and throw its log away.
+            Ok(0) if self.was_used => return Err(OpenError::Damaged("the file is empty".into())),
+            Ok(size @ 1..) => {
+                let mut connection = options.clone().read_only(true).connect().await?;
+                self.inspect(&mut connection, size).await?;
+                connection.close().await?;
+            }
+            _ => {}
+        }
+        let options = options
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            .pragma("fullfsync", "ON")
+            .pragma("journal_size_limit", "8388608");
+        let writer = pool(1).connect_with(options.clone()).await?;
+        self.migrator.run(&writer).await?;
+        Ok(Pools { readers: pool(READERS).connect_lazy_with(options.read_only(true)), writer })
+    }
+
+    async fn inspect(&self, db: &mut SqliteConnection, size: u64) -> Result<(), OpenError> {
+        let applied = applied_migrations(db).await?;
+        if applied.iter().any(|version| !self.migrator.version_exists(*version)) {
+            return Err(OpenError::Newer);
+        }
+        if size <= LARGEST_CHECKED_AT_START {
+            let verdict: String = sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(&mut *db).await?;
+            if verdict != "ok" {
+                return Err(OpenError::Damaged(verdict.replace('\n', " ")));
+            }
+        }
+        if !applied.is_empty() && applied.len() < self.migrator.iter().len() {
+            self.back_up(db).await.map_err(OpenError::Backup)?;
+        }
+        Ok(())
+    }
+
+    async fn back_up(&self, db: &mut SqliteConnection) -> sqlx::Result<()> {
+        let name = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S%.3f");
+        let backup = self.backups.join(format!("before-upgrade-{time}-{name}.db"));
+        fs::create_dir_all(self.backups)?;
+        copy(db, &backup).await?;
+        fs::File::open(&backup)?.sync_all()?;
+        tracing::info!("backed up the database to {} before migrating it", backup.display());
+        Ok(())
+    }
+}
+
+/// With no time-outs, a pool runs no timers while the daemon is idle.
+fn pool(connections: u32) -> SqlitePoolOptions {
+    SqlitePoolOptions::new()
+        .max_connections(connections)
+        .idle_timeout(None)
+        .max_lifetime(None)
+        .test_before_acquire(false)
+        // SQLite rolls back by itself when the disk fails, and sqlx then believes for ever that the
+        // connection is in a transaction. Such a connection is replaced.
+        .after_release(|connection, _| {
+            Box::pin(async {
+                connection.ping().await?;
+                Ok(!connection.is_in_transaction())
+            })
+        })
+}
+
+async fn applied_migrations(db: &mut SqliteConnection) -> sqlx::Result<Vec<i64>> {
+    let table = sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'");
+    if table.fetch_optional(&mut *db).await?.is_none() {
+        return Ok(Vec::new());
+    }
+    sqlx::query_scalar("SELECT version FROM _sqlx_migrations").fetch_all(db).await
+}
+
+/// Writes a consistent copy while others keep using the database.
+pub async fn copy(db: &mut SqliteConnection, to: &Path) -> sqlx::Result<()> {
+    sqlx::query("VACUUM INTO ?").bind(to.to_string_lossy()).execute(db).await.map(drop)
+}
+
+/// SQLite's primary result code, if that is where the error came from.
+pub fn result_code(error: &sqlx::Error) -> Option<i32> {
+    Some(error.as_database_error()?.code()?.parse::<i32>().ok()? & 0xff)
+}
+
+pub fn is_damage(error: &sqlx::Error) -> bool {
+    const CORRUPT: i32 = 11;
+    const NOT_A_DATABASE: i32 = 26;
+    matches!(result_code(error), Some(CORRUPT | NOT_A_DATABASE))
+}

@@ -1,0 +1,99 @@
+//! Giving every chunk a vector in the background, and completing the jobs that wait for that.
+
+use std::{sync::Arc, time::Duration};
+
+use crate::{Result, Settings, engine::Engine, models::Embedder, text::with_context};
+
+const RETRY_AFTER_FAILURE: Duration = Duration::from_secs(60);
+pub const NO_MODEL: &str = "There is no embedding model. Ingest something with `download` on to fetch it, or set \
+                            `model_folder` or an embeddings endpoint under [library] in config.toml.";
+
+pub async fn keep_current(engine: Arc<Engine>) {
+    let mut settings = engine.settings.clone();
+    let mut doubts_space = false;
+    loop {
+        let current = settings.borrow_and_update().clone();
+        let outcome = tokio::select! {
+            outcome = catch_up(&engine, &current, doubts_space) => outcome,
+            _ = settings.changed() => continue,
+        };
+        if let Err(error) = &outcome {
+            tracing::warn!("embedding stopped: {error}");
+            if let Err(error) = give_up(&engine, &error.message).await {
+                tracing::warn!("jobs could not be completed: {error}");
+            }
+        }
+        doubts_space = tokio::select! {
+            () = engine.signals.space_differs.notified() => true,
+            () = engine.signals.chunks_changed.notified() => false,
+            _ = settings.changed() => false,
+            () = tokio::time::sleep(RETRY_AFTER_FAILURE), if outcome.is_err() => false,
+        };
+    }
+}
+
+async fn catch_up(engine: &Engine, settings: &Settings, doubts_space: bool) -> Result<()> {
+    let download_failure = download_models(engine, settings).await?;
+    let Some(embedder) = engine.models.embedder(settings)? else {
+        return match download_failure {
+            Some(reason) => give_up(engine, &reason).await,
+            None if !settings.download => give_up(engine, NO_MODEL).await,
+            // No job was waiting. One that has arrived since wakes this loop again.
+            None => Ok(()),
+        };
+    };
+    if let Some(reason) = download_failure {
+        engine.store.tell_embedding_jobs(&reason).await?;
+    }
+    // The old vectors are dropped only once the new model has shown that it works.
+    if let Some(stored) = engine.store.corpus().await?.space
+        && (doubts_space || stored.model != embedder.model().await?)
+    {
+        engine.store.adopt_space(&embedder.query("test").await?.space).await?;
+        engine.signals.memory_used.notify_one();
+    }
+    loop {
+        let embedded_some = embed_batch(engine, &embedder).await?;
+        engine.store.complete_embedding_jobs(None).await?;
+        engine.announce_job_change();
+        if !embedded_some {
+            return Ok(());
+        }
+    }
+}
+
+/// Downloads only while an ingest is waiting, and tells it so. Returns why a download failed.
+async fn download_models(engine: &Engine, settings: &Settings) -> Result<Option<String>> {
+    for model in engine.models.missing(settings) {
+        if settings.download && engine.store.tell_embedding_jobs(&model.notice(settings)).await? > 0 {
+            engine.announce_job_change();
+            tracing::info!("{}", model.notice(settings));
+            if let Err(error) = engine.models.download(model, settings).await {
+                return Ok(Some(error.message));
+            }
+        }
+    }
+    Ok(None)
+}
+
+async fn embed_batch(engine: &Engine, embedder: &Embedder) -> Result<bool> {
+    let chunks = engine.store.unembedded(embedder.batch_size()).await?;
+    let passages = engine.store.passages(&chunks).await?;
+    if !passages.is_empty() {
+        let embedded = embedder.passages(passages.iter().map(with_context).collect()).await;
+        engine.signals.memory_used.notify_one();
+        let (space, vectors) = embedded?;
+        engine.store.adopt_space(&space).await?;
+        let vectors: Vec<_> = passages.iter().map(|passage| passage.id).zip(vectors).collect();
+        engine.store.put_vectors(&space, &vectors).await?;
+    }
+    Ok(!chunks.is_empty())
+}
+
+/// The waiting jobs can be recalled by keyword, so they complete. Their chunks stay queued.
+async fn give_up(engine: &Engine, reason: &str) -> Result<()> {
+    let notice = format!("This can be recalled by keyword only for now. {reason}");
+    engine.store.complete_embedding_jobs(Some(&notice)).await?;
+    engine.announce_job_change();
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! Timed text, from subtitles or from transcription.
+
+use rabbithole_wire::{library::Category, limits::CONTENT_BYTES};
+use tokio::fs;
+
+use super::read::{Input, Reading, escape};
+use crate::{
+    Error, Result,
+    text::{Place, clock},
+};
+
+/// Times are in seconds.
+#[derive(serde::Deserialize)]
+pub struct Segment {
+    pub start: f64,
+    pub end: f64,
+    pub text: String,
+}
+
+pub fn to_reading(category: Category, segments: &[Segment]) -> Reading {
+    let mut reading = Reading::new(category, String::new());
+    for Segment { start, end, text } in segments.iter().filter(|segment| !segment.text.trim().is_empty()) {
+        let label = format!("[{} --> {}] ", timestamp(*start), timestamp(*end));
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        reading.append(Place::Seconds(*start as u32), &label, &escape(&text));
+    }
+    reading.describe("segmentCount", reading.landmarks.len());
+    reading
+}
+
+fn timestamp(seconds: f64) -> String {
+    let milliseconds = (seconds * 1000.0).round() as u64;
+    format!("{}.{:03}", clock(milliseconds / 1000), milliseconds % 1000)
+}
+
+/// WebVTT names itself. SubRip opens with a number and then a timing.
+pub fn looks_like_subtitles(head: &str) -> bool {
+    let mut lines = head.trim_start_matches('\u{feff}').trim_start().lines();
+    let first = lines.next().unwrap_or_default().trim();
+    first.starts_with("WEBVTT")
+        || (first.parse::<u32>().is_ok() && lines.next().and_then(parse_timing).is_some())
+}
+
+pub async fn read_subtitles(input: &Input) -> Result<Reading> {
+    let unreadable = |error| Error::unreadable(&input.path, &error);
+    if fs::metadata(&input.path).await.map_err(unreadable)?.len() > CONTENT_BYTES as u64 {
+        return Err(Error::invalid(format!(
+            "“{}” is over {} MiB. Split it.",
+            input.name,
+            CONTENT_BYTES >> 20
+        )));
+    }
+    let bytes = fs::read(&input.path).await.map_err(unreadable)?;
+    // Older subtitles are mostly Latin-1, whose bytes are their own code points.
+    let text = String::from_utf8(bytes)
+        .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect());
+    Ok(to_reading(Category::Text, &parse_subtitles(&text)))
+}
+
+/// Reads SubRip and WebVTT.
+pub fn parse_subtitles(text: &str) -> Vec<Segment> {
+    let mut segments = Vec::new();
+    let mut shown: Vec<String> = Vec::new();
+    let mut lines = text.lines();
+    while let Some((start, end)) = lines.find_map(parse_timing) {
+        let cue: Vec<_> = lines.by_ref().take_while(|line| !line.is_empty()).map(strip_tags).collect();
+        // Rolling captions repeat each line in the cue that follows.
+        let fresh: Vec<_> = cue.iter().filter(|line| !shown.contains(line)).map(String::as_str).collect();
+        segments.push(Segment { start, end, text: fresh.join(" ") });
+        shown = cue;
+    }
+    segments
+}
+
+fn parse_timing(line: &str) -> Option<(f64, f64)> {
+    let seconds = |text: &str| {
+        let time = text.split_whitespace().next().filter(|time| time.contains(':'))?.replace(',', ".");
+        time.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.parse::<f64>().ok()?))
+    };
+    let (start, end) = line.split_once("-->")?;
+    seconds(start).zip(seconds(end))
+}
+
+/// Drops `<i>` and `{\an8}`, and keeps a lone `<`.
+fn strip_tags(line: &str) -> String {
+    let mut text = line.to_owned();
+    for (open, close) in [("<", '>'), ("{\\", '}')] {
+        let mut pieces = text.split(open);
+        let first = pieces.next().unwrap_or_default().to_owned();
+        text = pieces.fold(first, |kept, piece| match piece.split_once(close) {
+            Some((_, after)) => kept + after,
+            None => kept + open + piece,
+        });
+    }
+    text.replace("&lt;", "<")
+        .replace("&gt;", ">")
+        .replace("&nbsp;", " ")
+        .replace("&amp;", "&")
+        .trim()
+        .to_owned()
+}

@@ -1,0 +1,164 @@
+//! Running a BERT-like model in ONNX format on this machine.
+
+use std::{
+    fmt::Display,
+    fs::{self, File},
+    io,
+    os::unix::fs::FileExt,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+    time::SystemTime,
+};
+
+use rten::{Model, ModelOptions, RunOptions, ThreadPool, Value};
+use sha2::{Digest, Sha256};
+use tokenizers::{Encoding, Tokenizer, TruncationParams};
+
+use super::system;
+use crate::{
+    Error, Result,
+    vector::{add_scaled, normalized},
+};
+
+/// Chunks are cut to about this length, and the default model was trained on no more.
+const MOST_TOKENS: usize = 256;
+
+#[derive(Clone, Copy)]
+pub enum Urgency {
+    Awaited,
+    Background,
+}
+
+pub struct Network {
+    /// Tells models apart by their contents.
+    pub identity: String,
+    folder: PathBuf,
+    modified: Option<SystemTime>,
+    model: Model,
+    tokenizer: Tokenizer,
+    pools_first_token: bool,
+    foreground: OnceLock<Arc<ThreadPool>>,
+    background: OnceLock<Arc<ThreadPool>>,
+}
+
+impl Network {
+    pub fn load(folder: &Path) -> Result<Self> {
+        let identity = identify(folder)?;
+        let mut tokenizer = Tokenizer::from_file(folder.join("tokenizer.json"))
+            .map_err(|error| unusable(folder, format!("tokenizer.json: {error}")))?;
+        let truncation = TruncationParams { max_length: MOST_TOKENS, ..TruncationParams::default() };
+        tokenizer
+            .with_padding(None)
+            .with_truncation(Some(truncation))
+            .map_err(|error| unusable(folder, error))?;
+        let model = ModelOptions::with_all_ops().prepack_weights(true).load_file(weights(folder));
+        Ok(Self {
+            identity,
+            folder: folder.to_owned(),
+            modified: modified(folder),
+            model: model.map_err(|error| unusable(folder, error))?,
+            tokenizer,
+            pools_first_token: pools_first_token(folder).unwrap_or(false),
+            foreground: OnceLock::new(),
+            background: OnceLock::new(),
+        })
+    }
+
+    /// False once the folder holds another model.
+    pub fn is_from(&self, folder: &Path) -> bool {
+        self.folder == folder && self.modified == modified(folder)
+    }
+
+    pub fn embed(&self, text: &str, urgency: Urgency) -> Result<Vec<f32>> {
+        let tokens = self.tokenizer.encode_fast(text, true).map_err(|error| unusable(&self.folder, error))?;
+        let output = self.run(&tokens, urgency)?.into_shape_vec::<f32, 3>();
+        let ([_, _, dimensions], states) =
+            output.map_err(|_| unusable(&self.folder, "it does not embed tokens"))?;
+        let pooled = if self.pools_first_token { 1 } else { tokens.len() };
+        let mut sum = vec![0.0; dimensions];
+        states.chunks(dimensions).take(pooled).for_each(|state| add_scaled(&mut sum, state, 1.0));
+        Ok(normalized(sum))
+    }
+
+    /// For a cross-encoder: how well the passage answers the query, on a scale of its own.
+    pub fn relevance(&self, query: &str, passage: &str) -> Result<f32> {
+        let tokens = self
+            .tokenizer
+            .encode_fast((query, passage), true)
+            .map_err(|error| unusable(&self.folder, error))?;
+        match self.run(&tokens, Urgency::Awaited)?.into_shape_vec::<f32, 2>() {
+            Ok(([1, 1], logit)) => Ok(logit[0]),
+            _ => Err(unusable(&self.folder, "it is not a cross-encoder")),
+        }
+    }
+
+    fn run(&self, tokens: &Encoding, urgency: Urgency) -> Result<Value> {
+        let mut inputs = Vec::new();
+        for (name, values) in [
+            ("input_ids", tokens.get_ids()),
+            ("attention_mask", tokens.get_attention_mask()),
+            ("token_type_ids", tokens.get_type_ids()),
+        ] {
+            if let Some(node) = self.model.find_node(name) {
+                let values: Vec<i32> = values.iter().map(|value| value.cast_signed()).collect();
+                inputs.push((
+                    node,
+                    Value::from_shape([1, values.len()], values).map_err(Error::internal)?.into(),
+                ));
+            }
+        }
+        let threads = match urgency {
+            Urgency::Awaited => self.foreground.get_or_init(system::foreground_threads),
+            Urgency::Background => self.background.get_or_init(system::background_threads),
+        };
+        let output =
+            *self.model.output_ids().first().ok_or_else(|| unusable(&self.folder, "it has no output"))?;
+        let options = RunOptions::default().with_thread_pool(Some(threads.clone()));
+        let [value] = self
+            .model
+            .run_n(inputs, [output], Some(options))
+            .map_err(|error| unusable(&self.folder, error))?;
+        Ok(value)
+    }
+}
+
+/// Hashes samples from all through the weights, which is enough: training changes every one of them.
+pub fn identify(folder: &Path) -> Result<String> {
+    const SAMPLES: u64 = 64;
+    let hash = || -> io::Result<_> {
+        let file = File::open(weights(folder))?;
+        let size = file.metadata()?.len();
+        let mut hash = Sha256::new_with_prefix(size.to_le_bytes());
+        for sample in 0..SAMPLES {
+            let mut bytes = [0; 4096];
+            let read = file.read_at(&mut bytes, size / SAMPLES * sample)?;
+            hash.update(&bytes[..read]);
+        }
+        Ok(hash.finalize())
+    };
+    Ok(format!("onnx:{:.16x}", hash().map_err(|error| unusable(folder, format!("model.onnx: {error}")))?))
+}
+
+/// A clone of a model's repository keeps the weights one level down.
+fn weights(folder: &Path) -> PathBuf {
+    Some(folder.join("onnx/model.onnx"))
+        .filter(|nested| nested.exists())
+        .unwrap_or_else(|| folder.join("model.onnx"))
+}
+
+fn modified(folder: &Path) -> Option<SystemTime> {
+    fs::metadata(weights(folder)).ok()?.modified().ok()
+}
+
+/// Sentence Transformers records here whether a model is read at its first token or averaged.
+fn pools_first_token(folder: &Path) -> Option<bool> {
+    let config = fs::read(folder.join("1_Pooling/config.json")).ok()?;
+    serde_json::from_slice::<serde_json::Value>(&config).ok()?["pooling_mode_cls_token"].as_bool()
+}
+
+fn unusable(folder: &Path, cause: impl Display) -> Error {
+    Error::invalid(format!(
+        "The model in {} cannot be used ({cause}). The folder needs a model.onnx and its tokenizer.json.",
+        folder.display()
+    ))
+}

@@ -1,0 +1,41 @@
+//! Keeping models from crowding out the rest of the machine.
+
+use std::{sync::Arc, thread};
+
+use rten::ThreadPool;
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// A query is too small to keep more than a few threads busy.
+pub fn foreground_threads() -> Arc<ThreadPool> {
+    Arc::new(ThreadPool::with_num_threads(cores().min(4)))
+}
+
+pub fn background_threads() -> Arc<ThreadPool> {
+    // Threads inherit the priority of the one that starts them, and a lowered one cannot be raised again.
+    let starter = thread::spawn(|| {
+        lower_thread_priority();
+        ThreadPool::with_num_threads(cores().div_ceil(2))
+    });
+    Arc::new(starter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+}
+
+/// Only on Linux is niceness a thread's own; elsewhere this would slow the whole daemon.
+fn lower_thread_priority() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: takes and returns plain integers.
+    unsafe {
+        libc::nice(10);
+    }
+}
+
+/// glibc keeps freed memory for later unless it is asked to hand it back.
+pub fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: touches only memory that is already free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -1,0 +1,147 @@
+//! Finding passages: gather candidates by keyword and by meaning, then score them all both ways.
+
+mod keywords;
+mod ranking;
+mod related;
+
+use rabbithole_wire::library::{Hit, Metadata, Recall, RecallMode};
+
+pub use self::related::related;
+use self::{keywords::Keywords, ranking::Ranked};
+use crate::{
+    Error, Result, documents,
+    embedding::NO_MODEL,
+    engine::Engine,
+    models::Embedded,
+    store::{Candidate, ChunkId, Corpus, Passage},
+    text::{clock, first_bytes, with_context},
+};
+
+const USUAL_HITS: usize = 8;
+const MOST_HITS: usize = 50;
+/// From each way of searching.
+const CANDIDATES: usize = 100;
+const RERANKED: usize = 20;
+const QUERY_BYTES: usize = 2000;
+
+pub async fn recall(engine: &Engine, query: &str, k: Option<usize>, mode: RecallMode) -> Result<Recall> {
+    let k = k.unwrap_or(USUAL_HITS).clamp(1, MOST_HITS);
+    let text = first_bytes(query, QUERY_BYTES);
+    let corpus = engine.store.corpus().await?;
+    let mut notices = Vec::new();
+    let by_meaning = async {
+        let wanted = mode != RecallMode::Keyword && corpus.chunks > 0;
+        if wanted { search_by_meaning(engine, &corpus, text).await.map(Some) } else { Ok(None) }
+    };
+    let (by_meaning, by_keyword) = tokio::join!(by_meaning, search_by_keyword(engine, &corpus, text));
+    let meaning = by_meaning.unwrap_or_else(|error| {
+        notices.push(format!("Searched by keyword only. {error}"));
+        None
+    });
+    if meaning.is_some() && corpus.awaits_embedding {
+        notices.push("Some passages are not embedded yet, and can be found by keyword only.".into());
+    }
+    let keywords = Some(by_keyword?).filter(|_| mode != RecallMode::Vector || meaning.is_none());
+
+    let candidates = gather(engine, keywords.as_ref(), meaning.as_ref()).await?;
+    let keywords = keywords.map(|found| found.query);
+    let vector = meaning.map(|found| found.query.vector);
+    let ranked = ranking::rank(&*engine.store, &candidates, keywords, vector).await?;
+    let reranks = engine.settings().rerank && mode == RecallMode::Hybrid;
+    let mut best =
+        fetch(engine, &ranked[..ranked.len().min(if reranks { k.max(RERANKED) } else { k })]).await?;
+    if reranks && let Err(error) = rerank(engine, text, &mut best).await {
+        notices.push(format!("The hits were not reranked. {error}"));
+    }
+    let hits: Vec<_> = best.into_iter().take(k).map(to_hit).collect();
+    let notice = (!notices.is_empty()).then(|| notices.join(" "));
+    Ok(Recall { query: query.to_owned(), count: hits.len(), hits, notice })
+}
+
+/// A query in one form, and the chunks that it led to.
+struct Found<Query> {
+    query: Query,
+    chunks: Vec<ChunkId>,
+}
+
+async fn search_by_keyword(engine: &Engine, corpus: &Corpus, text: &str) -> Result<Found<Keywords>> {
+    let query = Keywords::parse(&*engine.store, corpus, text).await?;
+    Ok(Found { chunks: query.search(&*engine.store, CANDIDATES).await?, query })
+}
+
+async fn search_by_meaning(engine: &Engine, corpus: &Corpus, text: &str) -> Result<Found<Embedded>> {
+    let embedder = engine.models.embedder(&engine.settings())?.ok_or_else(|| Error::invalid(NO_MODEL))?;
+    let _in_use = InUse(engine);
+    let query = embedder.query(text).await?;
+    if corpus.space.as_ref() != Some(&query.space) {
+        engine.signals.space_differs.notify_one();
+        return Err(Error::invalid(
+            "The library is being embedded with this model. Try again when that is done.",
+        ));
+    }
+    Ok(Found { chunks: engine.store.nearest(&query.space, &query.vector, CANDIDATES).await?, query })
+}
+
+/// Restarts the idle clock when dropped, however the search ends.
+struct InUse<'a>(&'a Engine);
+
+impl Drop for InUse<'_> {
+    fn drop(&mut self) {
+        self.0.signals.memory_used.notify_one();
+    }
+}
+
+async fn gather(
+    engine: &Engine,
+    keywords: Option<&Found<Keywords>>,
+    meaning: Option<&Found<Embedded>>,
+) -> Result<Vec<Candidate>> {
+    let lists = [keywords.map(|found| &found.chunks), meaning.map(|found| &found.chunks)];
+    let chunks: Vec<_> = lists.into_iter().flatten().flatten().copied().collect();
+    engine.store.candidates(&chunks, meaning.map(|found| &found.query.space)).await
+}
+
+async fn fetch(engine: &Engine, ranked: &[Ranked]) -> Result<Vec<(f32, Passage)>> {
+    let passages = engine.store.passages(&ranked.iter().map(|entry| entry.id).collect::<Vec<_>>()).await?;
+    let score = |id| ranked.iter().find(|entry| entry.id == id).map_or(0.0, |entry| entry.score);
+    Ok(passages.into_iter().map(|passage| (score(passage.id), passage)).collect())
+}
+
+/// The cross-encoder gets an equal vote on the best few. They keep their scores, dealt out in the new order.
+async fn rerank(engine: &Engine, query: &str, best: &mut [(f32, Passage)]) -> Result<()> {
+    let count = best.len().min(RERANKED);
+    if count < 2 {
+        return Ok(());
+    }
+    let _in_use = InUse(engine);
+    let best = &mut best[..count];
+    let texts = best.iter().map(|(_, passage)| with_context(passage)).collect();
+    let opinions = engine.models.rerank(&engine.settings(), query, texts).await?;
+    let scores: Vec<_> = best.iter().map(|(score, _)| *score).collect();
+    for ((score, _), vote) in best.iter_mut().zip(ranking::average(&scores, &opinions)) {
+        *score = vote;
+    }
+    best.sort_by(|a, b| b.0.total_cmp(&a.0));
+    best.iter_mut().zip(scores).for_each(|((score, _), dealt)| *score = dealt);
+    Ok(())
+}
+
+fn to_hit((score, Passage { position, chunk, document, .. }): (f32, Passage)) -> Hit {
+    let summary = documents::summarize(&document);
+    let mut metadata = Metadata::from_iter([("category".into(), serde_json::json!(document.category))]);
+    metadata.extend(document.metadata);
+    Hit {
+        document_id: summary.document_id,
+        source: summary.source,
+        chunk_index: position,
+        content: chunk.content,
+        score: (f64::from(score) * 1e4).round() / 1e4,
+        metadata,
+        title: summary.title,
+        path: summary.path,
+        heading: chunk.heading,
+        page: chunk.page,
+        time: chunk.seconds.map(|seconds| clock(seconds.into())),
+        line: Some(chunk.line),
+    }
+}

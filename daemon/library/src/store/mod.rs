@@ -1,0 +1,109 @@
+//! What the library needs from a database. All SQL is in the backends below this module.
+//!
+//! A backend only finds candidates. Scoring happens above it, so that every backend ranks alike.
+
+mod rows;
+mod sqlite;
+
+use std::{collections::HashMap, path::Path, time::Duration};
+
+use async_trait::async_trait;
+use rabbithole_wire::library::NewJob;
+
+pub use self::{rows::*, sqlite::SqliteStore};
+use crate::Result;
+
+#[async_trait]
+pub trait Store: JobStore + DocumentStore + KeywordIndex + VectorIndex + Send + Sync {
+    async fn backup_to(&self, folder: &Path) -> Result<()>;
+
+    /// Drops whatever is cached.
+    async fn release_memory(&self);
+
+    async fn close(&self);
+}
+
+#[async_trait]
+pub trait JobStore {
+    /// Queues the job durably and returns it. One with the same id is left as it is if unfinished, and
+    /// otherwise replaced.
+    async fn enqueue(&self, request: &NewJob) -> Result<JobRow>;
+
+    /// Takes the oldest job that is queued, or whose lease has run out.
+    async fn claim(&self, lease: Duration) -> Result<Option<JobRow>>;
+
+    /// Extends the lease. False when the job has passed to another worker.
+    async fn renew(&self, claim: &JobRow, lease: Duration) -> Result<bool>;
+
+    /// Does nothing when the job has passed to another worker.
+    async fn report(&self, claim: &JobRow, phase: Phase, report: &Report) -> Result<()>;
+
+    async fn job(&self, id: &str) -> Result<Option<JobRow>>;
+
+    async fn newest_jobs(&self, limit: usize) -> Result<Vec<JobRow>>;
+
+    /// Adds a notice to every job that waits for embedding, and returns how many there are.
+    async fn tell_embedding_jobs(&self, notice: &str) -> Result<u64>;
+
+    /// Completes the jobs whose chunks are all embedded or, given an excuse, all that wait for embedding.
+    async fn complete_embedding_jobs(&self, excuse: Option<&str>) -> Result<()>;
+}
+
+#[async_trait]
+pub trait DocumentStore {
+    /// Replaces any document with the same id or origin. The new chunks await embedding.
+    async fn put_document(&self, document: &NewDocument) -> Result<()>;
+
+    async fn find_documents(&self, filter: Filter<'_>) -> Result<Vec<DocumentRow>>;
+
+    /// The newest documents with a number below `before`, and how many the library holds in all.
+    async fn document_page(&self, before: i64, limit: usize) -> Result<(Vec<DocumentRow>, u64)>;
+
+    async fn body(&self, document: &DocumentRow) -> Result<Option<Body>>;
+
+    async fn delete_documents(&self, numbers: &[i64]) -> Result<()>;
+
+    /// Makes a job wait for the embedding of everything that came from a folder.
+    async fn assign_folder(&self, folder: &str, job_id: &str) -> Result<()>;
+
+    async fn watched_folders(&self) -> Result<Vec<String>>;
+
+    async fn set_watched(&self, folder: &str, watched: bool) -> Result<()>;
+
+    /// In the order asked for, without those that are gone.
+    async fn passages(&self, chunks: &[ChunkId]) -> Result<Vec<Passage>>;
+}
+
+#[async_trait]
+pub trait KeywordIndex {
+    async fn corpus(&self) -> Result<Corpus>;
+
+    /// How many chunks hold each term. Terms that none holds are left out.
+    async fn chunk_counts(&self, terms: &[String]) -> Result<HashMap<String, u64>>;
+
+    /// The best chunks that hold any of the terms. May take time for each chunk that matches.
+    async fn best_with_any(&self, terms: &[String], limit: usize) -> Result<Vec<ChunkId>>;
+
+    /// The newest chunks that hold all of the terms. Must be quick however many match.
+    async fn newest_with_all(&self, terms: &[String], limit: usize) -> Result<Vec<ChunkId>>;
+
+    /// Vectors are included only if they belong to `space`.
+    async fn candidates(&self, chunks: &[ChunkId], space: Option<&Space>) -> Result<Vec<Candidate>>;
+}
+
+#[async_trait]
+pub trait VectorIndex {
+    /// Unless `space` is the current one, drops every vector and queues every chunk for embedding.
+    async fn adopt_space(&self, space: &Space) -> Result<()>;
+
+    /// The newest chunks that await embedding.
+    async fn unembedded(&self, limit: usize) -> Result<Vec<ChunkId>>;
+
+    async fn embedding_progress(&self, job_id: &str) -> Result<rabbithole_wire::library::Progress>;
+
+    /// A chunk given no vector stops waiting for one. Does nothing unless `space` is the current one.
+    async fn put_vectors(&self, space: &Space, vectors: &[(ChunkId, Option<Vec<f32>>)]) -> Result<()>;
+
+    /// Empty unless `space` is the current one.
+    async fn nearest(&self, space: &Space, query: &[f32], limit: usize) -> Result<Vec<ChunkId>>;
+}

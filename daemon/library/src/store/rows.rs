@@ -1,0 +1,159 @@
+//! What goes into a store and comes out of it. Times are milliseconds since the Unix epoch.
+
+use rabbithole_wire::library::{Artifact, Category, Metadata, NewJob, Progress, Stage};
+use serde::{Deserialize, Serialize};
+
+pub type ChunkId = i64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Queued,
+    /// Held by a worker, under a lease.
+    Working,
+    /// Indexed by keyword, and held by no one.
+    Embedding,
+    Completed,
+    Failed,
+}
+
+#[derive(Debug, Clone)]
+pub struct JobRow {
+    pub number: i64,
+    pub request: NewJob,
+    pub phase: Phase,
+    pub attempt: i64,
+    /// How many workers died holding the job.
+    pub abandoned: i64,
+    pub report: Report,
+    pub created_at: i64,
+    pub updated_at: i64,
+}
+
+/// What a job has to say for itself so far.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub stage: Option<Stage>,
+    pub progress: Option<Progress>,
+    pub notices: Vec<String>,
+    pub error: Option<String>,
+    pub category: Option<Category>,
+    pub text_length: Option<u64>,
+    pub artifacts_count: Option<u64>,
+    /// Of the document that the job made, or the path of its folder.
+    pub origin: Option<String>,
+    pub tally: Option<Tally>,
+}
+
+/// What became of a folder's files.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub ingested: u64,
+    pub unchanged: u64,
+    pub skipped: u64,
+    pub forgotten: u64,
+}
+
+#[derive(Debug, Clone)]
+pub struct NewDocument {
+    pub identity: Identity,
+    pub title: Option<String>,
+    pub category: Category,
+    pub metadata: Metadata,
+    pub body: Body,
+    pub chunks: Vec<Chunk>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Identity {
+    pub id: String,
+    /// What makes two ingests the same source: an absolute path, a URL, or `upload:` and a key.
+    pub origin: String,
+    /// The URL, or the file's name.
+    pub source: String,
+    pub job_id: Option<String>,
+    /// For a file found in a folder: that folder, and the file's size and time when it was read.
+    pub folder: Option<String>,
+    pub fingerprint: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Body {
+    pub markdown: String,
+    /// A plain text file as it was, which markdown has to escape.
+    pub plain_text: Option<String>,
+    pub base_url: Option<String>,
+    pub artifacts: Vec<Artifact>,
+}
+
+impl Body {
+    pub fn text(&self) -> &str {
+        self.plain_text.as_deref().unwrap_or(&self.markdown)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct DocumentRow {
+    pub number: i64,
+    pub identity: Identity,
+    pub title: Option<String>,
+    pub category: Category,
+    pub metadata: Metadata,
+    pub chunk_count: u64,
+    pub updated_at: i64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Filter<'a> {
+    Id(&'a str),
+    Origin(&'a str),
+    Source(&'a str),
+    /// Local files at any depth in this folder.
+    Under(&'a str),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Chunk {
+    pub content: String,
+    /// Index terms in reading order, with a space between.
+    pub terms: String,
+    pub line: u32,
+    pub heading: Option<String>,
+    pub page: Option<u32>,
+    pub seconds: Option<u32>,
+}
+
+/// A chunk, with what it takes to show it.
+#[derive(Debug, Clone)]
+pub struct Passage {
+    pub id: ChunkId,
+    pub position: u32,
+    pub chunk: Chunk,
+    pub document: DocumentRow,
+}
+
+/// A chunk, with what it takes to score it.
+#[derive(Debug, Clone)]
+pub struct Candidate {
+    pub id: ChunkId,
+    pub terms: String,
+    /// Of length 1.
+    pub vector: Option<Vec<f32>>,
+}
+
+/// Vectors can be compared only within one space.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Space {
+    pub model: String,
+    pub dimensions: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Corpus {
+    pub chunks: u64,
+    /// Summed over all chunks.
+    pub terms: u64,
+    pub space: Option<Space>,
+    pub awaits_embedding: bool,
+}

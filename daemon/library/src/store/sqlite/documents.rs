@@ -1,0 +1,194 @@
+//! Documents, their chunks, and the folders they come from.
+
+use async_trait::async_trait;
+use sqlx::{FromRow, QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow, types::Json};
+
+use super::{Durability, SqliteStore, json_column, keywords, now, to_word, word_column};
+use crate::{
+    Result,
+    store::{Body, Chunk, ChunkId, DocumentRow, DocumentStore, Filter, Identity, NewDocument, Passage},
+};
+
+const CHUNKS_PER_STATEMENT: usize = 500;
+
+#[async_trait]
+impl DocumentStore for SqliteStore {
+    async fn put_document(&self, document: &NewDocument) -> Result<()> {
+        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let replaced: Vec<i64> =
+            sqlx::query_scalar("SELECT number FROM documents WHERE id = ? OR origin = ?")
+                .bind(&document.identity.id)
+                .bind(&document.identity.origin)
+                .fetch_all(&mut *tx)
+                .await?;
+        let deleted = delete(&mut tx, &replaced).await?;
+        let number = insert_document(&mut tx, document).await?;
+        insert_chunks(&mut tx, number, &document.chunks).await?;
+        keywords::index(&mut tx, number, &document.chunks).await?;
+        tx.commit().await?;
+        self.drop_signs(deleted).await;
+        Ok(())
+    }
+
+    async fn find_documents(&self, filter: Filter<'_>) -> Result<Vec<DocumentRow>> {
+        let (sql, value) = match filter {
+            Filter::Id(id) => ("SELECT * FROM documents WHERE id = ?", id),
+            Filter::Origin(origin) => ("SELECT * FROM documents WHERE origin = ?", origin),
+            Filter::Source(source) => ("SELECT * FROM documents WHERE source = ?", source),
+            // '0' is the character after '/'.
+            Filter::Under(folder) => (
+                "SELECT * FROM documents WHERE origin > ?1 || '/' AND origin < ?1 || '0' ORDER BY origin",
+                folder.trim_end_matches('/'),
+            ),
+        };
+        Ok(sqlx::query_as(sql).bind(value).fetch_all(&self.readers).await?)
+    }
+
+    async fn document_page(&self, before: i64, limit: usize) -> Result<(Vec<DocumentRow>, u64)> {
+        let page = sqlx::query_as("SELECT * FROM documents WHERE number < ? ORDER BY number DESC LIMIT ?")
+            .bind(before)
+            .bind(limit as i64)
+            .fetch_all(&self.readers)
+            .await?;
+        Ok((page, sqlx::query_scalar("SELECT count(*) FROM documents").fetch_one(&self.readers).await?))
+    }
+
+    async fn body(&self, document: &DocumentRow) -> Result<Option<Body>> {
+        let query = sqlx::query_scalar("SELECT body FROM bodies WHERE document = ?").bind(document.number);
+        Ok(query.fetch_optional(&self.readers).await?.map(|Json(body)| body))
+    }
+
+    async fn delete_documents(&self, numbers: &[i64]) -> Result<()> {
+        let (mut tx, _turn) = self.write(Durability::Synced).await?;
+        let deleted = delete(&mut tx, numbers).await?;
+        tx.commit().await?;
+        self.drop_signs(deleted).await;
+        Ok(())
+    }
+
+    async fn assign_folder(&self, folder: &str, job_id: &str) -> Result<()> {
+        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let query = sqlx::query("UPDATE documents SET job_id = ? WHERE folder = ?");
+        query.bind(job_id).bind(folder).execute(&mut *tx).await?;
+        Ok(tx.commit().await?)
+    }
+
+    async fn watched_folders(&self) -> Result<Vec<String>> {
+        Ok(sqlx::query_scalar("SELECT path FROM watched_folders").fetch_all(&self.readers).await?)
+    }
+
+    async fn set_watched(&self, folder: &str, watched: bool) -> Result<()> {
+        let sql = match watched {
+            true => "INSERT OR IGNORE INTO watched_folders VALUES (?)",
+            false => "DELETE FROM watched_folders WHERE path = ?",
+        };
+        let (mut tx, _turn) = self.write(Durability::Synced).await?;
+        sqlx::query(sql).bind(folder).execute(&mut *tx).await?;
+        Ok(tx.commit().await?)
+    }
+
+    async fn passages(&self, chunks: &[ChunkId]) -> Result<Vec<Passage>> {
+        let query = sqlx::query_as(
+            "SELECT chunks.id AS chunk, position, line, page, seconds, heading, terms, content, documents.*
+             FROM json_each(?) AS wanted
+             JOIN chunks ON chunks.id = wanted.value
+             JOIN documents ON number = document
+             ORDER BY wanted.key",
+        );
+        Ok(query.bind(Json(chunks)).fetch_all(&self.readers).await?)
+    }
+}
+
+async fn insert_document(db: &mut SqliteConnection, document: &NewDocument) -> sqlx::Result<i64> {
+    let identity = &document.identity;
+    let number = sqlx::query(
+        "INSERT INTO documents
+             (id, origin, source, job_id, folder, fingerprint, title, category, metadata, chunk_count, updated_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    )
+    .bind(&identity.id)
+    .bind(&identity.origin)
+    .bind(&identity.source)
+    .bind(&identity.job_id)
+    .bind(&identity.folder)
+    .bind(&identity.fingerprint)
+    .bind(&document.title)
+    .bind(to_word(document.category))
+    .bind(Json(&document.metadata))
+    .bind(document.chunks.len() as i64)
+    .bind(now())
+    .execute(&mut *db)
+    .await?
+    .last_insert_rowid();
+    sqlx::query("INSERT INTO bodies VALUES (?, ?)")
+        .bind(number)
+        .bind(Json(&document.body))
+        .execute(db)
+        .await?;
+    Ok(number)
+}
+
+async fn insert_chunks(db: &mut SqliteConnection, document: i64, chunks: &[Chunk]) -> sqlx::Result<()> {
+    for (batch, first) in chunks.chunks(CHUNKS_PER_STATEMENT).zip((0..).step_by(CHUNKS_PER_STATEMENT)) {
+        let mut insert = QueryBuilder::new(
+            "INSERT INTO chunks (document, position, line, page, seconds, heading, terms, content)",
+        );
+        insert.push_values(batch.iter().zip(first..), |mut row, (chunk, position): (&Chunk, u32)| {
+            row.push_bind(document).push_bind(position).push_bind(chunk.line);
+            row.push_bind(chunk.page).push_bind(chunk.seconds).push_bind(&chunk.heading);
+            row.push_bind(&chunk.terms).push_bind(&chunk.content);
+        });
+        insert.build().persistent(false).execute(&mut *db).await?;
+    }
+    let queue = sqlx::query("INSERT INTO unembedded SELECT id, document FROM chunks WHERE document = ?");
+    queue.bind(document).execute(db).await.map(drop)
+}
+
+/// Returns the chunks that went with the documents.
+async fn delete(db: &mut SqliteConnection, numbers: &[i64]) -> sqlx::Result<Vec<ChunkId>> {
+    let mut chunks = Vec::new();
+    for &number in numbers {
+        chunks.extend(keywords::unindex(db, number).await?);
+        sqlx::query("DELETE FROM documents WHERE number = ?").bind(number).execute(&mut *db).await?;
+    }
+    Ok(chunks)
+}
+
+impl FromRow<'_, SqliteRow> for DocumentRow {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            number: row.try_get("number")?,
+            identity: Identity {
+                id: row.try_get("id")?,
+                origin: row.try_get("origin")?,
+                source: row.try_get("source")?,
+                job_id: row.try_get("job_id")?,
+                folder: row.try_get("folder")?,
+                fingerprint: row.try_get("fingerprint")?,
+            },
+            title: row.try_get("title")?,
+            category: word_column(row, "category")?,
+            metadata: json_column(row, "metadata")?,
+            chunk_count: row.try_get("chunk_count")?,
+            updated_at: row.try_get("updated_at")?,
+        })
+    }
+}
+
+impl FromRow<'_, SqliteRow> for Passage {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("chunk")?,
+            position: row.try_get("position")?,
+            chunk: Chunk {
+                content: row.try_get("content")?,
+                terms: row.try_get("terms")?,
+                line: row.try_get("line")?,
+                heading: row.try_get("heading")?,
+                page: row.try_get("page")?,
+                seconds: row.try_get("seconds")?,
+            },
+            document: DocumentRow::from_row(row)?,
+        })
+    }
+}

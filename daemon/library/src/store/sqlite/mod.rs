@@ -1,0 +1,124 @@
+//! The library in one SQLite file, which one daemon has to itself.
+
+mod documents;
+mod jobs;
+mod keywords;
+mod signs;
+mod vectors;
+
+use std::{fs, path::Path, sync::Arc};
+
+use async_trait::async_trait;
+use rabbithole_wire::ErrorCode;
+use serde::{Serialize, de::DeserializeOwned};
+use sqlx::{Row, Sqlite, SqlitePool, Transaction, migrate::Migrator, sqlite::SqliteRow, types::Json};
+use tokio::sync::{Mutex, MutexGuard, RwLock};
+
+use self::signs::Signs;
+use super::Store;
+use crate::{
+    Error, Result,
+    database::{self, Database, OpenError, Pools},
+    layout::{DATABASE, Layout},
+};
+
+static MIGRATOR: Migrator = sqlx::migrate!("../../migrations/library");
+
+pub struct SqliteStore {
+    readers: SqlitePool,
+    writer: SqlitePool,
+    /// Writers queue here, where they cannot time out as they would at the pool.
+    turn: Mutex<()>,
+    signs: Arc<RwLock<Option<Signs>>>,
+}
+
+#[derive(Clone, Copy)]
+enum Durability {
+    /// Survives a power cut, and so does everything written before it.
+    Synced,
+    /// Survives any process dying. For work that would be done again by itself.
+    Committed,
+}
+
+impl SqliteStore {
+    /// Opens or creates the library of a state folder.
+    pub async fn open(state_folder: &Path) -> Result<Self> {
+        let layout = Layout::new(state_folder);
+        let (path, marker) = (layout.database(), layout.first_use_marker());
+        fs::create_dir_all(layout.own_folder()).map_err(Error::storage)?;
+        let database = Database {
+            path: &path,
+            migrator: &MIGRATOR,
+            backups: &layout.backups(),
+            was_used: marker.exists(),
+        };
+        let Pools { readers, writer } = (database.open().await)
+            .map_err(|error| Error::new(ErrorCode::Storage, format!("{}: {error}.", path.display())))?;
+        fs::write(marker, "").map_err(Error::storage)?;
+        // Whoever held these leases was an earlier run of this daemon.
+        sqlx::query("UPDATE jobs SET leased_until = 0 WHERE phase = 'working'").execute(&writer).await?;
+        Ok(Self { readers, writer, turn: Mutex::default(), signs: Arc::default() })
+    }
+
+    /// Waits for the writer's turn, which lasts as long as the guard.
+    async fn write(
+        &self,
+        durability: Durability,
+    ) -> Result<(Transaction<'static, Sqlite>, MutexGuard<'_, ()>)> {
+        let turn = self.turn.lock().await;
+        let begin = match durability {
+            Durability::Synced => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
+            Durability::Committed => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
+        };
+        Ok((self.writer.begin_with(begin).await?, turn))
+    }
+}
+
+#[async_trait]
+impl Store for SqliteStore {
+    async fn backup_to(&self, folder: &Path) -> Result<()> {
+        fs::create_dir_all(folder).map_err(Error::storage)?;
+        Ok(database::copy(&mut *self.readers.acquire().await?, &folder.join(DATABASE)).await?)
+    }
+
+    async fn release_memory(&self) {
+        *self.signs.write().await = None;
+    }
+
+    /// Closing the last connection folds the write-ahead log into the database.
+    async fn close(&self) {
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        match error {
+            sqlx::Error::PoolClosed => Self::closing(),
+            _ if database::is_damage(&error) => {
+                Self::new(ErrorCode::Storage, format!("{DATABASE}: {}.", OpenError::from(error)))
+            }
+            sqlx::Error::Database(cause) => Self::storage(cause.message()),
+            _ => Self::internal(error),
+        }
+    }
+}
+
+fn now() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}
+
+/// Enums are stored as the bare words they have in JSON.
+fn to_word(value: impl Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+fn word_column<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
+    serde_json::from_value(row.try_get::<String, _>(column)?.into())
+        .map_err(|error| sqlx::Error::Decode(error.into()))
+}
+
+fn json_column<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
+    Ok(row.try_get::<Json<T>, _>(column)?.0)
+}

@@ -1,0 +1,148 @@
+//! Cutting a document into passages that know where they came from.
+
+use std::ops::Range;
+
+use text_splitter::{ChunkConfig, ChunkSizer, MarkdownSplitter};
+
+use super::{
+    first_bytes, index_terms,
+    outline::{Heading, outline},
+};
+use crate::store::{Chunk, Passage};
+
+/// About the 256 tokens that the default model reads. Bytes follow tokens across scripts better than
+/// characters do.
+const CHUNK_BYTES: usize = 1200;
+const HEADING_BYTES: usize = 200;
+
+/// A label in the markdown, such as `[Page 3]`, that places the text after it.
+#[derive(Debug, Clone)]
+pub struct Landmark {
+    pub label: Range<usize>,
+    pub place: Place,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Place {
+    Page(u32),
+    Seconds(u32),
+}
+
+struct Bytes;
+
+impl ChunkSizer for Bytes {
+    fn size(&self, chunk: &str) -> usize {
+        chunk.len()
+    }
+}
+
+/// No chunk crosses a heading or a page. `name` is the file's, and finds the first chunk.
+pub fn chunk(markdown: &str, landmarks: &[Landmark], title: Option<&str>, name: &str) -> Vec<Chunk> {
+    let outline = outline(markdown);
+    let mut hidden = vec![false; markdown.len()];
+    for range in outline.syntax.iter().chain(landmarks.iter().map(|landmark| &landmark.label)) {
+        hidden[range.clone()].fill(true);
+    }
+    let mut trail = Trail { ahead: &outline.headings, above: Vec::new() };
+    let (mut line, mut counted) = (1, 0);
+    let mut chunks = Vec::new();
+    for range in sections(markdown, &outline.headings, landmarks).flat_map(|section| split(markdown, section))
+    {
+        let content = visible_text(&markdown[range.clone()], &hidden[range.clone()]);
+        if !content.chars().any(char::is_alphanumeric) {
+            continue;
+        }
+        line += markdown[counted..range.start].matches('\n').count() as u32;
+        counted = range.start;
+        let heading = trail.advance_to(range.end);
+        let passed = landmarks.partition_point(|landmark| landmark.label.start <= range.start);
+        let (page, seconds) = match landmarks[..passed].last().map(|landmark| landmark.place) {
+            Some(Place::Page(page)) => (Some(page), None),
+            Some(Place::Seconds(seconds)) => (None, Some(seconds)),
+            None => (None, None),
+        };
+        let name = if chunks.is_empty() { name } else { "" };
+        let terms = index_terms(&format!("{name}\n{}\n{content}", context(title, heading.as_deref())));
+        chunks.push(Chunk { content, terms, line, heading, page, seconds });
+    }
+    chunks
+}
+
+/// What a model reads. A passage from the middle of a section seldom names its own subject.
+pub fn with_context(passage: &Passage) -> String {
+    let context = context(passage.document.title.as_deref(), passage.chunk.heading.as_deref());
+    format!("{context}\n{}", passage.chunk.content).trim_start().to_owned()
+}
+
+fn context(title: Option<&str>, heading: Option<&str>) -> String {
+    let title = title.map(|title| first_bytes(title, HEADING_BYTES));
+    let title = title.filter(|title| !heading.is_some_and(|heading| heading.starts_with(title)));
+    title.into_iter().chain(heading).collect::<Vec<_>>().join(" › ")
+}
+
+/// A heading with nothing under it joins the section that follows.
+fn sections(
+    markdown: &str,
+    headings: &[Heading],
+    landmarks: &[Landmark],
+) -> impl Iterator<Item = Range<usize>> + use<> {
+    let pages = landmarks.iter().filter(|landmark| matches!(landmark.place, Place::Page(_)));
+    let mut openers: Vec<_> = (headings.iter().map(|heading| (&heading.range, false)))
+        .chain(pages.map(|page| (&page.label, true)))
+        .collect();
+    openers.sort_by_key(|(range, _)| range.start);
+    let (mut cuts, mut opened) = (vec![0], 0);
+    for (range, is_page) in openers {
+        if is_page || markdown.get(opened..range.start).is_some_and(|between| !between.trim().is_empty()) {
+            cuts.push(range.start);
+        }
+        opened = range.end;
+    }
+    cuts.push(markdown.len());
+    (1..cuts.len()).map(move |at| cuts[at - 1]..cuts[at])
+}
+
+/// Into pieces of about equal size, so that none is a stub.
+fn split(markdown: &str, section: Range<usize>) -> Vec<Range<usize>> {
+    let even = section.len() / section.len().div_ceil(CHUNK_BYTES).max(1);
+    let splitter = MarkdownSplitter::new(ChunkConfig::new(even.max(1)..=CHUNK_BYTES).with_sizer(Bytes));
+    let pieces = splitter.chunk_indices(&markdown[section.clone()]);
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for range in pieces.map(|(at, piece)| section.start + at..section.start + at + piece.len()) {
+        match ranges.last_mut() {
+            // The splitter leaves a heading or a short line alone when a long block follows it.
+            Some(last) if last.len().min(range.len()) < CHUNK_BYTES / 8 && last.len() <= CHUNK_BYTES => {
+                last.end = range.end;
+            }
+            _ => ranges.push(range),
+        }
+    }
+    ranges
+}
+
+fn visible_text(markdown: &str, hidden: &[bool]) -> String {
+    let text: String = markdown.char_indices().filter(|(at, _)| !hidden[*at]).map(|(_, c)| c).collect();
+    let text = text.replace("&nbsp;", " ").replace('\u{a0}', " ");
+    text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_matches('\n').to_owned()
+}
+
+/// Follows the headings down a document.
+struct Trail<'a> {
+    ahead: &'a [Heading],
+    above: Vec<&'a Heading>,
+}
+
+impl Trail<'_> {
+    fn advance_to(&mut self, offset: usize) -> Option<String> {
+        while let [next, rest @ ..] = self.ahead
+            && next.range.start < offset
+        {
+            self.above.retain(|heading| heading.level < next.level);
+            self.above.push(next);
+            self.ahead = rest;
+        }
+        let texts: Vec<_> =
+            self.above.iter().map(|heading| first_bytes(&heading.text, HEADING_BYTES)).collect();
+        Some(texts.join(" › ")).filter(|trail| !trail.is_empty())
+    }
+}

@@ -1,0 +1,25 @@
+//! From markdown to chunks, and from any text to index terms.
+
+mod chunks;
+mod outline;
+mod stop_words;
+mod terms;
+
+pub use self::{
+    chunks::{Landmark, Place, chunk, with_context},
+    stop_words::is_stop_word,
+    terms::{index_terms, prominent, terms, written_terms},
+};
+
+pub fn iso_time(milliseconds: i64) -> String {
+    format!("{:.3}", jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default())
+}
+
+/// `HH:MM:SS`
+pub fn clock(seconds: u64) -> String {
+    format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
+pub fn first_bytes(text: &str, most: usize) -> &str {
+    &text[..text.floor_char_boundary(most)]
+}
