@@ -9,7 +9,8 @@ const LOADS = 5;
 const PAN_FRAMES = 240;
 const BRANCHES = 6;
 const VIEWPORT = { width: 1400, height: 900 };
-const PARAGRAPH = "A Bloom filter sets **several bits** for each key, and a lookup checks the same `k` bits again. ".repeat(4);
+const PARAGRAPH =
+  "A Bloom filter sets **several bits** for each key, and a lookup checks the same `k` bits again. ".repeat(4);
 const BODY = `## How it works\n\n${`${PARAGRAPH}\n\n`.repeat(5)}- one point\n- another point\n`;
 
 /** Notes the first frame after a card's text is in the page. */
@@ -33,15 +34,21 @@ const PAN = `(async () => {
   return frames;
 })()`;
 
-const rows: { measure: string; result: string }[] = [];
-const percentile = (values: number[], share: number) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)]!;
+const report = (measure: string, result: string) => console.log(`${measure.padEnd(48)}${result}`);
+const percentile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length * share)]!;
 
 async function seed(sandbox: Sandbox, cards: number) {
   const hole = await sandbox.hole(BODY, `${cards} cards`);
   const ids = [hole.root_id];
   const agent = { shim_id: "bench", name: "Bench" };
   while (ids.length < cards) {
-    const card = { title: `How filter number ${ids.length} works`, content: BODY, parent_node_id: ids[Math.floor((ids.length - 1) / BRANCHES)], agent };
+    const card = {
+      title: `How filter number ${ids.length} works`,
+      content: BODY,
+      parent_node_id: ids[Math.floor((ids.length - 1) / BRANCHES)],
+      agent,
+    };
     ids.push((await sandbox.api("POST", `/holes/${hole.hole_id}/nodes`, card)).node_id);
   }
   return hole.hole_id as string;
@@ -57,28 +64,33 @@ async function open(browser: Browser, sandbox: Sandbox, holeId: string) {
 
 async function kilobytesLoaded(page: Page) {
   await page.waitForLoadState("networkidle");
-  const bytes = await page.evaluate(() => performance.getEntries().reduce((sum, entry) => sum + ((entry as PerformanceResourceTiming).transferSize ?? 0), 0));
+  const bytes = await page.evaluate(() =>
+    performance.getEntries().reduce((sum, entry) => sum + ((entry as PerformanceResourceTiming).transferSize ?? 0), 0),
+  );
   return `${(bytes / 1000).toFixed(1)} KB`;
 }
 
 async function pan(page: Page, measure: string, step: number) {
   await page.waitForTimeout(1000);
   const frames = (await page.evaluate(PAN.replaceAll("STEP", String(step)))) as number[];
-  rows.push({ measure, result: `median ${percentile(frames, 0.5).toFixed(1)} ms, 95th percentile ${percentile(frames, 0.95).toFixed(1)} ms` });
+  report(
+    measure,
+    `median ${percentile(frames, 0.5).toFixed(1)} ms, 95th percentile ${percentile(frames, 0.95).toFixed(1)} ms`,
+  );
 }
 
 async function measureSize(browser: Browser, sandbox: Sandbox) {
   const { page } = await open(browser, sandbox, await seed(sandbox, 1));
-  rows.push({ measure: "First load of a plain hole", result: await kilobytesLoaded(page) });
+  report("First load of a plain hole", await kilobytesLoaded(page));
   await page.reload();
-  rows.push({ measure: "Reload", result: await kilobytesLoaded(page) });
+  report("Reload", await kilobytesLoaded(page));
   await page.close();
 }
 
 async function measureCards(browser: Browser, sandbox: Sandbox, cards: number) {
   const holeId = await seed(sandbox, cards);
   let { page, readable } = await open(browser, sandbox, holeId);
-  rows.push({ measure: `${cards} cards: readable, placing them all first`, result: `${readable.toFixed(0)} ms` });
+  report(`${cards} cards: readable, placing them all first`, `${readable.toFixed(0)} ms`);
   while (!(await sandbox.api("GET", `/holes/${holeId}`)).nodes.at(-1).rect) await page.waitForTimeout(200);
 
   const times: number[] = [];
@@ -87,10 +99,14 @@ async function measureCards(browser: Browser, sandbox: Sandbox, cards: number) {
     ({ page, readable } = await open(browser, sandbox, holeId));
     times.push(readable);
   }
-  rows.push({ measure: `${cards} cards: readable`, result: `median ${percentile(times, 0.5).toFixed(0)} ms of ${LOADS}` });
+  report(`${cards} cards: readable`, `median ${percentile(times, 0.5).toFixed(0)} ms of ${LOADS}`);
 
   await pan(page, `${cards} cards: pan frame, close up`, 20);
-  for (const [presses, zoom] of [[3, "46%"], [4, "16%"], [3, "7%"]] as const) {
+  for (const [presses, zoom] of [
+    [3, "46%"],
+    [4, "16%"],
+    [3, "7%"],
+  ] as const) {
     for (let press = 0; press < presses; press++) await page.keyboard.press("-");
     await pan(page, `${cards} cards: pan frame, at ${zoom}`, 12);
   }
@@ -104,7 +120,6 @@ const browser = await launchBrowser();
 try {
   await measureSize(browser, sandbox);
   for (const cards of SIZES) await measureCards(browser, sandbox, cards);
-  console.table(rows);
 } finally {
   await browser.close();
   await sandbox.dispose();

@@ -1,5 +1,16 @@
 import { readFileSync } from "node:fs";
-import { addCard, askBox, button, card, chooseFromMenu, followUp, nodesOf, openHole, select, shows } from "../support/canvas.ts";
+import {
+  addCard,
+  askBox,
+  button,
+  card,
+  chooseFromMenu,
+  followUp,
+  nodesOf,
+  openHole,
+  select,
+  shows,
+} from "../support/canvas.ts";
 import { expect, test } from "../support/test.ts";
 
 test("copy copies, a digit picks a lens, and a question may start with one", async ({ sandbox, page, profile }) => {
@@ -20,10 +31,14 @@ test("copy copies, a digit picks a lens, and a question may start with one", asy
   await select(root, "several hashes");
   await page.keyboard.press("4");
   await page.keyboard.press("Enter");
-  await expect.poll(async () => (await nodesOf(sandbox, id)).slice(1).map(({ origin }) => [origin.selected_text, origin.question, origin.lens])).toEqual([
-    ["fixed array", "32 bits or 64?二", undefined],
-    ["several hashes", "", "deeper"],
-  ]);
+  await expect
+    .poll(async () =>
+      (await nodesOf(sandbox, id)).slice(1).map(({ origin }) => [origin.selected_text, origin.question, origin.lens]),
+    )
+    .toEqual([
+      ["fixed array", "32 bits or 64?二", undefined],
+      ["several hashes", "", "deeper"],
+    ]);
 });
 
 test("a pasted image is scaled down, outlives a reload, and reaches the agent", async ({ sandbox, page }) => {
@@ -43,7 +58,10 @@ test("a pasted image is scaled down, outlives a reload, and reaches the agent", 
   expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([2048, 50]);
 });
 
-test("notes on words, a card and the canvas are editable, reach the agent, and can become asks", async ({ sandbox, page }) => {
+test("notes on words, a card and the canvas are editable, reach the agent, and can become asks", async ({
+  sandbox,
+  page,
+}) => {
   const { id, root } = await openHole(sandbox, page);
   await select(root, "fixed array");
   await page.keyboard.type("In the margin");
@@ -82,10 +100,14 @@ test("a synthesis of chosen cards, and of the whole hole", async ({ sandbox, pag
   const { hole, id, root } = await openHole(sandbox, page);
   const other = await addCard(sandbox, id, "Counting");
   await chooseFromMenu(root, "Choose for a synthesis");
-  await card(page, other).getByRole("heading").click({ modifiers: ["Shift"] });
+  await card(page, other)
+    .getByRole("heading")
+    .click({ modifiers: ["Shift"] });
   await shows(page, "Synthesise 2 cards");
   await button(page.getByRole("region", { name: "Synthesis" }), "Ask").click();
   await button(page, "Menu").click();
   await page.getByRole("menuitem", { name: "Synthesise the whole hole" }).click();
-  await expect.poll(async () => (await nodesOf(sandbox, id)).slice(2).map(({ origin }) => origin.synthesis)).toEqual([[hole.root_id, other], []]);
+  await expect
+    .poll(async () => (await nodesOf(sandbox, id)).slice(2).map(({ origin }) => origin.synthesis))
+    .toEqual([[hole.root_id, other], []]);
 });

@@ -1,5 +1,19 @@
 import {
-  addCard, askAbout, button, card, chooseFromMenu, currentCard, drag, followUp, LESSON, nodesOf, openHole, overlapping, settled, shows, visit,
+  addCard,
+  askAbout,
+  button,
+  card,
+  chooseFromMenu,
+  currentCard,
+  drag,
+  followUp,
+  LESSON,
+  nodesOf,
+  openHole,
+  overlapping,
+  settled,
+  shows,
+  visit,
 } from "../support/canvas.ts";
 import { tinted } from "../support/document.ts";
 import { expect, test } from "../support/test.ts";
@@ -22,7 +36,9 @@ test("drag, resize, rename, collapse, and delete with undo are all stored", asyn
   await page.keyboard.press("Enter");
   await button(shown, "Collapse").click();
   await card(page, child).waitFor({ state: "detached" });
-  await expect.poll(stored).toMatchObject({ title: "<b>Renamed</b>", collapsed: true, rect: { x: x - 30, y: y + 120, w: w - 100 } });
+  await expect
+    .poll(stored)
+    .toMatchObject({ title: "<b>Renamed</b>", collapsed: true, rect: { x: x - 30, y: y + 120, w: w - 100 } });
   await button(shown, "Expand").click();
 
   await chooseFromMenu(shown, "Delete");
@@ -48,7 +64,9 @@ test("new cards never cover others; Tidy, fit, the minimap and the wheel move th
   await expect.poll(async () => new Set((await nodesOf(sandbox, id)).map((node) => node.rect.x)).size).toBe(2);
   expect(overlapping(await nodesOf(sandbox, id))).toEqual([]);
   await page.keyboard.press("Control+z");
-  await expect.poll(async () => (await nodesOf(sandbox, id)).map((node) => node.rect)).toEqual(placed.map((node) => node.rect));
+  await expect
+    .poll(async () => (await nodesOf(sandbox, id)).map((node) => node.rect))
+    .toEqual(placed.map((node) => node.rect));
 
   const fitted = await settled(page);
   expect(await page.locator(".card").count()).toBe(0);
@@ -89,7 +107,12 @@ test("the reader: branches, breadcrumbs, inline follow-ups, the exact origin, an
   expect(await currentCard(page)).toBe(hole.root_id);
 });
 
-test("the outline, a card's link, text size, and the view on another day", async ({ sandbox, page, profile, browser }) => {
+test("the outline, a card's link, text size, and the view on another day", async ({
+  sandbox,
+  page,
+  profile,
+  browser,
+}) => {
   await profile.grantPermissions(["clipboard-read", "clipboard-write"]);
   const { hole, id, root } = await openHole(sandbox, page, LONG);
   const deep = await addCard(sandbox, id, "Deep", { parent_node_id: await addCard(sandbox, id, "Middle") });
@@ -106,7 +129,9 @@ test("the outline, a card's link, text size, and the view on another day", async
   const link = await page.evaluate(() => navigator.clipboard.readText());
   const camera = await settled(page);
   await page.getByRole("link", { name: "All holes" }).click();
-  await expect.poll(async () => (await sandbox.api("GET", `/holes/${id}`)).view).toMatchObject({ node_id: deep, scrolls: { [hole.root_id]: 500 } });
+  await expect
+    .poll(async () => (await sandbox.api("GET", `/holes/${id}`)).view)
+    .toMatchObject({ node_id: deep, scrolls: { [hole.root_id]: 500 } });
 
   const elsewhere = await browser.newPage({ viewport: page.viewportSize() });
   await elsewhere.goto(await sandbox.link(id));
@@ -125,7 +150,9 @@ test("search ignores case and accents, and lands on the match in this hole or an
   await page.getByRole("combobox").fill("CAFE");
   await page.getByRole("option").waitFor();
   await page.keyboard.press("Enter");
-  await expect.poll(() => root.locator(".card-scroll").evaluate((scroller) => scroller.scrollTop)).toBeGreaterThan(1000);
+  await expect
+    .poll(() => root.locator(".card-scroll").evaluate((scroller) => scroller.scrollTop))
+    .toBeGreaterThan(1000);
 
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox").fill("naive");

@@ -1,4 +1,16 @@
-import { askAbout, askBox, button, card, followUp, LESSON, presenceIs, select, settled, shows, visit } from "../support/canvas.ts";
+import {
+  askAbout,
+  askBox,
+  button,
+  card,
+  followUp,
+  LESSON,
+  presenceIs,
+  select,
+  settled,
+  shows,
+  visit,
+} from "../support/canvas.ts";
 import { tinted } from "../support/document.ts";
 import { expect, test } from "../support/test.ts";
 
@@ -14,7 +26,12 @@ test("select, ask and branch, across the death of an agent, until Done", async (
 
   await askAbout(root, "several hashes", "Why more than one?");
   const one = await event;
-  expect(one).toMatchObject({ parent_node_id: hole.root_id, selected_text: "several hashes", question: "Why more than one?", lens: null });
+  expect(one).toMatchObject({
+    parent_node_id: hole.root_id,
+    selected_text: "several hashes",
+    question: "Why more than one?",
+    lens: null,
+  });
   await shows(card(page, one.node_id), "Why more than one?");
   await presenceIs(page, "Claude Code is answering");
   await expect.poll(() => tinted(page, "ask")).toEqual(["several hashes"]);

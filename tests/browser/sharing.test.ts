@@ -1,9 +1,23 @@
-import { addCard, button, card, chooseFromMenu, drag, followUp, openHole, presenceIs, shows, visit } from "../support/canvas.ts";
+import {
+  addCard,
+  button,
+  card,
+  chooseFromMenu,
+  drag,
+  followUp,
+  openHole,
+  presenceIs,
+  shows,
+  visit,
+} from "../support/canvas.ts";
 import { expect, test } from "../support/test.ts";
 
 test("two agents: addressing, authors, a second opinion, and sending to anyone", async ({ sandbox, page }) => {
   const { id, root } = await openHole(sandbox, page);
-  const [claude, codex] = await Promise.all([sandbox.agent({ name: "claude-code" }), sandbox.agent({ name: "codex-mcp-client" })]);
+  const [claude, codex] = await Promise.all([
+    sandbox.agent({ name: "claude-code" }),
+    sandbox.agent({ name: "codex-mcp-client" }),
+  ]);
   const [forClaude, forCodex] = [claude.listen(id), codex.listen(id)];
   await presenceIs(page, "2 agents, 2 listening");
 
@@ -90,7 +104,9 @@ test("two tabs stay in step, even if one joins in the middle of an answer", asyn
   await agent.chunk(request, "two, ");
   void agent.finish(request, "three.", "Counting");
   const [here, there] = [card(page, request.node_id), card(other, request.node_id)];
-  await Promise.all([here, there].map((each) => expect.poll(() => each.locator(".doc").innerText()).toBe("One, two, three.")));
+  await Promise.all(
+    [here, there].map((each) => expect.poll(() => each.locator(".doc").innerText()).toBe("One, two, three.")),
+  );
 
   const place = (each: typeof here) => each.evaluate(({ style }) => style.translate);
   const before = await place(here);

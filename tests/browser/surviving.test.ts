@@ -1,4 +1,16 @@
-import { askBox, button, card, followUp, nodesOf, openHole, presenceIs, select, shows, visit, addCard } from "../support/canvas.ts";
+import {
+  askBox,
+  button,
+  card,
+  followUp,
+  nodesOf,
+  openHole,
+  presenceIs,
+  select,
+  shows,
+  visit,
+  addCard,
+} from "../support/canvas.ts";
 import { expect, test } from "../support/test.ts";
 
 const questions = (nodes) => nodes.filter((node) => node.kind === "answer").map((node) => node.origin.question);
@@ -17,7 +29,11 @@ test("an answer completes on the page when the daemon is killed in the middle of
   await expect.poll(() => card(page, request.node_id).locator(".doc").innerText()).toBe("One, two, three.");
 });
 
-test("what is written while the daemon is down is sent once, though its tab has closed", async ({ sandbox, page, profile }) => {
+test("what is written while the daemon is down is sent once, though its tab has closed", async ({
+  sandbox,
+  page,
+  profile,
+}) => {
   const { hole, id, root } = await openHole(sandbox, page);
   const others = [await profile.newPage(), await profile.newPage()];
   await Promise.all(others.map((other) => visit(sandbox, other, hole)));
@@ -34,15 +50,22 @@ test("what is written while the daemon is down is sent once, though its tab has 
 
   await sandbox.ctl("start");
   await Promise.all(others.map((other) => shows(other, "Saved. No agent is here.")));
-  await expect.poll(() => others[0]!.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("outbox")))).toEqual([]);
+  await expect
+    .poll(() => others[0]!.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("outbox"))))
+    .toEqual([]);
   const nodes = await nodesOf(sandbox, id);
   expect(questions(nodes)).toEqual(["First", "Second"]);
   expect(nodes.filter((node) => node.kind === "note")).toHaveLength(1);
 });
 
-test("an ask is held while the disk is full, across a reload, and is not doubled by a lost reply", async ({ sandbox, page }) => {
+test("an ask is held while the disk is full, across a reload, and is not doubled by a lost reply", async ({
+  sandbox,
+  page,
+}) => {
   const { id, root } = await openHole(sandbox, page);
-  await page.route("**/asks", (route) => route.fulfill({ status: 507, json: { code: "storage", error: "The disk is full." } }));
+  await page.route("**/asks", (route) =>
+    route.fulfill({ status: 507, json: { code: "storage", error: "The disk is full." } }),
+  );
   await followUp(root, "Held");
   await shows(page, "The disk is full.");
   await presenceIs(page, "Changes are not being saved");
@@ -63,10 +86,14 @@ test("an ask is held while the disk is full, across a reload, and is not doubled
 test("an ask whose parent was deleted meanwhile keeps its words", async ({ sandbox, page }) => {
   const { id } = await openHole(sandbox, page);
   const parent = await addCard(sandbox, id, "Doomed");
-  await page.route("**/asks", async (route) => {
-    await sandbox.api("DELETE", `/holes/${id}/nodes/${parent}`);
-    await route.continue();
-  }, { times: 1 });
+  await page.route(
+    "**/asks",
+    async (route) => {
+      await sandbox.api("DELETE", `/holes/${id}/nodes/${parent}`);
+      await route.continue();
+    },
+    { times: 1 },
+  );
   await followUp(card(page, parent), "Do not lose me");
   await shows(page, "Not sent.");
   await button(page, "Send without its parent").click();

@@ -15,8 +15,10 @@ A false positive is possible, but a false negative is not.`;
 /** A card, on the canvas or in the reader. */
 export const card = (page: Page, id: string) => page.locator(`article[data-card="${id}"]`);
 export const askBox = (page: Page) => page.getByRole("dialog", { name: "Ask about this" });
-export const button = (within: Page | Locator, name: string | RegExp) => within.getByRole("button", { name, exact: true });
-export const currentCard = (page: Page) => page.locator('.card[aria-current="true"], .reader-column > article').first().getAttribute("data-card");
+export const button = (within: Page | Locator, name: string | RegExp) =>
+  within.getByRole("button", { name, exact: true });
+export const currentCard = (page: Page) =>
+  page.locator('.card[aria-current="true"], .reader-column > article').first().getAttribute("data-card");
 
 /** Resolves once the words are on show. */
 export const shows = (within: Page | Locator, words: string | RegExp) => within.getByText(words).first().waitFor();
@@ -38,7 +40,9 @@ export async function openHole(sandbox: Sandbox, page: Page, content = LESSON) {
 /** Adds a finished card, as an agent would. Returns its id. */
 export async function addCard(sandbox: Sandbox, holeId: string, title: string, more = {}): Promise<string> {
   const agent = { shim_id: "seed", name: "Claude Code" };
-  return (await sandbox.api("POST", `/holes/${holeId}/nodes`, { title, content: `All about ${title}.`, agent, ...more })).node_id;
+  return (
+    await sandbox.api("POST", `/holes/${holeId}/nodes`, { title, content: `All about ${title}.`, agent, ...more })
+  ).node_id;
 }
 
 export async function nodesOf(sandbox: Sandbox, holeId: string) {
@@ -49,7 +53,7 @@ export async function nodesOf(sandbox: Sandbox, holeId: string) {
 export function settled(page: Page) {
   return page.evaluate(async () => {
     let last: string | undefined;
-    for (let still = 0; still < 3; ) {
+    for (let still = 0; still < 3;) {
       await new Promise(requestAnimationFrame);
       const now = document.querySelector<HTMLElement>(".canvas-world")?.style.transform;
       still = now === last ? still + 1 : 0;

@@ -14,7 +14,10 @@ async function start(): Promise<void> {
   const linkWasRefused = !(await signInFromLink());
   // A link pasted into an open tab changes only the fragment.
   addEventListener("hashchange", () => void signInFromLink());
-  render(<App daemon={new Daemon()} linkWasRefused={linkWasRefused} />, document.getElementById("app") ?? document.body);
+  render(
+    <App daemon={new Daemon()} linkWasRefused={linkWasRefused} />,
+    document.getElementById("app") ?? document.body,
+  );
 }
 
 void start();

@@ -40,7 +40,8 @@ export async function request<T = void>(method: Method, path: string, body?: unk
     throw new RequestError("unreachable", UNREACHABLE);
   }
   // A spent sign-in code says nothing about the credential in hand.
-  if (failure.code === "unauthorized" && path !== "/sign-in" && credential.peek() === used) credential.value = undefined;
+  if (failure.code === "unauthorized" && path !== "/sign-in" && credential.peek() === used)
+    credential.value = undefined;
   throw new RequestError(failure.code, failure.error);
 }
 

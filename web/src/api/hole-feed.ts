@@ -5,7 +5,17 @@ import type { HeldWrite, Write } from "../hole/writes";
 import { showError } from "../ui/toasts";
 import { holePath, request, type RequestError } from "./client";
 import type { Daemon } from "./daemon";
-import type { Bodies, Change, DaemonMessage, JsonValue, Outline, Presence, SearchHit, Version, Versions } from "./types";
+import type {
+  Bodies,
+  Change,
+  DaemonMessage,
+  JsonValue,
+  Outline,
+  Presence,
+  SearchHit,
+  Version,
+  Versions,
+} from "./types";
 
 const RETRY_MS = 1500;
 

@@ -25,8 +25,10 @@ function SignInAdvice({ holeId, linkWasRefused }: { holeId: string | undefined; 
   return (
     <Notice title="Sign in from your terminal">
       <p>
-        {linkWasRefused ? "That link has been used already, or has expired." : "Your holes are private, and this browser is not signed in."} Run this on the machine where
-        Rabbithole lives, and it will open a fresh link.
+        {linkWasRefused
+          ? "That link has been used already, or has expired."
+          : "Your holes are private, and this browser is not signed in."}{" "}
+        Run this on the machine where Rabbithole lives, and it will open a fresh link.
       </p>
       <Copyable text={`rabbitholectl resume${hole}`} what="Command" />
       <Toasts />

@@ -37,8 +37,22 @@ export function AskBox({ box }: { box: Box }) {
 
   const label = box.passage ? "Ask about this" : "Write a note";
   return (
-    <Floating anchor={box.anchor} placement={box.passage ? "bottom" : "bottom-start"} label={label} class="ask-box" passive={box.passive} onClose={onClose}>
-      <Composer field={field} draftKey={box.draftKey} subject={box} label={label} purpose={box.passage ? "ask" : "note"} onSent={finish} />
+    <Floating
+      anchor={box.anchor}
+      placement={box.passage ? "bottom" : "bottom-start"}
+      label={label}
+      class="ask-box"
+      passive={box.passive}
+      onClose={onClose}
+    >
+      <Composer
+        field={field}
+        draftKey={box.draftKey}
+        subject={box}
+        label={label}
+        purpose={box.passage ? "ask" : "note"}
+        onSent={finish}
+      />
     </Floating>
   );
 }

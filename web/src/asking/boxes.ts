@@ -30,19 +30,35 @@ export function anchorWithin(host: HTMLElement, { x, y, width, height }: MarkBox
   };
 }
 
-export function openSelectionBox(workspace: Workspace, card: Card, { host, rect, selectedText, anchor }: DocumentSelection): void {
+export function openSelectionBox(
+  workspace: Workspace,
+  card: Card,
+  { host, rect, selectedText, anchor }: DocumentSelection,
+): void {
   const { left, top } = host.getBoundingClientRect();
   const scale = scaleOf(host);
-  const part = { x: (rect.x - left) / scale, y: (rect.y - top) / scale, width: rect.width / scale, height: rect.height / scale };
+  const part = {
+    x: (rect.x - left) / scale,
+    y: (rect.y - top) / scale,
+    width: rect.width / scale,
+    height: rect.height / scale,
+  };
   const passage: Passage = { nodeId: card.id, selectedText, anchor };
-  workspace.box.value = { parent: card, passage, draftKey: workspace.drafts.keyFor(passage), anchor: anchorWithin(host, part), passive: true };
+  workspace.box.value = {
+    parent: card,
+    passage,
+    draftKey: workspace.drafts.keyFor(passage),
+    anchor: anchorWithin(host, part),
+    passive: true,
+  };
 }
 
 export function reopenDraft(workspace: Workspace, card: Card, draftKey: string): void {
   const passage = workspace.drafts.passages.peek().get(draftKey);
   const host = workspace.documents.get(card)?.host;
   const mark = card.markBoxes.peek().get(draftKey);
-  if (passage && host && mark) workspace.box.value = { parent: card, passage, draftKey, anchor: anchorWithin(host, mark), passive: false };
+  if (passage && host && mark)
+    workspace.box.value = { parent: card, passage, draftKey, anchor: anchorWithin(host, mark), passive: false };
 }
 
 /** For a note on the bare canvas, at a point of the screen or else in its middle. */

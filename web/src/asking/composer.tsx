@@ -58,7 +58,8 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
 
   const sendAsk = (lens = pickedLens) => {
     if (!canAsk && !lens) return;
-    if (words.length > LONGEST_QUESTION) return showError("A question can have 100,000 characters. Shorten it, or keep it as a note.");
+    if (words.length > LONGEST_QUESTION)
+      return showError("A question can have 100,000 characters. Shorten it, or keep it as a note.");
     const attachments = images.length > 0 ? images : undefined;
     ask(workspace, subject, { question: words, lens, attachments, synthesis, agent_id: addressee || undefined });
     finish();
@@ -132,12 +133,24 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
             onClick={sendNote}
           />
         )}
-        <IconButton icon="send" label="Ask" class={purpose === "ask" ? "primary" : ""} disabled={!canAsk} onClick={() => sendAsk()} />
+        <IconButton
+          icon="send"
+          label="Ask"
+          class={purpose === "ask" ? "primary" : ""}
+          disabled={!canAsk}
+          onClick={() => sendAsk()}
+        />
       </div>
       {passage && (
         <div class="lenses" role="group" aria-label="Lenses">
           {LENSES.map((lens, index) => (
-            <button key={lens} type="button" class="lens" data-picked={lens === pickedLens || undefined} onClick={() => sendAsk(lens)}>
+            <button
+              key={lens}
+              type="button"
+              class="lens"
+              data-picked={lens === pickedLens || undefined}
+              onClick={() => sendAsk(lens)}
+            >
               <kbd aria-hidden="true">{lens === pickedLens ? "↵" : index + 1}</kbd>
               {LENS_LABELS[lens]}
             </button>
@@ -153,7 +166,12 @@ function Addressee({ value, onChange }: { value: string; onChange: (agentId: str
   const agents = useWorkspace().model.link?.agents.value ?? [];
   if (agents.length < 2 && !value) return null;
   return (
-    <select class="addressee" aria-label="Who answers" value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
+    <select
+      class="addressee"
+      aria-label="Who answers"
+      value={value}
+      onChange={({ currentTarget }) => onChange(currentTarget.value)}
+    >
       <option value="">Anyone</option>
       {agents.map((agent) => (
         <option key={agent.id} value={agent.id}>

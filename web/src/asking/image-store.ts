@@ -19,7 +19,10 @@ function open(): Promise<IDBDatabase> {
   return settled(request);
 }
 
-async function withStore<T>(mode: IDBTransactionMode, act: (store: IDBObjectStore) => IDBRequest<T>): Promise<T | undefined> {
+async function withStore<T>(
+  mode: IDBTransactionMode,
+  act: (store: IDBObjectStore) => IDBRequest<T>,
+): Promise<T | undefined> {
   try {
     database ??= open();
     return await settled(act((await database).transaction(STORE, mode).objectStore(STORE)));

@@ -12,7 +12,10 @@ export async function keepPastedImage(file: File): Promise<string> {
     throw new Error("That image could not be read. Paste a PNG, JPEG, GIF or WebP image.");
   });
   const scale = Math.min(1, LONG_EDGE / Math.max(bitmap.width, bitmap.height));
-  const canvas = new OffscreenCanvas(Math.max(1, Math.round(bitmap.width * scale)), Math.max(1, Math.round(bitmap.height * scale)));
+  const canvas = new OffscreenCanvas(
+    Math.max(1, Math.round(bitmap.width * scale)),
+    Math.max(1, Math.round(bitmap.height * scale)),
+  );
   const context = canvas.getContext("2d");
   if (!context) throw new Error("The browser could not scale that image. Paste a smaller one.");
   context.imageSmoothingQuality = "high";

@@ -82,7 +82,8 @@ function stepSelection(key: string): boolean {
 /** Leaves the selection running forwards, so that Shift and the right arrow extend it. */
 function selectUnit(selection: Selection, direction: "forward" | "backward", unit: "word" | "sentence"): void {
   // The break between two blocks counts as a unit of its own.
-  for (let tries = 0; tries < 4 && !/[\p{L}\p{N}]/u.test(selection.toString()); tries++) selection.modify("extend", direction, unit);
+  for (let tries = 0; tries < 4 && !/[\p{L}\p{N}]/u.test(selection.toString()); tries++)
+    selection.modify("extend", direction, unit);
   const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
   selection.setBaseAndExtent(startContainer, startOffset, endContainer, endOffset);
 }

@@ -21,7 +21,10 @@ export interface Subject {
   at?: Point | undefined;
 }
 
-export type Question = Pick<NewAsk, "question" | "lens" | "attachments" | "agent_id" | "synthesis" | "second_opinion_of">;
+export type Question = Pick<
+  NewAsk,
+  "question" | "lens" | "attachments" | "agent_id" | "synthesis" | "second_opinion_of"
+>;
 
 /** As much of a new card as has to be in view. */
 const GLIMPSE_HEIGHT = 340;
@@ -69,7 +72,8 @@ function placeFor({ model, mode }: Workspace, { parent, passage, at }: Subject, 
   if (at) return claimPlace(model, { x: Math.round(at.x), y: Math.round(at.y), ...size });
   if (!parent?.rect) return undefined;
   // Level with the marked words, as far as that keeps the card alongside its parent.
-  const level = mode.peek() === "canvas" ? departureY(parent, passage ? OPEN_BOX_MARK : "") - HEADER_HEIGHT / 2 : -Infinity;
+  const level =
+    mode.peek() === "canvas" ? departureY(parent, passage ? OPEN_BOX_MARK : "") - HEADER_HEIGHT / 2 : -Infinity;
   const y = Math.max(parent.rect.y, Math.min(level, parent.rect.y + parent.box.h - size.h));
   return claimPlace(model, beside(parent.rect, size, y));
 }
@@ -82,7 +86,10 @@ function create(workspace: Workspace, write: Creation): void {
   const card = model.card(write.nodeId);
   if (!card || card.isDocked) return;
   if (mode.peek() === "canvas") {
-    viewport.show({ ...card.box, h: Math.min(card.box.h, GLIMPSE_HEIGHT) }, parent && { ...parent.box, y: departureY(parent, OPEN_BOX_MARK) - 40, h: 80 });
+    viewport.show(
+      { ...card.box, h: Math.min(card.box.h, GLIMPSE_HEIGHT) },
+      parent && { ...parent.box, y: departureY(parent, OPEN_BOX_MARK) - 40, h: 80 },
+    );
   } else if (isNarrow.peek() && write.body.selected_text) {
     showToast("Asked.", { label: "Open", run: () => workspace.visit(card) });
   }

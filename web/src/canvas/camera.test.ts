@@ -6,13 +6,22 @@ const HOME = { x: 0, y: 0, scale: 1 };
 const FRAME = { x: 0, y: 0, w: 1000, h: 800 };
 
 test("zooming keeps the point under the pointer still, even at the limit", () => {
-  const [camera, pivot] = [{ x: -300, y: 120, scale: 0.5 }, { x: 400, y: 250 }];
-  for (const scale of [0.125, 2, 99]) expect(toWorld(zoomTo(camera, scale, pivot), pivot)).toEqual(toWorld(camera, pivot));
+  const [camera, pivot] = [
+    { x: -300, y: 120, scale: 0.5 },
+    { x: 400, y: 250 },
+  ];
+  for (const scale of [0.125, 2, 99])
+    expect(toWorld(zoomTo(camera, scale, pivot), pivot)).toEqual(toWorld(camera, pivot));
   expect(zoomTo(camera, 99, pivot).scale).toBe(2.5);
 });
 
 test("fitting centres a rect, and never magnifies it", () => {
-  expect(visibleRect(fit({ x: 1000, y: 0, w: 4000, h: 800 }, FRAME), FRAME)).toEqual({ x: 1000, y: -1200, w: 4000, h: 3200 });
+  expect(visibleRect(fit({ x: 1000, y: 0, w: 4000, h: 800 }, FRAME), FRAME)).toEqual({
+    x: 1000,
+    y: -1200,
+    w: 4000,
+    h: 3200,
+  });
   expect(fit({ x: 0, y: 0, w: 100, h: 100 }, FRAME)).toEqual({ x: 450, y: 350, scale: 1 });
 });
 
@@ -36,7 +45,11 @@ test.for([[null], ["far"], [{ x: 1, y: 2 }], [{ x: "1", y: 2, scale: 1 }]])("%j 
 
 const ROW = Array.from({ length: 100 }, (_, index) => ({ index, box: { x: index * 500, y: 300, w: 400, h: 200 } }));
 const mount = (camera: typeof HOME, before: number[], budget = 99) => {
-  const { mounted, unfinished } = chooseMounted(ROW, new Set(ROW.filter(({ index }) => before.includes(index))), { camera, screen: FRAME, budget });
+  const { mounted, unfinished } = chooseMounted(ROW, new Set(ROW.filter(({ index }) => before.includes(index))), {
+    camera,
+    screen: FRAME,
+    budget,
+  });
   return { indices: [...mounted].map(({ index }) => index).toSorted(), unfinished };
 };
 

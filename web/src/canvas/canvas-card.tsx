@@ -95,7 +95,15 @@ function CardScroller({ card }: { card: Card }) {
   const restoreScroll = () => scroller.current?.scrollTo({ top: card.scrollTop, behavior: "instant" });
 
   return (
-    <div ref={scroller} class="card-scroll" role="group" aria-label="Text" tabIndex={0} onScroll={onScroll} onWheel={() => workspace.markRead(card)}>
+    <div
+      ref={scroller}
+      class="card-scroll"
+      role="group"
+      aria-label="Text"
+      tabIndex={0}
+      onScroll={onScroll}
+      onWheel={() => workspace.markRead(card)}
+    >
       <CardContent card={card} onFirstDrawn={restoreScroll} />
     </div>
   );

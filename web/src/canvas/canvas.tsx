@@ -66,11 +66,28 @@ function CanvasTools() {
     <div class="canvas-tools island">
       <Minimap />
       <div class="canvas-buttons" role="group" aria-label="Canvas tools">
-        <IconButton icon="minus" label="Zoom out" shortcut="-" class="wide-only" onClick={() => viewport.zoomBy(1 / ZOOM_STEP)} />
-        <button type="button" class="zoom-level" title="Zoom to 100% (0)" onClick={() => viewport.zoomBy(1 / viewport.resting.scale)}>
+        <IconButton
+          icon="minus"
+          label="Zoom out"
+          shortcut="-"
+          class="wide-only"
+          onClick={() => viewport.zoomBy(1 / ZOOM_STEP)}
+        />
+        <button
+          type="button"
+          class="zoom-level"
+          title="Zoom to 100% (0)"
+          onClick={() => viewport.zoomBy(1 / viewport.resting.scale)}
+        >
           {zoom}
         </button>
-        <IconButton icon="plus" label="Zoom in" shortcut="+" class="wide-only" onClick={() => viewport.zoomBy(ZOOM_STEP)} />
+        <IconButton
+          icon="plus"
+          label="Zoom in"
+          shortcut="+"
+          class="wide-only"
+          onClick={() => viewport.zoomBy(ZOOM_STEP)}
+        />
         <IconButton icon="fit" label="Zoom to fit" shortcut="F" onClick={() => workspace.fitAll()} />
         {model.link && <IconButton icon="tidy" label="Tidy" shortcut="T" onClick={() => void tidyCanvas(workspace)} />}
         {model.link && <IconButton icon="note" label="New note" shortcut="N" onClick={() => openFreeBox(workspace)} />}

@@ -26,5 +26,10 @@ export function edgeBetween(parent: Rect, fromY: number, child: Rect): Edge {
   const from = { x: isLeft ? parent.x : parent.x + parent.w, y: fromY };
   const to = { x: entersRight ? child.x + child.w : child.x, y: toY };
   const pull = clamp(Math.abs(to.x - from.x) * 0.6, 56, 400);
-  return [from, { x: from.x + (isLeft ? -pull : pull), y: fromY }, { x: to.x + (entersRight ? pull : -pull), y: toY }, to];
+  return [
+    from,
+    { x: from.x + (isLeft ? -pull : pull), y: fromY },
+    { x: to.x + (entersRight ? pull : -pull), y: toY },
+    to,
+  ];
 }

@@ -118,7 +118,10 @@ export function attachGestures(surface: HTMLElement, workspace: Workspace): () =
     if (pans) return viewport.jumpTo(aim(held.start, now, camera.scale));
     if (!card || !from) return;
     card.gripped = true;
-    card.rect = held.owner === "move" ? { ...from, x: Math.round(from.x + dx), y: Math.round(from.y + dy) } : resized(card, from, dx, dy);
+    card.rect =
+      held.owner === "move"
+        ? { ...from, x: Math.round(from.x + dx), y: Math.round(from.y + dy) }
+        : resized(card, from, dx, dy);
     workspace.redraw();
   }
 

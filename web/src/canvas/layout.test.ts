@@ -21,7 +21,11 @@ function growAtRandom(seed: number): Rect[] {
   const placer = new Placer(rects);
   while (rects.length < 600) {
     const parent = rects[random(rects.length)] ?? ROOT;
-    rects.push(placer.placeNear(beside(parent, { w: 260 + random(600) / 1.5, h: 44 + random(900) / 1.5 }, parent.y + random(400))));
+    rects.push(
+      placer.placeNear(
+        beside(parent, { w: 260 + random(600) / 1.5, h: 44 + random(900) / 1.5 }, parent.y + random(400)),
+      ),
+    );
   }
   return rects;
 }

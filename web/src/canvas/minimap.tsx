@@ -31,7 +31,10 @@ function Overview() {
       const [left, top] = [clamp(view.x * scale + x, 0, MAP.w - 6), clamp(view.y * scale + y, 0, MAP.h - 6)];
       const right = clamp((view.x + view.w) * scale + x, left + 6, MAP.w);
       const bottom = clamp((view.y + view.h) * scale + y, top + 6, MAP.h);
-      window.current?.setAttribute("style", `translate: ${left}px ${top}px; width: ${right - left}px; height: ${bottom - top}px`);
+      window.current?.setAttribute(
+        "style",
+        `translate: ${left}px ${top}px; width: ${right - left}px; height: ${bottom - top}px`,
+      );
     };
     const paint = () => {
       timer = undefined;
@@ -43,7 +46,11 @@ function Overview() {
       mapCamera.current = fit(bounds(cards.map(({ box }) => box)), frame);
       context.fillStyle = colours.background;
       context.fillRect(0, 0, MAP.w, MAP.h);
-      paintSpecks(context, cards, { camera: mapCamera.current, colours, picked: new Set(cards.filter((card) => card === current.peek())) });
+      paintSpecks(context, cards, {
+        camera: mapCamera.current,
+        colours,
+        picked: new Set(cards.filter((card) => card === current.peek())),
+      });
       moveWindow();
     };
     paint();
@@ -67,7 +74,12 @@ function Overview() {
 
   return (
     <div class="minimap" role="img" aria-label="Map of the canvas">
-      <canvas ref={painting} style={{ width: `${MAP.w}px`, height: `${MAP.h}px` }} onPointerDown={lookAt} onPointerMove={lookAt} />
+      <canvas
+        ref={painting}
+        style={{ width: `${MAP.w}px`, height: `${MAP.h}px` }}
+        onPointerDown={lookAt}
+        onPointerMove={lookAt}
+      />
       <div ref={window} class="minimap-window" />
     </div>
   );

@@ -37,7 +37,12 @@ export function paintCard(context: CanvasRenderingContext2D, card: Card, { camer
   const leading = Math.max(6, 30 * scale);
   context.fillStyle = colours.border;
   for (let row = 1; node.length > 0 && top < y + h - padding; row++, top += leading) {
-    context.fillRect(x + padding, Math.round(top), (w - 2 * padding) * (row % 4 ? 1 : 0.6), Math.max(1, Math.round(8 * scale)));
+    context.fillRect(
+      x + padding,
+      Math.round(top),
+      (w - 2 * padding) * (row % 4 ? 1 : 0.6),
+      Math.max(1, Math.round(8 * scale)),
+    );
   }
   if (node.unread || node.status === "pending") {
     context.fillStyle = node.unread ? colours.accent : colours.activeEdge;
@@ -48,7 +53,11 @@ export function paintCard(context: CanvasRenderingContext2D, card: Card, { camer
 }
 
 /** Thousands of cards at once, each a plain box on whole pixels, which is the cheapest thing to fill. */
-export function paintSpecks(context: CanvasRenderingContext2D, cards: readonly Card[], scene: Pick<Scene, "camera" | "colours" | "picked">): void {
+export function paintSpecks(
+  context: CanvasRenderingContext2D,
+  cards: readonly Card[],
+  scene: Pick<Scene, "camera" | "colours" | "picked">,
+): void {
   const { x, y, scale } = scene.camera;
   const speck = ({ box }: Card, least: number) =>
     context.fillRect(

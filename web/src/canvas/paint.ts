@@ -66,7 +66,13 @@ function branchesToJoin(cards: readonly Card[], view: Rect): Card[] {
   });
 }
 
-function strokeEdges(context: CanvasRenderingContext2D, camera: Camera, branches: readonly Card[], colour: string, width: number): void {
+function strokeEdges(
+  context: CanvasRenderingContext2D,
+  camera: Camera,
+  branches: readonly Card[],
+  colour: string,
+  width: number,
+): void {
   const { x, y, scale } = camera;
   context.strokeStyle = colour;
   context.lineWidth = width;
@@ -75,7 +81,14 @@ function strokeEdges(context: CanvasRenderingContext2D, camera: Camera, branches
     const [from, a, b, to] = edgeBetween(parent.box, departureY(parent, id), box);
     context.beginPath();
     context.moveTo(from.x * scale + x, from.y * scale + y);
-    context.bezierCurveTo(a.x * scale + x, a.y * scale + y, b.x * scale + x, b.y * scale + y, to.x * scale + x, to.y * scale + y);
+    context.bezierCurveTo(
+      a.x * scale + x,
+      a.y * scale + y,
+      b.x * scale + x,
+      b.y * scale + y,
+      to.x * scale + x,
+      to.y * scale + y,
+    );
     context.stroke();
   }
 }

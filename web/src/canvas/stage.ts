@@ -48,7 +48,8 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
     const context = prepareCanvas(painting, screen.w, screen.h);
     const picked = new Set([...workspace.chosen.peek(), ...(current ? [current] : [])]);
     const lit = workspace.lit.peek().filter((card) => cards.includes(card));
-    if (context) paintScene(context, { cards, camera, screen, colours: palette.peek(), mounted: next.mounted, picked, lit });
+    if (context)
+      paintScene(context, { cards, camera, screen, colours: palette.peek(), mounted: next.mounted, picked, lit });
   }
 
   /** `will-change` lets the cards move as one picture, but that picture keeps the scale it was drawn at. */
@@ -71,7 +72,15 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
   draw();
 
   const stopWatching = effect(() => {
-    const sources = [viewport.camera, viewport.screen, model.paintVersion, workspace.drawVersion, workspace.lit, workspace.chosen, palette];
+    const sources = [
+      viewport.camera,
+      viewport.screen,
+      model.paintVersion,
+      workspace.drawVersion,
+      workspace.lit,
+      workspace.chosen,
+      palette,
+    ];
     for (const source of sources) void source.value;
     schedule();
   });

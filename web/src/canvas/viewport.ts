@@ -80,10 +80,14 @@ export class Viewport {
   show(rect: Rect, context?: Rect): void {
     const { frame, resting } = this;
     const screen = this.screen.peek();
-    if (resting.scale < Math.min(COMFORTABLE_SCALE, frame.w / rect.w) * 0.8) return this.flyTo(this.readingCamera(rect));
+    if (resting.scale < Math.min(COMFORTABLE_SCALE, frame.w / rect.w) * 0.8)
+      return this.flyTo(this.readingCamera(rect));
     const both = bounds(context ? [rect, context] : [rect]);
     const keepsContext = context && scaleToFit(both, frame) >= COMFORTABLE_SCALE;
-    const scale = Math.min(resting.scale, keepsContext ? Math.min(frame.w / both.w, frame.h / both.h) : frame.w / rect.w);
+    const scale = Math.min(
+      resting.scale,
+      keepsContext ? Math.min(frame.w / both.w, frame.h / both.h) : frame.w / rect.w,
+    );
     const zoomed = scale === resting.scale ? resting : zoomTo(resting, scale, centre(frame));
     const wanted = keepsContext ? both : rect;
     const nearest = bringIntoView(zoomed, wanted, frame);

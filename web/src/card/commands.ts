@@ -8,12 +8,20 @@ import { deleteCard } from "../workspace/edits";
 import { cardQuery } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 
-const isSettledAnswer = (_: Workspace, { node }: Card) => node.kind === "answer" && node.status !== "pending" && node.origin !== undefined;
+const isSettledAnswer = (_: Workspace, { node }: Card) =>
+  node.kind === "answer" && node.status !== "pending" && node.origin !== undefined;
 const isNote = (_: Workspace, { node }: Card) => node.kind === "note";
-const setDocked = ({ model }: Workspace, card: Card, docked: boolean) => model.write({ type: "patch", nodeId: card.id, body: { docked } });
+const setDocked = ({ model }: Workspace, card: Card, docked: boolean) =>
+  model.write({ type: "patch", nodeId: card.id, body: { docked } });
 
 export const ASKING_COMMANDS: Command[] = [
-  { label: "Edit the note", keys: ["e"], edits: true, when: isNote, run: ({ editing }, card) => (editing.value = card) },
+  {
+    label: "Edit the note",
+    keys: ["e"],
+    edits: true,
+    when: isNote,
+    run: ({ editing }, card) => (editing.value = card),
+  },
   { label: "Turn into an ask", edits: true, when: isNote, run: askAgain },
   {
     label: "Stop the answer",
@@ -22,18 +30,41 @@ export const ASKING_COMMANDS: Command[] = [
     run: ({ model }, card) => model.write({ type: "stop", nodeId: card.id }),
   },
   { label: "Ask again", edits: true, when: isSettledAnswer, run: askAgain },
-  { label: "Get a second opinion", edits: true, when: (workspace, card) => isSettledAnswer(workspace, card) && card.node.author !== undefined, run: askSecondOpinion },
-  { label: "Choose for a synthesis", keys: ["x"], edits: true, when: ({ chosen }, card) => !chosen.peek().has(card), run: (workspace, card) => workspace.toggleChosen(card) },
-  { label: "Leave out of the synthesis", keys: ["x"], unlisted: true, when: ({ chosen }, card) => chosen.peek().has(card), run: (workspace, card) => workspace.toggleChosen(card) },
+  {
+    label: "Get a second opinion",
+    edits: true,
+    when: (workspace, card) => isSettledAnswer(workspace, card) && card.node.author !== undefined,
+    run: askSecondOpinion,
+  },
+  {
+    label: "Choose for a synthesis",
+    keys: ["x"],
+    edits: true,
+    when: ({ chosen }, card) => !chosen.peek().has(card),
+    run: (workspace, card) => workspace.toggleChosen(card),
+  },
+  {
+    label: "Leave out of the synthesis",
+    keys: ["x"],
+    unlisted: true,
+    when: ({ chosen }, card) => chosen.peek().has(card),
+    run: (workspace, card) => workspace.toggleChosen(card),
+  },
 ];
 
 export const KEEPING_COMMANDS: Command[] = [
   { label: "Rename", keys: ["F2"], edits: true, run: ({ renaming }, card) => (renaming.value = card) },
-  { label: "Make it a card", edits: true, when: (_, card) => card.isDocked, run: (workspace, card) => setDocked(workspace, card, false) },
+  {
+    label: "Make it a card",
+    edits: true,
+    when: (_, card) => card.isDocked,
+    run: (workspace, card) => setDocked(workspace, card, false),
+  },
   {
     label: "Move to the margin",
     edits: true,
-    when: (workspace, card) => isNote(workspace, card) && !card.node.docked && card.parent !== undefined && card.children.length === 0,
+    when: (workspace, card) =>
+      isNote(workspace, card) && !card.node.docked && card.parent !== undefined && card.children.length === 0,
     run: (workspace, card) => setDocked(workspace, card, true),
   },
   {
@@ -65,7 +96,10 @@ function addressItems(workspace: Workspace, card: Card): MenuItem[] {
   if (agents.length < 2 || !(isQueued || isSettledAnswer(workspace, card))) return [];
   return agents.map((agent) =>
     isQueued
-      ? { label: `Send to ${agentName(agent, agents)}`, run: () => model.write({ type: "readdress", nodeId: card.id, body: { agent_id: agent.id } }) }
+      ? {
+          label: `Send to ${agentName(agent, agents)}`,
+          run: () => model.write({ type: "readdress", nodeId: card.id, body: { agent_id: agent.id } }),
+        }
       : { label: `Ask ${agentName(agent, agents)} again`, run: () => askAgain(workspace, card, agent.id) },
   );
 }

@@ -31,7 +31,14 @@ export function CardContent({ card, onFirstDrawn }: CardContentProps) {
       ) : (
         <CardDocument card={card} onFirstDrawn={onFirstDrawn} />
       )}
-      {isLoading && card.node.length > 0 && <div class="skeleton" role="img" aria-label="Loading" style={{ height: `${Math.min(card.node.length / 2, 900)}px` }} />}
+      {isLoading && card.node.length > 0 && (
+        <div
+          class="skeleton"
+          role="img"
+          aria-label="Loading"
+          style={{ height: `${Math.min(card.node.length / 2, 900)}px` }}
+        />
+      )}
       <Progress card={card} />
     </>
   );
@@ -40,7 +47,8 @@ export function CardContent({ card, onFirstDrawn }: CardContentProps) {
 /** What kind of ask it was, when that is more than a plain question. */
 export function askLabel({ node: { origin } }: Card): string | undefined {
   if (origin?.second_opinion_of) return "Second opinion";
-  if (origin?.synthesis) return `Synthesis of ${origin.synthesis.length > 0 ? plural(origin.synthesis.length, "card") : "the whole hole"}`;
+  if (origin?.synthesis)
+    return `Synthesis of ${origin.synthesis.length > 0 ? plural(origin.synthesis.length, "card") : "the whole hole"}`;
   return origin?.lens && LENS_LABELS[origin.lens];
 }
 
@@ -52,7 +60,13 @@ function Origin({ card }: { card: Card }) {
   return (
     <div class="origin">
       {quote && (
-        <button type="button" class="origin-quote" title="Go to these words" disabled={!card.parent} onClick={() => workspace.visitOrigin(card)}>
+        <button
+          type="button"
+          class="origin-quote"
+          title="Go to these words"
+          disabled={!card.parent}
+          onClick={() => workspace.visitOrigin(card)}
+        >
           <span dir="auto">{quote}</span>
         </button>
       )}

@@ -24,7 +24,10 @@ export function CardDocument({ card, onFirstDrawn }: CardDocumentProps) {
   useLayoutEffect(() => (host.current ? bindDocument(workspace, card, host.current, onFirstDrawn) : undefined), [card]);
 
   const markAt = ({ clientX, clientY }: MouseEvent) =>
-    workspace.documents.get(card)?.marksAt(clientX, clientY).find((id) => id !== OPEN_BOX_MARK);
+    workspace.documents
+      .get(card)
+      ?.marksAt(clientX, clientY)
+      .find((id) => id !== OPEN_BOX_MARK);
 
   const onPointerMove = (event: PointerEvent) => {
     const id = event.buttons === 0 && event.pointerType === "mouse" ? markAt(event) : undefined;
@@ -34,14 +37,21 @@ export function CardDocument({ card, onFirstDrawn }: CardDocumentProps) {
 
   const onClick = (event: MouseEvent) => {
     clearTimeout(click.current);
-    const id = event.detail === 1 && !(event.target as Element).closest("a, button, summary") ? markAt(event) : undefined;
+    const id =
+      event.detail === 1 && !(event.target as Element).closest("a, button, summary") ? markAt(event) : undefined;
     if (id === undefined || getSelection()?.isCollapsed === false) return;
     click.current = setTimeout(() => getSelection()?.toString() || followMark(workspace, card, id), DOUBLE_CLICK_MS);
   };
 
   return (
     <div class="card-document">
-      <div ref={host} class="card-text" onPointerMove={onPointerMove} onPointerLeave={() => (workspace.hovered.value = undefined)} onClick={onClick} />
+      <div
+        ref={host}
+        class="card-text"
+        onPointerMove={onPointerMove}
+        onPointerLeave={() => (workspace.hovered.value = undefined)}
+        onClick={onClick}
+      />
       <MarkPins card={card} />
     </div>
   );
@@ -68,9 +78,17 @@ function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFir
 
   const stops = [
     model.bodies.use(card),
-    follow(() => card.node.base_url, (baseUrl) => view.setOptions({ baseUrl })),
-    follow(() => card.node.checks, (checks) => view.setOptions({ checks })),
-    model.assets.subscribe((assets) => view.setOptions({ assetUrl: (name) => (Object.hasOwn(assets, name) ? assets[name] : undefined) })),
+    follow(
+      () => card.node.base_url,
+      (baseUrl) => view.setOptions({ baseUrl }),
+    ),
+    follow(
+      () => card.node.checks,
+      (checks) => view.setOptions({ checks }),
+    ),
+    model.assets.subscribe((assets) =>
+      view.setOptions({ assetUrl: (name) => (Object.hasOwn(assets, name) ? assets[name] : undefined) }),
+    ),
     effect(() => {
       const [markdown, streaming] = [card.body.value, isStreaming.value];
       if (markdown === undefined) return;
@@ -80,7 +98,10 @@ function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFir
         onFirstDrawn = undefined;
       });
     }),
-    follow(() => marksOf(workspace, card), (marks) => view.setMarks(marks)),
+    follow(
+      () => marksOf(workspace, card),
+      (marks) => view.setMarks(marks),
+    ),
     effect(() => {
       const landing = workspace.landing.value;
       if (landing?.card !== card || landing.mode !== workspace.mode.peek() || !isLoaded.value) return;
@@ -107,13 +128,21 @@ function marksOf(workspace: Workspace, card: Card): Mark[] {
     const { origin, kind } = child.node;
     if (!origin?.selected_text) return [];
     const { selected_text: selectedText, anchor } = origin;
-    return [{ id: child.id, selectedText, anchor, kind: kind === "note" ? "note" : "ask", active: lit.includes(child) }];
+    return [
+      { id: child.id, selectedText, anchor, kind: kind === "note" ? "note" : "ask", active: lit.includes(child) },
+    ];
   });
   for (const [id, { nodeId, selectedText, anchor }] of workspace.drafts.passages.value) {
     if (nodeId === card.id && id !== box?.draftKey) marks.push({ id, selectedText, anchor, kind: "draft" });
   }
   if (box?.parent === card && box.passage) {
-    marks.push({ id: OPEN_BOX_MARK, selectedText: box.passage.selectedText, anchor: box.passage.anchor, kind: "draft", active: true });
+    marks.push({
+      id: OPEN_BOX_MARK,
+      selectedText: box.passage.selectedText,
+      anchor: box.passage.anchor,
+      kind: "draft",
+      active: true,
+    });
   }
   return marks;
 }

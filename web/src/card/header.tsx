@@ -26,9 +26,16 @@ export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: 
         {kind === "note" && workspace.model.link && !collapsed && (
           <IconButton icon="edit" label="Edit the note" shortcut="E" onClick={() => (workspace.editing.value = card)} />
         )}
-        {onCanvas && kind !== "note" && <IconButton icon="book" label="Read" shortcut="R" onClick={() => workspace.visit(card, { mode: "reader" })} />}
+        {onCanvas && kind !== "note" && (
+          <IconButton icon="book" label="Read" shortcut="R" onClick={() => workspace.visit(card, { mode: "reader" })} />
+        )}
         {onCanvas && (
-          <IconButton icon={collapsed ? "right" : "down"} label={collapsed ? "Expand" : "Collapse"} shortcut="C" onClick={() => workspace.setCollapsed(card, !collapsed)} />
+          <IconButton
+            icon={collapsed ? "right" : "down"}
+            label={collapsed ? "Expand" : "Collapse"}
+            shortcut="C"
+            onClick={() => workspace.setCollapsed(card, !collapsed)}
+          />
         )}
         <CardMenuButton card={card} />
       </div>
@@ -58,12 +65,18 @@ export function CardTitle({ card, as: Heading = "h2" }: { card: Card; as?: "h1" 
 /** Until its answer names it, a card goes by its question, which is on show just below. */
 function echoesTheAsk({ title, origin, status, collapsed }: Node): boolean {
   const start = title.replace(/…$/, "");
-  return status !== "answered" && !collapsed && [origin?.question, origin?.selected_text].some((words) => words?.startsWith(start));
+  return (
+    status !== "answered" &&
+    !collapsed &&
+    [origin?.question, origin?.selected_text].some((words) => words?.startsWith(start))
+  );
 }
 
 /** Shows that a card is unread or not yet answered. */
 export function CardDot({ card }: { card: Card }) {
   const status = statusOf(useWorkspace().model, card);
   if (status) return <span class="dot" data-tone={status.tone} role="img" aria-label={status.text} />;
-  return card.node.unread ? <span class="dot" data-tone="unread" role="img" aria-label="Unread" title="Unread" /> : null;
+  return card.node.unread ? (
+    <span class="dot" data-tone="unread" role="img" aria-label="Unread" title="Unread" />
+  ) : null;
 }

@@ -49,7 +49,15 @@ export function NoteEditor({ card }: { card: Card }) {
 
   return (
     <div class="note-editor">
-      <textarea ref={field} aria-label="Note" dir="auto" rows={2} value={text} onInput={({ currentTarget }) => onInput(currentTarget.value)} onKeyDown={onKeyDown} />
+      <textarea
+        ref={field}
+        aria-label="Note"
+        dir="auto"
+        rows={2}
+        value={text}
+        onInput={({ currentTarget }) => onInput(currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
       <div class="actions">
         <button type="button" class="button" onClick={close}>
           Cancel

@@ -52,7 +52,9 @@ function Pin({ id, card, branch, top, box }: PinProps) {
   const label = !node ? "Unsent draft" : node.kind === "note" ? "Note" : `Branch: ${branch?.title}`;
   return (
     <>
-      {isLit && box && <span class="leader" style={{ top: `${box.y + box.height}px`, left: `${box.x + box.width}px` }} />}
+      {isLit && box && (
+        <span class="leader" style={{ top: `${box.y + box.height}px`, left: `${box.x + box.width}px` }} />
+      )}
       <button
         type="button"
         class="pin"

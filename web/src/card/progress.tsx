@@ -15,7 +15,10 @@ type HeldCreation = HeldWrite & { write: Creation };
 const REMEDIES: Partial<Record<Remedy, { label: string; run: (workspace: Workspace, card: Card) => void }>> = {
   stop: { label: "Stop", run: ({ model }, card) => model.write({ type: "stop", nodeId: card.id }) },
   "ask-again": { label: "Ask again", run: askAgain },
-  "send-to-anyone": { label: "Send to anyone", run: ({ model }, card) => model.write({ type: "readdress", nodeId: card.id, body: {} }) },
+  "send-to-anyone": {
+    label: "Send to anyone",
+    run: ({ model }, card) => model.write({ type: "readdress", nodeId: card.id, body: {} }),
+  },
 };
 
 function heldCreation({ link }: HoleModel, card: Card): HeldCreation | undefined {
@@ -26,7 +29,8 @@ function heldCreation({ link }: HoleModel, card: Card): HeldCreation | undefined
 export function statusOf(model: HoleModel, card: Card): AskStatus | undefined {
   const { link } = model;
   if (!link) return card.node.status === "answered" ? undefined : { tone: "idle", text: "Not answered.", remedies: [] };
-  if (!card.isProvisional) return askStatus(card.node, { connection: link.connection.value, agents: link.agents.value });
+  if (!card.isProvisional)
+    return askStatus(card.node, { connection: link.connection.value, agents: link.agents.value });
   const held = heldCreation(model, card);
   if (held?.refusal) return { tone: "danger", text: `Not sent. ${held.refusal}`, remedies: [] };
   const obstacle = held && link.obstacle.value;
@@ -55,7 +59,9 @@ export function Progress({ card }: { card: Card }) {
             const remedy = REMEDIES[name];
             return remedy && <Action key={name} label={remedy.label} run={() => remedy.run(workspace, card)} />;
           })}
-          {held?.refusal && <Action label={card.parent ? "Try again" : "Send without its parent"} run={() => resend(workspace, held)} />}
+          {held?.refusal && (
+            <Action label={card.parent ? "Try again" : "Send without its parent"} run={() => resend(workspace, held)} />
+          )}
           {held?.refusal && <Action label="Discard" run={() => model.link?.discard(held)} />}
         </div>
         {status.remedies.includes("call-an-agent") && <CallAnAgent />}
@@ -86,7 +92,9 @@ export function CallAnAgent() {
 function Byline({ card }: { card: Card }) {
   const { model } = useWorkspace();
   const { version, version_count: count } = card.node;
-  const author = useComputed(() => card.node.author && agentName(card.node.author, model.link?.agents.value ?? [])).value;
+  const author = useComputed(
+    () => card.node.author && agentName(card.node.author, model.link?.agents.value ?? []),
+  ).value;
   const wasCutShort = useCutShort(card);
   const show = (other: number) => model.write({ type: "patch", nodeId: card.id, body: { version: other } });
   if (!author && count < 2) return null;
@@ -100,7 +108,12 @@ function Byline({ card }: { card: Card }) {
         <span class="versions" role="group" aria-label="Versions">
           <IconButton icon="left" label="Earlier version" disabled={version <= 1} onClick={() => show(version - 1)} />
           Version {version} of {count}
-          <IconButton icon="right" label="Later version" disabled={version >= count} onClick={() => show(version + 1)} />
+          <IconButton
+            icon="right"
+            label="Later version"
+            disabled={version >= count}
+            onClick={() => show(version + 1)}
+          />
         </span>
       )}
     </div>
@@ -114,7 +127,10 @@ function useCutShort(card: Card): boolean {
   useEffect(() => {
     if (count < 2) return;
     // Without the list the versions still work, only unlabelled.
-    link?.versions(card.id).then((all) => setInterrupted(all.filter((each) => each.interrupted).map((each) => each.version)), () => undefined);
+    link?.versions(card.id).then(
+      (all) => setInterrupted(all.filter((each) => each.interrupted).map((each) => each.version)),
+      () => undefined,
+    );
   }, [count]);
   return interrupted.includes(version);
 }

@@ -8,13 +8,17 @@ import type { HoleModel } from "./model";
 const ORIGIN: Rect = { x: 0, y: 0, w: 0, h: 0 };
 
 function placerAround(cards: readonly Card[], expected?: number): Placer {
-  return new Placer(cards.filter((card) => card.rect).map((card) => card.footprint), expected);
+  return new Placer(
+    cards.filter((card) => card.rect).map((card) => card.footprint),
+    expected,
+  );
 }
 
 /** The free place nearest `wanted`. A finished card that is shorter than its rect gives up the rest, if need be. */
 export function claimPlace(model: HoleModel, wanted: Rect): Rect {
   const placed = model.shown.peek().filter((card) => card.rect);
-  const needed = (card: Card) => (card.node.status === "answered" && card.node.kind !== "note" ? card.box : card.footprint);
+  const needed = (card: Card) =>
+    card.node.status === "answered" && card.node.kind !== "note" ? card.box : card.footprint;
   const place = new Placer(placed.map(needed)).placeNear(wanted);
   const cards = placed
     .filter((card) => overlaps(card.footprint, place))
@@ -53,7 +57,9 @@ export function makeRoom(model: HoleModel, top: Card): void {
   const branch = new Set(walk([top]));
   const shown = model.shown.peek().filter((card) => card.rect);
   const others = shown.filter((card) => !branch.has(card)).map((card) => card.footprint);
-  const covering = new Set(shown.filter((card) => branch.has(card) && others.some((other) => overlaps(other, card.footprint))));
+  const covering = new Set(
+    shown.filter((card) => branch.has(card) && others.some((other) => overlaps(other, card.footprint))),
+  );
   if (covering.size === 0) return;
   const placer = placerAround(shown.filter((card) => !covering.has(card)));
   const cards = [...covering].map((card) => {

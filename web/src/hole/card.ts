@@ -145,6 +145,7 @@ export function walk(roots: readonly Card[], childrenOf = (card: Card) => card.c
 
 /** Branches in the order of their marks, then those that have none, oldest first. */
 export function inReadingOrder(cards: readonly Card[]): Card[] {
-  const position = ({ node: { origin } }: Card) => origin?.anchor?.start ?? Number.MAX_SAFE_INTEGER - (origin?.selected_text ? 1 : 0);
+  const position = ({ node: { origin } }: Card) =>
+    origin?.anchor?.start ?? Number.MAX_SAFE_INTEGER - (origin?.selected_text ? 1 : 0);
   return cards.toSorted((a, b) => position(a) - position(b));
 }

@@ -8,11 +8,30 @@ import { askStatus } from "./status";
 
 function node(id: string, more: Partial<Node> = {}): Node {
   const counts = { version: 1, version_count: 1, revision: 1, length: 0 };
-  return { id, kind: "answer", title: id, status: "answered", collapsed: false, unread: false, docked: false, created_at: "", ...counts, ...more };
+  return {
+    id,
+    kind: "answer",
+    title: id,
+    status: "answered",
+    collapsed: false,
+    unread: false,
+    docked: false,
+    created_at: "",
+    ...counts,
+    ...more,
+  };
 }
 
 function readOnlyHole(nodes: Node[], bodies: Record<string, string> = {}): HoleModel {
-  const hole = { hole_id: "hole", title: "Hole", root_id: "root", created_at: "", updated_at: "", node_count: nodes.length, saved_asks: 0 };
+  const hole = {
+    hole_id: "hole",
+    title: "Hole",
+    root_id: "root",
+    created_at: "",
+    updated_at: "",
+    node_count: nodes.length,
+    saved_asks: 0,
+  };
   const outline: Outline = { hole, seq: 0, nodes, assets: {}, resume_prompt: "" };
   return new HoleModel(outline, { bodies });
 }
@@ -60,7 +79,12 @@ test("a slow reply about an old revision never replaces the new one", async () =
 });
 
 test("without a link, a hole is laid out, folds and is searched in memory", async () => {
-  const nodes = [node("root"), node("child", { parent_id: "root" }), node("note", { parent_id: "root", kind: "note", docked: true }), node("free")];
+  const nodes = [
+    node("root"),
+    node("child", { parent_id: "root" }),
+    node("note", { parent_id: "root", kind: "note", docked: true }),
+    node("free"),
+  ];
   const model = readOnlyHole(nodes, { child: "First line.\nA Café (open) nearby." });
   const shown = () => model.shown.value.map(({ id, rect }) => rect && id);
   expect(shown()).toEqual(["root", "child", "free"]);
@@ -70,7 +94,9 @@ test("without a link, a hole is laid out, folds and is searched in memory", asyn
 });
 
 test("a trail 10,000 cards deep is walked without recursion", () => {
-  const chain = Array.from({ length: 10_000 }, (_, depth) => node(`${depth}`, { parent_id: depth ? `${depth - 1}` : "root" }));
+  const chain = Array.from({ length: 10_000 }, (_, depth) =>
+    node(`${depth}`, { parent_id: depth ? `${depth - 1}` : "root" }),
+  );
   expect(readOnlyHole([node("root"), ...chain]).card("9999")?.trail).toHaveLength(10_001);
 });
 

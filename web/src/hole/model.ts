@@ -55,7 +55,9 @@ export class HoleModel {
     this.assets = signal(outline.assets);
     this.storedView = outline.view;
     this.link = "link" in source ? source.link : undefined;
-    this.bodies = new BodyLoader(async (ids) => ("link" in source ? source.link.bodies(ids) : { seq: 0, bodies: source.bodies }));
+    this.bodies = new BodyLoader(async (ids) =>
+      "link" in source ? source.link.bodies(ids) : { seq: 0, bodies: source.bodies },
+    );
     this.reload(outline);
     if ("bodies" in source) for (const card of this.#cards.values()) card.body.value = source.bodies[card.id];
     this.#stopFollowingOutbox = this.link?.held.subscribe(() => batch(() => this.#applyHeld()));
@@ -167,7 +169,10 @@ export class HoleModel {
 
   #patch(card: Card, { content, checks, version: _shownOnceItsBodyIs, ...fields }: NodePatch): void {
     if (content !== undefined) card.body.value = content;
-    this.#put({ ...card.node, ...fields, checks: checks ? { ...card.node.checks, ...checks } : card.node.checks }, card.rect);
+    this.#put(
+      { ...card.node, ...fields, checks: checks ? { ...card.node.checks, ...checks } : card.node.checks },
+      card.rect,
+    );
   }
 
   #put(node: Node, rect = node.rect): Card {

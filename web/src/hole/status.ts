@@ -23,7 +23,10 @@ export function plural(count: number, noun: string): string {
 
 /** An agent's name, numbered when several from the same host are here. */
 export function agentName(agent: { id: string; name: string }, agents: readonly Presence[]): string {
-  const namesakes = agents.filter(({ name }) => name === agent.name).map(({ id }) => id).toSorted();
+  const namesakes = agents
+    .filter(({ name }) => name === agent.name)
+    .map(({ id }) => id)
+    .toSorted();
   const index = namesakes.indexOf(agent.id);
   return namesakes.length > 1 && index >= 0 ? `${agent.name} ${index + 1}` : agent.name;
 }
@@ -43,7 +46,8 @@ export function askStatus(node: Node, { connection, agents }: Surroundings): Ask
     const author = holder ?? node.author;
     const name = author ? agentName(author, agents) : "An agent";
     if (holder?.silent) return { tone: "warn", text: `${name} has gone quiet.`, remedies: ["stop"] };
-    if (!holder) return { tone: "idle", text: `Waiting to hear from ${author ? name : "the agent"}…`, remedies: ["stop"] };
+    if (!holder)
+      return { tone: "idle", text: `Waiting to hear from ${author ? name : "the agent"}…`, remedies: ["stop"] };
     return { tone: "busy", text: `${name} is answering…`, remedies: ["stop"] };
   }
 

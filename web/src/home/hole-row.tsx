@@ -28,17 +28,27 @@ function ago(time: string): string {
 export function HoleRow({ daemon, hole }: { daemon: Daemon; hole: Hole }) {
   const { hole_id: id, title, deleted_at: deletedAt } = hole;
   const [renaming, setRenaming] = useState(false);
-  const unsent = useComputed(() => daemon.outbox.held.value.filter((held) => held.holeId === id && isCreation(held.write)).length).value;
+  const unsent = useComputed(
+    () => daemon.outbox.held.value.filter((held) => held.holeId === id && isCreation(held.write)).length,
+  ).value;
 
   const restore = () => void daemon.restoreHole(id).catch(showError);
-  const remove = () => void daemon.deleteHole(id).then(() => showToast("Moved to the trash.", { label: "Undo", run: restore }), showError);
-  const menu = () => [[{ label: "Rename", run: () => setRenaming(true) }], [{ label: "Delete", danger: true, run: remove }]];
+  const remove = () =>
+    void daemon.deleteHole(id).then(() => showToast("Moved to the trash.", { label: "Undo", run: restore }), showError);
+  const menu = () => [
+    [{ label: "Rename", run: () => setRenaming(true) }],
+    [{ label: "Delete", danger: true, run: remove }],
+  ];
 
   return (
     <li class="hole-row">
       <div class="hole-row-text">
         {renaming ? (
-          <TitleInput title={title} onRename={(next) => void daemon.renameHole(id, next).catch(showError)} onEnd={() => setRenaming(false)} />
+          <TitleInput
+            title={title}
+            onRename={(next) => void daemon.renameHole(id, next).catch(showError)}
+            onEnd={() => setRenaming(false)}
+          />
         ) : deletedAt ? (
           <span class="hole-row-title" dir="auto">
             {title}

@@ -18,7 +18,10 @@ export function Home({ daemon }: { daemon: Daemon }) {
   const field = useRef<HTMLInputElement>(null);
   const { listing, problem, showMore } = useHoles(daemon, query.trim(), trash);
   const { hits } = useSearch(trash ? "" : query, (words) => daemon.search(words));
-  const trouble = daemon.live.connection.value === "lost" ? "The daemon is not answering. If you stopped it, run `rabbitholectl start`." : problem;
+  const trouble =
+    daemon.live.connection.value === "lost"
+      ? "The daemon is not answering. If you stopped it, run `rabbitholectl start`."
+      : problem;
 
   useEffect(() => {
     document.title = "Rabbithole";
@@ -51,7 +54,15 @@ export function Home({ daemon }: { daemon: Daemon }) {
           </div>
           <label class="home-search">
             <Icon name="search" />
-            <input ref={field} type="search" aria-label="Search" placeholder="Search" dir="auto" value={query} onInput={({ currentTarget }) => setQuery(currentTarget.value)} />
+            <input
+              ref={field}
+              type="search"
+              aria-label="Search"
+              placeholder="Search"
+              dir="auto"
+              value={query}
+              onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+            />
           </label>
         </div>
         {trouble && (
@@ -60,7 +71,9 @@ export function Home({ daemon }: { daemon: Daemon }) {
           </p>
         )}
         <ul class="hole-list" aria-label={trash ? "Holes in the trash" : "Holes"}>
-          {listing?.holes.map((hole) => <HoleRow key={hole.hole_id} daemon={daemon} hole={hole} />)}
+          {listing?.holes.map((hole) => (
+            <HoleRow key={hole.hole_id} daemon={daemon} hole={hole} />
+          ))}
         </ul>
         {listing?.holes.length === 0 && hits.length === 0 && <Empty {...listing} />}
         {listing?.hasMore && (

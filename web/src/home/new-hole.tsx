@@ -18,13 +18,19 @@ interface Draft {
 }
 
 function firstLine(text: string): string {
-  const line = text.trim().split("\n", 1)[0]?.replace(/^#+\s*/, "") ?? "";
+  const line =
+    text
+      .trim()
+      .split("\n", 1)[0]
+      ?.replace(/^#+\s*/, "") ?? "";
   return line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE).toWellFormed()}…` : line;
 }
 
 /** Starts a hole from pasted text, or from a bare question, which is then its first ask. */
 export function NewHole({ daemon }: { daemon: Daemon }) {
-  const [draft, setDraft] = useState(() => readStored<Draft>(DRAFT_KEY) ?? { id: crypto.randomUUID(), title: "", text: "" });
+  const [draft, setDraft] = useState(
+    () => readStored<Draft>(DRAFT_KEY) ?? { id: crypto.randomUUID(), title: "", text: "" },
+  );
   const [problem, setProblem] = useState<string | undefined>(undefined);
   const [busy, setBusy] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
@@ -43,9 +49,17 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
     if (!text || busy) return;
     setBusy(true);
     try {
-      const hole = await daemon.createHole({ id: draft.id, title: draft.title.trim() || firstLine(text), content: draft.text });
+      const hole = await daemon.createHole({
+        id: draft.id,
+        title: draft.title.trim() || firstLine(text),
+        content: draft.text,
+      });
       if (isQuestion) {
-        daemon.outbox.add(hole.hole_id, { type: "ask", nodeId: `${draft.id}-ask`, body: { question: text, parent_node_id: hole.root_id } });
+        daemon.outbox.add(hole.hole_id, {
+          type: "ask",
+          nodeId: `${draft.id}-ask`,
+          body: { question: text, parent_node_id: hole.root_id },
+        });
       }
       writeStored(DRAFT_KEY, undefined);
       navigate(holeHref(hole.hole_id));
@@ -78,7 +92,14 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
         onKeyDown={onKeyDown}
       />
       <div class="new-hole-row">
-        <input aria-label="Title" placeholder="Title (optional)" dir="auto" maxLength={2000} value={draft.title} onInput={({ currentTarget }) => change({ title: currentTarget.value })} />
+        <input
+          aria-label="Title"
+          placeholder="Title (optional)"
+          dir="auto"
+          maxLength={2000}
+          value={draft.title}
+          onInput={({ currentTarget }) => change({ title: currentTarget.value })}
+        />
         <button type="submit" class="button primary" disabled={!text || busy}>
           {text && isQuestion ? "Ask" : "Open"}
         </button>

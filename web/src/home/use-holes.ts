@@ -14,8 +14,19 @@ interface Listing {
   query: string;
 }
 
-async function fetchPages(daemon: Daemon, query: string, trash: boolean, pages: number, cursor?: string): Promise<Listing> {
-  const { holes, next_cursor: next } = await daemon.listHoles({ query, trash: trash || undefined, limit: PAGE_SIZE, cursor });
+async function fetchPages(
+  daemon: Daemon,
+  query: string,
+  trash: boolean,
+  pages: number,
+  cursor?: string,
+): Promise<Listing> {
+  const { holes, next_cursor: next } = await daemon.listHoles({
+    query,
+    trash: trash || undefined,
+    limit: PAGE_SIZE,
+    cursor,
+  });
   if (!next || pages === 1) return { holes, hasMore: next !== undefined, trash, query };
   const rest = await fetchPages(daemon, query, trash, pages - 1, next);
   return { ...rest, holes: [...holes, ...rest.holes] };

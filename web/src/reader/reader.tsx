@@ -26,14 +26,17 @@ function Page({ card }: { card: Card }) {
   useFocusRequest(card, "body", page);
   const thread = walk(card.children.filter(isFollowUp), (each) => each.children.filter(isFollowUp));
   const [earlier, showEarlier] = useState(Math.max(0, thread.length - FOLLOW_UPS_AT_ONCE));
-  const hasOwnTitle = useComputed(() => !card.parent && /^(---\n[^]{0,4000}?\n---\n)?\s*# /.test(card.body.value ?? "# ")).value;
+  const hasOwnTitle = useComputed(
+    () => !card.parent && /^(---\n[^]{0,4000}?\n---\n)?\s*# /.test(card.body.value ?? "# "),
+  ).value;
   const isRenaming = workspace.renaming.value === card;
 
   const onScroll = () => {
     workspace.readerScrolls.set(card, page.current?.scrollTop ?? 0);
     workspace.redraw();
   };
-  const restoreScroll = () => page.current?.scrollTo({ top: workspace.readerScrolls.get(card) ?? 0, behavior: "instant" });
+  const restoreScroll = () =>
+    page.current?.scrollTo({ top: workspace.readerScrolls.get(card) ?? 0, behavior: "instant" });
 
   return (
     <main ref={page} class="reader" aria-label="Reader" tabIndex={0} onScroll={onScroll}>
@@ -41,7 +44,14 @@ function Page({ card }: { card: Card }) {
         <div class="reader-column">
           <div class="reader-top">
             <Breadcrumbs card={card} />
-            {card.parent && <IconButton icon="back" label="Back to the origin" shortcut="H" onClick={() => workspace.visitOrigin(card)} />}
+            {card.parent && (
+              <IconButton
+                icon="back"
+                label="Back to the origin"
+                shortcut="H"
+                onClick={() => workspace.visitOrigin(card)}
+              />
+            )}
             <CardMenuButton card={card} />
           </div>
           <article aria-label={card.title} data-card={card.id} data-status={card.node.status}>
@@ -58,7 +68,11 @@ function Page({ card }: { card: Card }) {
           ))}
           <FollowUp card={card} />
         </div>
-        <Rail branches={[card, ...thread.slice(earlier)].flatMap((each) => inReadingOrder(each.children.filter((child) => !isFollowUp(child))))} />
+        <Rail
+          branches={[card, ...thread.slice(earlier)].flatMap((each) =>
+            inReadingOrder(each.children.filter((child) => !isFollowUp(child))),
+          )}
+        />
       </div>
     </main>
   );
@@ -70,7 +84,8 @@ function Breadcrumbs({ card }: { card: Card }) {
   const { root } = workspace.model;
   const trail = card.trail[0] === root || !root ? card.trail : [root, ...card.trail];
   const isHidden = (index: number) => !whole && trail.length > LONGEST_TRAIL && index > 0 && index < trail.length - 3;
-  const goTo = (crumb: Card, next: Card) => (next.parent === crumb ? workspace.visitOrigin(next) : workspace.visit(crumb));
+  const goTo = (crumb: Card, next: Card) =>
+    next.parent === crumb ? workspace.visitOrigin(next) : workspace.visit(crumb);
   return (
     <nav class="breadcrumbs" aria-label="Trail">
       {trail.length > 1 && (
@@ -111,7 +126,9 @@ function InlineFollowUp({ card }: { card: Card }) {
 
   useEffect(() => {
     if (!unread || !article.current) return;
-    const seen = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && workspace.markRead(card));
+    const seen = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && workspace.markRead(card),
+    );
     seen.observe(article.current);
     return () => seen.disconnect();
   }, [unread]);
@@ -134,7 +151,9 @@ function Rail({ branches }: { branches: Card[] }) {
   return (
     <aside class="rail" aria-label="Branches">
       <h2 class="eyebrow">Branches</h2>
-      {branches.length === 0 && <p>{model.link ? "Select any words to ask about them. The answers gather here." : "None."}</p>}
+      {branches.length === 0 && (
+        <p>{model.link ? "Select any words to ask about them. The answers gather here." : "None."}</p>
+      )}
       {branches.slice(0, limit).map((branch) => (
         <RailItem key={branch.id} card={branch} />
       ))}

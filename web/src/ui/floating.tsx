@@ -1,4 +1,12 @@
-import { autoUpdate, computePosition, flip, offset, type Placement, type ReferenceElement, shift } from "@floating-ui/dom";
+import {
+  autoUpdate,
+  computePosition,
+  flip,
+  offset,
+  type Placement,
+  type ReferenceElement,
+  shift,
+} from "@floating-ui/dom";
 import { type ComponentChildren, createPortal } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isComposing } from "./keys";
@@ -68,7 +76,14 @@ export function Floating(props: FloatingProps) {
   }, []);
 
   return createPortal(
-    <div ref={panel} class={`floating ${props.class}`} role={role} aria-label={props.label} tabIndex={-1} onKeyDown={props.onKeyDown}>
+    <div
+      ref={panel}
+      class={`floating ${props.class}`}
+      role={role}
+      aria-label={props.label}
+      tabIndex={-1}
+      onKeyDown={props.onKeyDown}
+    >
       {props.children}
     </div>,
     document.body,

@@ -44,7 +44,14 @@ interface IconButtonProps {
 export function IconButton({ icon, label, shortcut, pressed, class: extra = "", ...rest }: IconButtonProps) {
   const title = shortcut ? `${label} (${shortcut})` : label;
   return (
-    <button type="button" class={`icon-button ${extra}`} aria-label={label} aria-pressed={pressed} title={title} {...rest}>
+    <button
+      type="button"
+      class={`icon-button ${extra}`}
+      aria-label={label}
+      aria-pressed={pressed}
+      title={title}
+      {...rest}
+    >
       <Icon name={icon} />
     </button>
   );

@@ -68,7 +68,14 @@ export function MenuButton({ label, groups }: { label: string; groups: () => Men
 function MenuRow({ item, onChoose }: { item: MenuItem; onChoose: () => void }) {
   const role = item.checked === undefined ? "menuitem" : "menuitemradio";
   return (
-    <button type="button" role={role} aria-checked={item.checked} data-danger={item.danger} tabIndex={-1} onClick={onChoose}>
+    <button
+      type="button"
+      role={role}
+      aria-checked={item.checked}
+      data-danger={item.danger}
+      tabIndex={-1}
+      onClick={onChoose}
+    >
       <span>{item.label}</span>
       {item.checked && <Icon name="check" />}
       {item.keys && <kbd aria-hidden="true">{chordLabel(item.keys)}</kbd>}

@@ -36,6 +36,15 @@ export function TitleInput({ title, onRename, onEnd }: TitleInputProps) {
   };
 
   return (
-    <input ref={input} class="title-input" aria-label="Title" dir="auto" maxLength={LONGEST_TITLE} defaultValue={title} onKeyDown={onKeyDown} onBlur={() => end(true)} />
+    <input
+      ref={input}
+      class="title-input"
+      aria-label="Title"
+      dir="auto"
+      maxLength={LONGEST_TITLE}
+      defaultValue={title}
+      onKeyDown={onKeyDown}
+      onBlur={() => end(true)}
+    />
   );
 }

@@ -2,6 +2,7 @@ import type { Placement, Rect } from "../api/types";
 import { makeRoom, tidyPlaces } from "../hole/arrange";
 import { type Card, walk } from "../hole/card";
 import { plural } from "../hole/status";
+import { isCreation } from "../hole/writes";
 import { hideToast, showError, showToast } from "../ui/toasts";
 import type { Workspace } from "./workspace";
 
@@ -53,6 +54,10 @@ export async function tidyCanvas(workspace: Workspace): Promise<void> {
 
 export function deleteCard(workspace: Workspace, card: Card): void {
   const { model } = workspace;
+  const refused = model.link?.held
+    .peek()
+    .find(({ write, refusal }) => refusal && isCreation(write) && write.nodeId === card.id);
+  if (refused) return model.link?.discard(refused);
   const below = walk([card]).length - 1;
   const what = card.node.kind === "note" ? "Note" : "Card";
   model.write({ type: "remove", nodeId: card.id });
@@ -62,7 +67,11 @@ export function deleteCard(workspace: Workspace, card: Card): void {
     model.write({ type: "restore", nodeId: card.id });
     makeRoom(model, card);
   };
-  remember(workspace, restore, below > 0 ? `${what} deleted, with ${plural(below, "card")} below it.` : `${what} deleted.`);
+  remember(
+    workspace,
+    restore,
+    below > 0 ? `${what} deleted, with ${plural(below, "card")} below it.` : `${what} deleted.`,
+  );
 }
 
 export async function finishSession({ model }: Workspace): Promise<void> {

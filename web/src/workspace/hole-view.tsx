@@ -56,7 +56,9 @@ export function HoleView({ model, homeHref, onOtherHole }: HoleViewProps) {
 
 function Popovers() {
   const { box, openNote, model } = useWorkspace();
-  const note = useComputed(() => (openNote.value && model.has(openNote.value) && openNote.value.isDocked ? openNote.value : undefined)).value;
+  const note = useComputed(() =>
+    openNote.value && model.has(openNote.value) && openNote.value.isDocked ? openNote.value : undefined,
+  ).value;
   return (
     <>
       {box.value && <AskBox box={box.value} />}

@@ -12,7 +12,12 @@ import { type Command, isAvailable } from "./command";
 import { moveCard, tidyCanvas, undo } from "./edits";
 import type { Workspace } from "./workspace";
 
-const ARROWS: Record<string, [number, number]> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 const PAN_STEP = 160;
 const CARD_STEP = 32;
 
@@ -69,7 +74,12 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
   ],
   Cards: [
     { label: "Select words", keys: ["s"], edits: true, run: selectFirstSentence },
-    { label: "Ask a follow-up", keys: ["a"], edits: true, run: (workspace, card) => workspace.focus(card, "follow-up") },
+    {
+      label: "Ask a follow-up",
+      keys: ["a"],
+      edits: true,
+      run: (workspace, card) => workspace.focus(card, "follow-up"),
+    },
     ...ASKING_COMMANDS,
     {
       label: "Write the synthesis",
@@ -79,7 +89,12 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
       run: (workspace, card) => workspace.focus(workspace.model.root ?? card, "synthesis"),
     },
     { label: "Choose none", keys: ["Escape"], unlisted: true, run: ({ chosen }) => (chosen.value = new Set()) },
-    { label: "Collapse or expand", keys: ["c"], when: onCanvas, run: (workspace, card) => workspace.setCollapsed(card, !card.node.collapsed) },
+    {
+      label: "Collapse or expand",
+      keys: ["c"],
+      when: onCanvas,
+      run: (workspace, card) => workspace.setCollapsed(card, !card.node.collapsed),
+    },
     ...KEEPING_COMMANDS,
     DELETE_COMMAND,
     { label: "Undo", keys: ["Mod+z"], run: undo },
@@ -87,7 +102,12 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
   Canvas: [
     { label: "Zoom in", keys: ["+", "="], when: onCanvas, run: ({ viewport }) => viewport.zoomBy(ZOOM_STEP) },
     { label: "Zoom out", keys: ["-"], when: onCanvas, run: ({ viewport }) => viewport.zoomBy(1 / ZOOM_STEP) },
-    { label: "Zoom to this card", keys: ["0"], when: onCanvas, run: ({ viewport }, card) => viewport.flyTo(viewport.readingCamera(card.box)) },
+    {
+      label: "Zoom to this card",
+      keys: ["0"],
+      when: onCanvas,
+      run: ({ viewport }, card) => viewport.flyTo(viewport.readingCamera(card.box)),
+    },
     { label: "Zoom to fit", keys: ["f"], when: onCanvas, run: (workspace) => workspace.fitAll() },
     { label: "Tidy", keys: ["t"], edits: true, when: onCanvas, run: (workspace) => void tidyCanvas(workspace) },
     { label: "New note", keys: ["n"], edits: true, when: onCanvas, run: (workspace) => openFreeBox(workspace) },
@@ -113,7 +133,12 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
       keys: arrows("Alt+Shift+"),
       shownAs: "Alt Shift arrows",
       when: (workspace, card) => onCanvas(workspace) && !card.node.collapsed,
-      run: (workspace, card, key) => moveCard(workspace, card, resized(card, card.box, direction(key)[0] * CARD_STEP, direction(key)[1] * CARD_STEP)),
+      run: (workspace, card, key) =>
+        moveCard(
+          workspace,
+          card,
+          resized(card, card.box, direction(key)[0] * CARD_STEP, direction(key)[1] * CARD_STEP),
+        ),
     },
   ],
 };
@@ -125,7 +150,9 @@ function belongsToFocus(event: KeyboardEvent, keys: string): boolean {
   if (isTyping(event) || target.closest("dialog, .floating")) return true;
   if (keys === "Enter") return isOnControl(event);
   const [sideways, upright] = [/^Arrow(Left|Right)$/.test(keys), /^Arrow(Up|Down)$/.test(keys)];
-  return (sideways && target.scrollWidth > target.clientWidth) || (upright && target.scrollHeight > target.clientHeight);
+  return (
+    (sideways && target.scrollWidth > target.clientWidth) || (upright && target.scrollHeight > target.clientHeight)
+  );
 }
 
 /** Returns a function that detaches it. */
@@ -135,7 +162,8 @@ export function attachKeyboard(workspace: Workspace): () => void {
     const keys = chord(event);
     const card = workspace.current.peek();
     if (!card || event.defaultPrevented || isComposing(event)) return;
-    if (keys === "Escape" && isTyping(event) && !(event.target as Element).closest("dialog")) return workspace.focus(card, "body");
+    if (keys === "Escape" && isTyping(event) && !(event.target as Element).closest("dialog"))
+      return workspace.focus(card, "body");
     // While words are selected, keys are for the selection and the question.
     if (belongsToFocus(event, keys) || (workspace.box.peek() && keys !== "Mod+k")) return;
     const command = commands.find((each) => each.keys?.includes(keys) && isAvailable(each, workspace, card));

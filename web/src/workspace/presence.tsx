@@ -15,7 +15,12 @@ export function PresenceButton({ link }: { link: HoleLink }) {
   const close = () => setAnchor(undefined);
   return (
     <>
-      <button type="button" class="presence" aria-expanded={anchor !== undefined} onClick={(event) => setAnchor(anchor ? undefined : event.currentTarget)}>
+      <button
+        type="button"
+        class="presence"
+        aria-expanded={anchor !== undefined}
+        onClick={(event) => setAnchor(anchor ? undefined : event.currentTarget)}
+      >
         <span class="dot" data-tone={tone} />
         <span class="presence-text" aria-live="polite">
           {text}
@@ -44,15 +49,24 @@ function Details({ link, onLeave }: { link: HoleLink; onLeave: () => void }) {
       onLeave();
       if (card) workspace.visit(card);
     };
-    return card && <button type="button" class="link" onClick={visit}>{label ?? card.title}</button>;
+    return (
+      card && (
+        <button type="button" class="link" onClick={visit}>
+          {label ?? card.title}
+        </button>
+      )
+    );
   };
 
   return (
     <>
       {(isLost || link.obstacle.value) && (
         <p>
-          <Message text={link.obstacle.value ?? "The daemon is not answering. If you stopped it, run `rabbitholectl start`."} /> Carry on: what you write is held in this
-          browser and sent when it can be{held > 0 && ` (${plural(held, "change")} so far)`}.
+          <Message
+            text={link.obstacle.value ?? "The daemon is not answering. If you stopped it, run `rabbitholectl start`."}
+          />{" "}
+          Carry on: what you write is held in this browser and sent when it can be
+          {held > 0 && ` (${plural(held, "change")} so far)`}.
         </p>
       )}
       {agents.length > 0 && (
@@ -69,7 +83,9 @@ function Details({ link, onLeave }: { link: HoleLink; onLeave: () => void }) {
         </ul>
       )}
       {waiting.length > 0 && <p>{cardLink(waiting[0]?.id, plural(waiting.length, "ask"))} saved and waiting.</p>}
-      {!isLost && agents.length === 0 && waiting.length === 0 && <p>You can still ask. Your questions are saved until an agent comes.</p>}
+      {!isLost && agents.length === 0 && waiting.length === 0 && (
+        <p>You can still ask. Your questions are saved until an agent comes.</p>
+      )}
       {!isLost && <CallAnAgent />}
     </>
   );

@@ -47,7 +47,9 @@ export function SearchDialog({ onOtherHole }: { onOtherHole: ((hit: SearchHit) =
     event.preventDefault();
   };
 
-  const advice = !found.query.trim() ? "Search titles, questions, answers and notes." : `Nothing ${everywhere ? "in any hole" : "in this hole"} matches.`;
+  const advice = !found.query.trim()
+    ? "Search titles, questions, answers and notes."
+    : `Nothing ${everywhere ? "in any hole" : "in this hole"} matches.`;
   return (
     <Dialog label="Search" class="search" onClose={() => (dialog.value = undefined)}>
       <div class="search-field">
@@ -77,7 +79,15 @@ export function SearchDialog({ onOtherHole }: { onOtherHole: ((hit: SearchHit) =
       </div>
       <div id="hits" class="hits" role="listbox" aria-label="Matches" hidden={hits.length === 0}>
         {hits.map((hit, at) => (
-          <div key={at} id={`hit-${at}`} class="hit" role="option" aria-selected={at === index} onPointerMove={() => setIndex(at)} onClick={() => open(hit)}>
+          <div
+            key={at}
+            id={`hit-${at}`}
+            class="hit"
+            role="option"
+            aria-selected={at === index}
+            onPointerMove={() => setIndex(at)}
+            onClick={() => open(hit)}
+          >
             <HitSummary hit={hit} namesHole={hit.hole_id !== model.id} />
           </div>
         ))}

@@ -49,9 +49,19 @@ export function TopBar({ homeHref }: { homeHref: string | undefined }) {
             <Logo />
           </a>
         )}
-        <IconButton icon="outline" label="Outline" shortcut="O" pressed={outlineOpen.value} onClick={() => (outlineOpen.value = !outlineOpen.value)} />
+        <IconButton
+          icon="outline"
+          label="Outline"
+          shortcut="O"
+          pressed={outlineOpen.value}
+          onClick={() => (outlineOpen.value = !outlineOpen.value)}
+        />
         {renaming ? (
-          <TitleInput title={title} onRename={(next) => model.write({ type: "rename", body: { title: next } })} onEnd={() => setRenaming(false)} />
+          <TitleInput
+            title={title}
+            onRename={(next) => model.write({ type: "rename", body: { title: next } })}
+            onEnd={() => setRenaming(false)}
+          />
         ) : (
           <h1 class="wide-only" dir="auto" onDblClick={() => setRenaming(link !== undefined)}>
             {title}
@@ -65,11 +75,27 @@ export function TopBar({ homeHref }: { homeHref: string | undefined }) {
       </div>
       <div class="island top-tools">
         {link && <PresenceButton link={link} />}
-        <IconButton icon="search" label="Search" shortcut={`${MOD_LABEL} K`} onClick={() => (dialog.value = "search")} />
-        <IconButton icon={isReading ? "canvas" : "book"} label={isReading ? "Canvas" : "Reader"} shortcut="R" onClick={switchMode} />
+        <IconButton
+          icon="search"
+          label="Search"
+          shortcut={`${MOD_LABEL} K`}
+          onClick={() => (dialog.value = "search")}
+        />
+        <IconButton
+          icon={isReading ? "canvas" : "book"}
+          label={isReading ? "Canvas" : "Reader"}
+          shortcut="R"
+          onClick={switchMode}
+        />
         <MenuButton label="Menu" groups={menu} />
         {link && (
-          <button type="button" class="button done" title="Let the agents go. Everything stays saved." disabled={!hasAgents} onClick={() => void finishSession(workspace)}>
+          <button
+            type="button"
+            class="button done"
+            title="Let the agents go. Everything stays saved."
+            disabled={!hasAgents}
+            onClick={() => void finishSession(workspace)}
+          >
             Done
           </button>
         )}

@@ -32,7 +32,8 @@ export class ViewHistory {
     this.#lastSaved = JSON.stringify(workspace.view);
     this.#updateEntry();
     this.#stopWatching = effect(() => {
-      for (const source of [workspace.viewport.camera, workspace.mode, workspace.current, workspace.drawVersion]) void source.value;
+      for (const source of [workspace.viewport.camera, workspace.mode, workspace.current, workspace.drawVersion])
+        void source.value;
       clearTimeout(this.#saving);
       this.#saving = setTimeout(() => {
         this.#updateEntry();
@@ -73,7 +74,8 @@ export class ViewHistory {
     const card = workspace.model.card(linked.nodeId);
     if (!card) return showToast("That card is no longer in this hole.");
     workspace.show(card, { mode: linked.mode, landOn: linked.words });
-    if (linked.mode === "canvas" && !card.isDocked) workspace.viewport.jumpTo(workspace.viewport.readingCamera(card.box));
+    if (linked.mode === "canvas" && !card.isDocked)
+      workspace.viewport.jumpTo(workspace.viewport.readingCamera(card.box));
   }
 
   #goBack(): void {
@@ -84,7 +86,9 @@ export class ViewHistory {
   #address(): string {
     const { mode, current, model } = this.#workspace;
     const card = current.peek();
-    return this.#path + (!card || (card === model.root && mode.peek() === "canvas") ? "" : cardQuery(card.id, mode.peek()));
+    return (
+      this.#path + (!card || (card === model.root && mode.peek() === "canvas") ? "" : cardQuery(card.id, mode.peek()))
+    );
   }
 
   #updateEntry(): void {

@@ -61,7 +61,9 @@ export class Workspace {
   readonly current = computed(() => this.#trail.value.findLast((card) => this.model.has(card)) ?? this.model.root);
 
   /** Branches whose mark and edge stand out. */
-  readonly lit = computed(() => [this.current.value, this.walked.value, this.hovered.value].filter((card) => card !== undefined));
+  readonly lit = computed(() =>
+    [this.current.value, this.walked.value, this.hovered.value].filter((card) => card !== undefined),
+  );
 
   constructor(model: HoleModel) {
     this.model = model;
@@ -119,7 +121,12 @@ export class Workspace {
   }
 
   fitAll(): void {
-    this.viewport.fit(this.model.shown.peek().filter((card) => card.rect).map((card) => card.box));
+    this.viewport.fit(
+      this.model.shown
+        .peek()
+        .filter((card) => card.rect)
+        .map((card) => card.box),
+    );
   }
 
   /** Goes to a card, in a step that Back undoes. */
@@ -142,7 +149,8 @@ export class Workspace {
       return;
     }
     if (mode === "canvas") {
-      for (const each of card.trail) if (each.node.collapsed && (each !== card || landOn)) this.setCollapsed(each, false);
+      for (const each of card.trail)
+        if (each.node.collapsed && (each !== card || landOn)) this.setCollapsed(each, false);
       placeNewCards(this.model);
       this.viewport.show(card.box);
     }
@@ -163,7 +171,9 @@ export class Workspace {
       node_id: card?.id,
       scroll: (card && this.readerScrolls.get(card)) ?? 0,
       view: this.viewport.resting,
-      scrolls: Object.fromEntries(scrolled.slice(0, MOST_REMEMBERED_SCROLLS).map(({ id, scrollTop }) => [id, scrollTop])),
+      scrolls: Object.fromEntries(
+        scrolled.slice(0, MOST_REMEMBERED_SCROLLS).map(({ id, scrollTop }) => [id, scrollTop]),
+      ),
     };
   }
 
