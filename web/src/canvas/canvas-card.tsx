@@ -92,7 +92,10 @@ function CardScroller({ card }: { card: Card }) {
     card.scrollTop = scroller.current?.scrollTop ?? 0;
     workspace.redraw();
   };
-  const restoreScroll = () => scroller.current?.scrollTo({ top: card.scrollTop, behavior: "instant" });
+  const restoreScroll = () => {
+    // Scrolling forces a layout, which most cards can do without.
+    if (card.scrollTop > 0) scroller.current?.scrollTo({ top: card.scrollTop, behavior: "instant" });
+  };
 
   return (
     <div

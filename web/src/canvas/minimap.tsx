@@ -42,7 +42,7 @@ function Overview() {
       const context = painting.current && prepareCanvas(painting.current, MAP.w, MAP.h);
       if (!context) return;
       const frame = { x: MARGIN, y: MARGIN, w: MAP.w - 2 * MARGIN, h: MAP.h - 2 * MARGIN };
-      const colours = palette.peek();
+      const colours = { ...palette.peek(), accent: palette.peek().activeEdge };
       mapCamera.current = fit(bounds(cards.map(({ box }) => box)), frame);
       context.fillStyle = colours.background;
       context.fillRect(0, 0, MAP.w, MAP.h);

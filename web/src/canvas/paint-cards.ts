@@ -72,6 +72,16 @@ export function paintSpecks(
   for (const card of scene.picked) speck(card, 4);
 }
 
+/** Leaves only the outline of each speck. */
+export function hollowSpecks(context: CanvasRenderingContext2D, cards: readonly Card[], scene: Scene): void {
+  const { x, y, scale } = scene.camera;
+  context.fillStyle = scene.colours.card;
+  for (const { box } of cards) {
+    const [w, h] = [Math.floor(box.w * scale) - 2, Math.floor(box.h * scale - 0.5) - 2];
+    if (h > 0) context.fillRect(Math.round(box.x * scale + x) + 1, Math.round(box.y * scale + y) + 1, w, h);
+  }
+}
+
 function fillBox(context: CanvasRenderingContext2D, x: number, y: number, w: number, h: number): void {
   if (w < 2 * TITLED_WIDTH) return context.fillRect(x, y, w, h);
   context.beginPath();

@@ -4,7 +4,7 @@ import { type Camera, visibleRect } from "./camera";
 import { within } from "./culling";
 import { departureY, edgeBetween } from "./edges";
 import { bounds, grow, overlaps, type Size } from "./geometry";
-import { paintCard, paintSpecks } from "./paint-cards";
+import { hollowSpecks, paintCard, paintSpecks } from "./paint-cards";
 import type { Palette } from "./palette";
 
 /** With more cards than this in view, each is a speck and their edges would be a fog. */
@@ -13,6 +13,8 @@ const CROWD = 500;
 const LARGE_FAMILY = 24;
 /** An edge this long is drawn only while one of its ends is near. */
 const LONG_EDGE = 3000;
+/** Above this scale a speck is large enough to look like a card. */
+const HOLLOW_SCALE = 0.04;
 const DOT_SPACING = 32;
 
 export interface Scene {
@@ -36,6 +38,7 @@ export function paintScene(context: CanvasRenderingContext2D, scene: Scene): voi
   paintGround(context, scene);
   if (inView.length > CROWD) {
     paintSpecks(context, inView, scene);
+    if (camera.scale > HOLLOW_SCALE) hollowSpecks(context, inView, scene);
   } else {
     const width = camera.scale < 0.5 ? 1 : 1.5 * camera.scale;
     strokeEdges(context, camera, branchesToJoin(cards, view), colours.edge, width);

@@ -42,7 +42,7 @@ export function SearchDialog({ onOtherHole }: { onOtherHole: ((hit: SearchHit) =
     const next = event.key.startsWith("Arrow") ? stepInList(event.key, index, hits.length) : undefined;
     const hit = hits[index];
     if (next !== undefined) setIndex(next);
-    else if (event.key === "Enter" && hit) open(hit);
+    else if (event.key === "Enter" && hit && found.query === query) open(hit);
     else return;
     event.preventDefault();
   };
