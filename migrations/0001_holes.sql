@@ -39,6 +39,8 @@ CREATE TABLE nodes (
     unread        INTEGER NOT NULL DEFAULT 0,
     docked        INTEGER NOT NULL DEFAULT 0,
     checks        TEXT,
+    pdf           TEXT,
+    notices       TEXT,
     created_at    TEXT NOT NULL,
     -- The card whose deletion took this one to the trash.
     trashed_with  INTEGER,
@@ -47,6 +49,21 @@ CREATE TABLE nodes (
 CREATE INDEX nodes_by_hole ON nodes (hole_id, trashed_with);
 CREATE INDEX nodes_by_parent ON nodes (parent_key);
 CREATE INDEX notes_by_hole ON nodes (hole_id) WHERE kind = 'note';
+CREATE INDEX pdfs_without_text ON nodes (key) WHERE pdf ->> 'text' = 'extracting';
+
+-- A node's fields in the Node version's format, handed back on export.
+CREATE TABLE kept_for_export (
+    node_key INTEGER PRIMARY KEY REFERENCES nodes,
+    fields   TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE source_files (
+    hole_id   TEXT PRIMARY KEY REFERENCES holes,
+    path      TEXT NOT NULL,
+    following INTEGER NOT NULL,
+    stamp     TEXT NOT NULL,
+    problem   TEXT
+) STRICT;
 
 CREATE TABLE versions (
     node_key    INTEGER NOT NULL REFERENCES nodes,

@@ -1,6 +1,7 @@
 //! The daemon's shared state, and the one way to change it.
 
 use std::{
+    collections::HashMap,
     ops::{Deref, DerefMut},
     path::PathBuf,
     sync::Arc,
@@ -9,7 +10,7 @@ use std::{
 use parking_lot::Mutex;
 use rabbithole_home::Home;
 use rabbithole_wire::{Change, DaemonMessage};
-use tokio::sync::{Notify, OwnedMutexGuard, broadcast};
+use tokio::sync::{Notify, OwnedMutexGuard, broadcast, watch};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -50,6 +51,13 @@ pub struct App {
     pub feed: broadcast::Sender<Arc<Published>>,
     /// Signalled when cards may be missing from the search index.
     pub text_changed: Notify,
+    /// Signalled when a file that we react to may have changed.
+    pub files_changed: Notify,
+    /// True once those files have been looked at since the start.
+    pub files_checked: watch::Sender<bool>,
+    /// Files in our folder that were tried as holes of the Node version, and how they looked then.
+    pub passed_over: Mutex<HashMap<PathBuf, String>>,
+    pub cache_filled: Notify,
     pub shutdown: CancellationToken,
     settings: Mutex<Settings>,
 }
@@ -66,6 +74,10 @@ impl App {
             roster: Roster::new(),
             feed: broadcast::Sender::new(FEED_CAPACITY),
             text_changed: Notify::new(),
+            files_changed: Notify::new(),
+            files_checked: watch::Sender::new(false),
+            passed_over: Mutex::default(),
+            cache_filled: Notify::new(),
             shutdown: CancellationToken::new(),
             settings: Mutex::new(settings),
         }))
@@ -73,6 +85,14 @@ impl App {
 
     pub fn settings(&self) -> Settings {
         *self.settings.lock()
+    }
+
+    pub fn apply(&self, settings: Settings) {
+        if std::mem::replace(&mut *self.settings.lock(), settings) != settings {
+            tracing::info!("the settings have changed");
+            self.roster.changed.notify_one();
+            self.cache_filled.notify_one();
+        }
     }
 
     /// A consistent snapshot.

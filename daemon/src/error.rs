@@ -52,3 +52,9 @@ impl From<tokio::task::JoinError> for Error {
         Self::internal(error)
     }
 }
+
+impl From<rabbithole_library::Error> for Error {
+    fn from(error: rabbithole_library::Error) -> Self {
+        Self::new(error.code, error.message)
+    }
+}

@@ -63,7 +63,7 @@ pub fn base_url(text: Option<String>) -> Result<Option<String>> {
     }
 }
 
-fn is_web_address(url: &Url) -> bool {
+pub fn is_web_address(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
 }
 

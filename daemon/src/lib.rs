@@ -10,12 +10,14 @@ mod error;
 mod holes;
 mod http;
 mod input;
+mod pdfs;
 mod process;
 mod sessions;
 mod settings;
 mod stamps;
 mod store;
 mod text;
+mod transfer;
 mod web;
 
 pub use process::main;

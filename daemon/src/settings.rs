@@ -1,8 +1,8 @@
 //! `config.toml`.
 
-use std::{fs, io, path::Path, time::Duration};
+use std::{fs, io, time::Duration};
 
-use anyhow::Context;
+use rabbithole_home::Home;
 use serde::{Deserialize, Deserializer, de::Error};
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -20,6 +20,8 @@ pub struct Settings {
     pub session_timeout: Duration,
     #[serde(rename = "link_lifetime_seconds", deserialize_with = "seconds")]
     pub link_lifetime: Duration,
+    #[serde(rename = "staging_lifetime_seconds", deserialize_with = "seconds")]
+    pub staging_lifetime: Duration,
 }
 
 impl Default for Settings {
@@ -31,18 +33,42 @@ impl Default for Settings {
             silence: Duration::from_secs(4 * 60),
             session_timeout: Duration::from_secs(2 * 60 * 60),
             link_lifetime: Duration::from_secs(60 * 60),
+            staging_lifetime: Duration::from_secs(24 * 60 * 60),
         }
     }
 }
 
 impl Settings {
-    pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let parse = || match fs::read_to_string(path) {
-            Ok(text) => Ok(toml::from_str(text.trim_start_matches('\u{feff}'))?),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
-            Err(error) => Err(anyhow::Error::from(error)),
+    /// A bad edit keeps the last good settings, across a restart too: a typo must not cost a question.
+    pub fn load(home: &Home) -> Self {
+        let last_good = home.dir().join(".config.last-good");
+        let text = match fs::read_to_string(home.settings()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+            text => text,
         };
-        parse().with_context(|| format!("{} cannot be used. Correct it or remove it", path.display()))
+        let remembered = fs::read_to_string(&last_good).unwrap_or_default();
+        match text.map_err(|error| error.to_string()).and_then(|text| Ok((Self::parse(&text)?, text))) {
+            Ok((settings, text)) => {
+                if text != remembered {
+                    fs::write(last_good, text).ok();
+                }
+                settings
+            }
+            Err(cause) => {
+                let path = home.settings();
+                tracing::warn!("{} cannot be used, so the last good settings stay: {cause}", path.display());
+                Self::parse(&remembered).unwrap_or_default()
+            }
+        }
+    }
+
+    /// The error names the line without quoting it, since it may hold a key.
+    fn parse(text: &str) -> Result<Self, String> {
+        let text = text.trim_start_matches('\u{feff}');
+        toml::from_str(text).map_err(|error| {
+            let line = crate::text::markdown::line_at(text, error.span().map_or(0, |span| span.start)) + 1;
+            format!("line {line}: {}", error.message())
+        })
     }
 }
 

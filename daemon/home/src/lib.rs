@@ -89,6 +89,16 @@ impl Home {
         self.dir.join("files")
     }
 
+    /// Files in the middle of being read. Emptied at each start.
+    pub fn scratch(&self) -> PathBuf {
+        self.dir.join("scratch")
+    }
+
+    /// Images made for agents, which expire.
+    pub fn cache(&self) -> PathBuf {
+        self.dir.join("cache")
+    }
+
     pub fn backups(&self) -> PathBuf {
         self.dir.join("backups")
     }

@@ -2,22 +2,30 @@
 
 use std::sync::Arc;
 
-use rabbithole_wire::{AnswerOutcome, AnswerPart, AnswerReceipt, AskState, Change};
+use rabbithole_wire::{AnswerOutcome, AnswerPart, AnswerReceipt, AskState, Change, PdfText};
 
 use super::queue;
 use crate::{
     app::{App, Write},
     documents,
     error::{Error, Result},
-    holes::{assets, warnings},
-    input,
+    holes::{
+        assets::{self, Stored},
+        warnings,
+    },
+    input, pdfs,
     store::{AskRow, Durability, NodeRow},
 };
 
 pub async fn write(app: &Arc<App>, session_id: &str, mut part: AnswerPart) -> Result<AnswerReceipt> {
     part.title = input::title(part.title)?;
     part.base_url = input::base_url(part.base_url)?;
-    let stored = assets::store_files(app, part.assets.take()).await?;
+    let mut stored = assets::store_files(app, part.assets.take()).await?;
+    let mut transcription = None;
+    if let Some((text, figures)) = transcription_with_figures(app, &part).await? {
+        transcription = Some(text);
+        stored.extend(figures);
+    }
 
     let mut write = app.write(if part.partial { Durability::Committed } else { Durability::Synced }).await?;
     let session = write.session(session_id).await?.ok_or_else(|| unknown("session_id"))?;
@@ -50,11 +58,33 @@ pub async fn write(app: &Arc<App>, session_id: &str, mut part: AnswerPart) -> Re
     if part.partial {
         append(&mut write, &mut node, &ask, part).await?;
     } else {
-        let markdown = finish(&mut write, &mut node, ask, part).await?;
+        let markdown = finish(&mut write, &mut node, ask, part, transcription).await?;
         receipt.warnings = warnings::about(&mut write, &node.hole_id, &markdown).await?;
     }
     write.commit().await?;
     Ok(receipt)
+}
+
+/// If this part ends the transcription of a PDF, its whole text and the figures cut for it. Cutting is
+/// slow, so it comes before the writer's turn.
+async fn transcription_with_figures(app: &App, part: &AnswerPart) -> Result<Option<(String, Vec<Stored>)>> {
+    if part.partial {
+        return Ok(None);
+    }
+    let mut tx = app.read().await?;
+    let attempt = tx.attempt(&part.request_id).await?.filter(|attempt| attempt.finished_by.is_none());
+    let Some(attempt) = attempt else { return Ok(None) };
+    let node = tx.node_by_key(attempt.node_key).await?;
+    let Some(pdf) = pdfs::file_of(app, &mut tx, &node).await? else { return Ok(None) };
+    let streamed = tx.body(node.key).await?;
+    drop(tx);
+    let text = [streamed.as_str(), unsent(&streamed, &part.content)].concat();
+    pdfs::transcription::cut_figures(app, &pdf, &text).await.map(Some)
+}
+
+/// Models often end by sending everything again.
+fn unsent<'a>(streamed: &str, last: &'a str) -> &'a str {
+    last.strip_prefix(streamed).unwrap_or(last)
 }
 
 fn unknown(field: &str) -> Error {
@@ -79,10 +109,15 @@ async fn append(write: &mut Write, node: &mut NodeRow, ask: &AskRow, part: Answe
 }
 
 /// Returns the whole answer.
-async fn finish(write: &mut Write, node: &mut NodeRow, ask: AskRow, part: AnswerPart) -> Result<String> {
+async fn finish(
+    write: &mut Write,
+    node: &mut NodeRow,
+    ask: AskRow,
+    part: AnswerPart,
+    transcription: Option<String>,
+) -> Result<String> {
     let mut markdown = write.body(node.key).await?;
-    // Models often end by sending everything again.
-    let rest = part.content.strip_prefix(&markdown).unwrap_or(&part.content);
+    let rest = unsent(&markdown, &part.content);
     markdown.push_str(rest);
     input::content_size(markdown.len())?;
     if markdown.trim().is_empty() {
@@ -91,7 +126,10 @@ async fn finish(write: &mut Write, node: &mut NodeRow, ask: AskRow, part: Answer
     if !rest.is_empty() {
         write.announce(&node.hole_id, Change::Chunk { node_id: node.id.clone(), text: rest.to_owned() });
     }
-    if let Some(title) = part.title.filter(|_| !node.renamed) {
+    if let Some((pdf, text)) = node.pdf.as_mut().zip(transcription) {
+        (pdf.text, node.notices, markdown) = (PdfText::Transcribed, None, text);
+        node.revision += 1;
+    } else if let Some(title) = part.title.filter(|_| !node.renamed) {
         node.title = title;
     }
     node.base_url =

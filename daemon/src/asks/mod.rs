@@ -20,7 +20,7 @@ use crate::{
     text,
 };
 
-const PROVISIONAL_TITLE_CHARS: usize = 80;
+pub const PROVISIONAL_TITLE_CHARS: usize = 80;
 
 pub async fn ask(app: &Arc<App>, hole_id: &str, new: NewAsk) -> Result<Asked> {
     let node_id = input::id_or_new(new.id)?;
@@ -95,7 +95,7 @@ fn provisional_title(origin: &Origin) -> String {
 }
 
 /// Puts a card's question in the queue as a new request.
-pub async fn enqueue(
+async fn enqueue(
     write: &mut Write,
     node: &NodeRow,
     request_id: String,
@@ -137,6 +137,7 @@ pub async fn ask_again(app: &Arc<App>, hole_id: &str, node_id: &str, again: AskA
     }
     match node.kind {
         NodeKind::Answer => {}
+        NodeKind::Document if node.pdf.is_some() => {}
         NodeKind::Document => {
             return Err(Error::invalid("Nobody asked for this card. Ask a follow-up on it."));
         }

@@ -2,49 +2,83 @@
 
 mod budget;
 mod context;
+mod ingest;
 mod notes;
 mod prompts;
 mod reading;
 mod rehydration;
 
+use rabbithole_extract::Crop;
 use rabbithole_wire::{
-    Attachment, BranchRequest, Card, CheckReport, CloseReason, EVERY_HOLE, NodeKind, NodeStatus, Origin,
-    SessionClosed,
+    Attachment, BranchRequest, Card, CheckReport, CloseReason, EVERY_HOLE, Event, NodeKind, NodeStatus,
+    Origin, Region, SessionClosed,
 };
 
 use self::budget::{Budget, size};
-pub use self::{prompts::spell_out, reading::read};
+pub use self::{ingest::fit_ingest, prompts::spell_out, reading::read};
 use crate::{
     app::App,
     error::Result,
-    holes,
+    holes, pdfs,
     store::{AskRow, NodeRow, SessionRow, Tx},
     text,
 };
 
+const DEFAULT_BUDGET: usize = 24_000;
 const TITLE_CHARS: usize = 120;
 /// More of the parent than this is rarely worth its tokens. `read_rabbithole` has the rest.
 const PARENT_BYTES: usize = 8000;
 /// Room for the names of fields that are still to be added.
 const FIELD_NAMES: usize = 200;
 
-pub async fn branch_request(
+/// The request for the ask that a session holds, if it still holds one.
+pub async fn for_held_ask(app: &App, session: &SessionRow, budget: usize) -> Result<Option<Event>> {
+    let mut tx = app.read().await?;
+    let Some(ask) = tx.held_ask(&session.id).await? else { return Ok(None) };
+    let mut lineage = tx.lineage(ask.node_key).await?;
+    let Some(pdf) = lineage.iter().rposition(|node| node.pdf.is_some()).filter(|at| lineage.len() - at <= 3)
+    else {
+        return branch_request(app, &mut tx, session, &ask, lineage, None, budget).await.map(Some);
+    };
+
+    // Drawing pages takes time, and no snapshot is held meanwhile.
+    let file = pdfs::file_of(app, &mut tx, &lineage[pdf]).await?.unwrap_or_default();
+    drop(tx);
+    let Some(on_pdf) = lineage.get(pdf + 1) else {
+        let request = pdfs::transcription::request(app, session, &ask, lineage.remove(pdf), &file).await;
+        return Ok(Some(Event::ConvertRequest(request)));
+    };
+    let crop = pdfs::pictures::selected_by(app, &file, on_pdf).await;
+    let mut tx = app.read().await?;
+    if tx.held_ask(&session.id).await?.is_none_or(|held| held.request_id != ask.request_id) {
+        return Ok(None);
+    }
+    branch_request(app, &mut tx, session, &ask, lineage, crop, budget).await.map(Some)
+}
+
+/// `crop` is the part of a PDF's page that the ask, or its parent, was made on.
+async fn branch_request(
     app: &App,
     tx: &mut Tx,
     session: &SessionRow,
     ask: &AskRow,
+    mut lineage: Vec<NodeRow>,
+    crop: Option<(u32, Crop)>,
     budget: usize,
-) -> Result<BranchRequest> {
+) -> Result<Event> {
     let hole = holes::find(tx, &ask.hole_id).await?;
-    let mut lineage = tx.lineage(ask.node_key).await?;
     let node = lineage.pop().unwrap_or_default();
-    let origin = node.origin.clone().unwrap_or_default();
+    let mut origin = node.origin.clone().unwrap_or_default();
     // An ask that floats free is put as a follow-up on the root.
     if lineage.first().is_none_or(|top| top.id != hole.root_id) {
         lineage.insert(0, holes::find_node(tx, &hole.id, &hole.root_id).await?);
     }
     let parent = &lineage[lineage.len() - 1];
     let parent_body = tx.body(parent.key).await?;
+    let on_page = crop.as_ref().filter(|_| parent.pdf.is_some()).map(|(_, crop)| crop);
+    if let Some(crop) = on_page.filter(|_| origin.selected_text.is_empty()) {
+        origin.selected_text.clone_from(&crop.text);
+    }
 
     let mut request = BranchRequest {
         session_id: session.id.clone(),
@@ -57,13 +91,20 @@ pub async fn branch_request(
         saved: ask.saved,
         synthesis: origin.synthesis.is_some(),
         attachments: attachments(app, tx, &hole.id, &origin).await?,
+        region: crop
+            .as_ref()
+            .map(|(page, crop)| Region { page: *page, image_path: crop.image.path.display().to_string() }),
         ..BranchRequest::default()
     };
     let mut budget = Budget::new(budget.saturating_sub(size(&request) + FIELD_NAMES));
     request.question = budget.share(50, |part| part.text(&spell_out(&origin)));
     request.selected_text = budget.share(40, |part| part.text(&origin.selected_text));
     request.lineage = budget.share(15, |part| titles(part, &lineage));
-    request.context = budget.share(30, |part| part.text(context::around(&parent_body, &origin, part.left())));
+    request.context = budget.share(30, |part| {
+        part.text(
+            on_page.map_or_else(|| context::around(&parent_body, &origin, part.left()), |crop| &crop.context),
+        )
+    });
     let notes = notes::for_thread(tx, &hole.id, &lineage).await?;
     request.notes = some(budget.share(30, |part| notes::fit(part, notes)));
     request.checks = some(budget.share(10, |part| part.list(check_reports(&lineage))));
@@ -80,7 +121,7 @@ pub async fn branch_request(
     if !told.any(|card| card.id == parent.id) {
         request.parent = Budget::new(budget.left().min(PARENT_BYTES)).card(card(parent, parent_body));
     }
-    Ok(request)
+    Ok(Event::BranchRequest(Box::new(request)))
 }
 
 pub async fn session_closed(

@@ -3,7 +3,7 @@
 use rabbithole_wire::{Card, OutlineEntry, ReadQuery, Reading};
 
 use super::{
-    FIELD_NAMES, TITLE_CHARS,
+    DEFAULT_BUDGET, FIELD_NAMES, TITLE_CHARS,
     budget::{Budget, size},
     card, short_title,
 };
@@ -13,7 +13,6 @@ use crate::{
     holes, input, text,
 };
 
-const DEFAULT_BUDGET: usize = 24_000;
 /// Enough for every page to make progress.
 const SMALLEST_ROOM: usize = 1_500;
 const SMALLEST_ENTRY: usize = 80;

@@ -1,38 +1,119 @@
-//! Turning what a person brings into the markdown of a root card.
+//! The one pipeline that turns whatever a person brings into the markdown of a card.
 
-use std::path::Path;
+pub mod child;
+pub mod fetch;
+pub mod following;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use rabbithole_extract::{Format, ReadJob};
+use rabbithole_wire::{Pdf, PdfText};
+use serde_json::Value;
+use tempfile::TempDir;
 
 use crate::{
+    app::App,
     error::{Error, Result},
-    input,
-    text::markdown,
+    holes::assets::{self, Stored},
+    input, pdfs,
+    text::{self, markdown},
+    transfer,
 };
 
 /// Front matter keys that may hold a base URL, the first one winning.
 const BASE_URL_KEYS: [&str; 6] = ["base_url", "canonical", "canonical_url", "source_url", "url", "source"];
+const TITLE_CHARS: usize = 200;
 
+pub enum Source {
+    File(PathBuf),
+    Url(String),
+    /// A copy in a scratch folder, and the name that the person knows it by.
+    Upload {
+        path: PathBuf,
+        name: String,
+    },
+}
+
+#[derive(Default)]
 pub struct Document {
     pub title: Option<String>,
     pub markdown: String,
     pub base_url: Option<String>,
+    pub assets: Vec<Stored>,
+    pub notices: Vec<String>,
+    /// Its text is extracted later, so that its pages show at once.
+    pub pdf: Option<Pdf>,
+    pub kept_for_export: Option<Value>,
 }
 
 impl Document {
     pub fn from_markdown(markdown: String) -> Result<Self> {
         input::content_size(markdown.len())?;
-        Ok(Self { title: None, base_url: declared_base_url(&markdown), markdown })
+        Ok(Self { base_url: declared_base_url(&markdown), markdown, ..Self::default() })
     }
+}
+
+pub async fn read(app: &App, source: Source) -> Result<Document> {
+    let scratch = scratch(app)?;
+    let job = |path: &Path| ReadJob { inspect_only: true, ..ReadJob::new(path, scratch.path()) };
+    let job = match source {
+        Source::File(path) => ReadJob { collect_images: true, ..job(&path) },
+        Source::Upload { path, name } => ReadJob { name, ..job(&path) },
+        Source::Url(url) => {
+            let path = scratch.path().join("download");
+            let download = fetch::download(&url, &path).await?;
+            ReadJob {
+                name: fetch::file_name(&download.final_url),
+                media_type: download.media_type,
+                charset: download.charset,
+                source_url: Some(download.final_url),
+                ..job(&path)
+            }
+        }
+    };
+    let extracted = child::read(job.clone(), child::Pace::Awaited).await?;
+    let files = app.home.files();
+    tokio::task::spawn_blocking(move || keep(&files, &job, extracted)).await?
+}
+
+/// Stores the document's files, which are in a scratch folder so far.
+fn keep(files: &Path, job: &ReadJob, extracted: rabbithole_extract::Document) -> Result<Document> {
+    let stem = || Path::new(&job.name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
+    let mut document = Document {
+        title: input::given(extracted.title.clone().or_else(stem))
+            .map(|title| text::abbreviate(&title, TITLE_CHARS)),
+        base_url: declared_base_url(&extracted.markdown)
+            .or(input::base_url(extracted.base_url.clone()).ok().flatten()),
+        ..Document::default()
+    };
+    for asset in &extracted.assets {
+        document.assets.push(assets::store_file(files, &asset.name, &asset.path)?);
+    }
+    if extracted.format == Format::Pdf {
+        let (asset, file) = pdfs::store(files, &job.input)?;
+        let bytes = fs::metadata(files.join(&file)).map_err(Error::storage)?.len();
+        document.kept_for_export = Some(transfer::node_format::describe_pdf(&asset, bytes, &extracted.pages));
+        document.pdf = Some(Pdf {
+            asset: asset.clone(),
+            page_count: extracted.pages.len() as u32,
+            text: PdfText::Extracting,
+        });
+        document.assets.push((asset, file));
+    }
+    Ok(Document { markdown: extracted.markdown, notices: extracted.notes, ..document })
+}
+
+/// A folder that goes when it is dropped, or after a crash at the next start.
+pub fn scratch(app: &App) -> Result<TempDir> {
+    fs::create_dir_all(app.home.scratch())
+        .and_then(|()| TempDir::new_in(app.home.scratch()))
+        .map_err(Error::storage)
 }
 
 pub fn declared_base_url(text: &str) -> Option<String> {
     let mut values = BASE_URL_KEYS.iter().filter_map(|key| markdown::front_matter_value(text, key));
     values.find_map(|value| input::base_url(Some(value.to_owned())).ok().flatten())
-}
-
-pub async fn read_file(path: &Path) -> Result<Document> {
-    let text = tokio::fs::read_to_string(path).await.map_err(|error| {
-        Error::invalid(format!("{} cannot be read: {error}. Check the path.", path.display()))
-    })?;
-    let title = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
-    Ok(Document { title, ..Document::from_markdown(text)? })
 }

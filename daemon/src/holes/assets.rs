@@ -5,7 +5,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Write as _},
+    io::{self, Read},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -57,11 +57,22 @@ fn check_size(name: &str, bytes: u64) -> Result<()> {
     }
 }
 
-fn unreadable(asset: &AssetFile, cause: impl std::fmt::Display) -> Error {
-    let AssetFile { name, file_path } = asset;
-    Error::invalid(format!(
-        "The asset {name} cannot be read from {file_path}: {cause}. Check its `file_path`."
-    ))
+/// Opens a file that is fit to be an asset of that name.
+fn open(name: &str, path: &Path) -> Result<File> {
+    extension(name)?;
+    let unreadable = |cause: io::Error| {
+        let path = path.display();
+        Error::invalid(format!(
+            "The asset {name} cannot be read from {path}: {cause}. Check its `file_path`."
+        ))
+    };
+    // Opening a pipe would block, so the kind of file is checked first.
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(unreadable(io::Error::other("it is not a file")));
+    }
+    check_size(name, metadata.len())?;
+    File::open(path).map_err(unreadable)
 }
 
 /// Copies a caller's files in, but none of them unless all are acceptable.
@@ -76,35 +87,40 @@ pub async fn store_files(app: &App, assets: Option<Vec<AssetFile>>) -> Result<Ve
     let folder = app.home.files();
     tokio::task::spawn_blocking(move || {
         for asset in &assets {
-            extension(&asset.name)?;
-            let metadata = fs::metadata(&asset.file_path).map_err(|error| unreadable(asset, error))?;
-            if !metadata.is_file() {
-                return Err(unreadable(asset, "it is not a file"));
-            }
-            check_size(&asset.name, metadata.len())?;
+            open(&asset.name, Path::new(&asset.file_path))?;
         }
-        let store = |asset: &AssetFile| {
-            let content = fs::read(&asset.file_path).map_err(|error| unreadable(asset, error))?;
-            store_content(&folder, &asset.name, &content)
-        };
-        assets.iter().map(store).collect()
+        assets.iter().map(|asset| store_file(&folder, &asset.name, Path::new(&asset.file_path))).collect()
     })
     .await?
 }
 
+pub fn store_file(folder: &Path, name: &str, path: &Path) -> Result<Stored> {
+    store(folder, name, open(name, path)?)
+}
+
 pub fn store_content(folder: &Path, name: &str, content: &[u8]) -> Result<Stored> {
-    let file = format!("{:x}.{}", Sha256::digest(content), extension(name)?);
-    let write = || -> io::Result<()> {
+    extension(name)?;
+    check_size(name, content.len() as u64)?;
+    store(folder, name, content)
+}
+
+/// The copy is what is hashed, so the name is right even if the source is changing.
+fn store(folder: &Path, name: &str, mut content: impl Read) -> Result<Stored> {
+    let extension = extension(name)?;
+    let mut write = || -> io::Result<String> {
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(content)?;
-        draft.as_file().sync_all()?;
-        draft.persist(folder.join(&file))?;
-        File::open(folder)?.sync_all()
+        io::copy(&mut content, draft.as_file_mut())?;
+        let mut digest = Sha256::new();
+        io::copy(&mut draft.reopen()?, &mut digest)?;
+        let file = format!("{:x}.{extension}", digest.finalize());
+        if !folder.join(&file).exists() {
+            draft.as_file().sync_all()?;
+            draft.persist(folder.join(&file))?;
+            File::open(folder)?.sync_all()?;
+        }
+        Ok(file)
     };
-    if !folder.join(&file).exists() {
-        write().map_err(Error::storage)?;
-    }
-    Ok((name.to_owned(), file))
+    Ok((name.to_owned(), write().map_err(Error::storage)?))
 }
 
 pub async fn attach(write: &mut Write, hole_id: &str, stored: Vec<Stored>) -> Result<()> {
@@ -120,8 +136,6 @@ pub async fn attach(write: &mut Write, hole_id: &str, stored: Vec<Stored>) -> Re
 
 pub async fn upload(app: &Arc<App>, hole_id: &str, name: String, content: Vec<u8>) -> Result<()> {
     super::find(&mut app.read().await?, hole_id).await?;
-    extension(&name)?;
-    check_size(&name, content.len() as u64)?;
     let folder = app.home.files();
     let stored = tokio::task::spawn_blocking(move || store_content(&folder, &name, &content)).await??;
     let mut write = app.write(Durability::Synced).await?;

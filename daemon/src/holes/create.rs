@@ -2,54 +2,90 @@
 
 use std::{path::Path, sync::Arc};
 
-use rabbithole_wire::{Hole, NewHole, NodeKind};
+use rabbithole_wire::{HoleMade, NewHole, NodeKind};
 
 use super::assets;
 use crate::{
     app::App,
-    documents::{self, Document},
+    documents::{self, Document, Source, following},
     error::{Error, Result},
-    input, sessions, stamps,
+    input, pdfs, sessions, stamps,
     store::{Durability, HoleRow, NodeRow},
 };
 
-pub async fn create(app: &Arc<App>, new: NewHole) -> Result<Hole> {
+/// The document is the upload if there is one, else what `new` names.
+pub async fn create(app: &Arc<App>, new: NewHole, upload: Option<Source>) -> Result<HoleMade> {
     let hole_id = input::id_or_new(new.id)?;
     let title = input::title(new.title)?;
     let base_url = input::base_url(new.base_url)?;
-    let document = match (input::given(new.content), input::given(new.file_path)) {
-        (Some(content), _) => Document::from_markdown(content)?,
-        (None, Some(path)) => documents::read_file(Path::new(&path)).await?,
-        (None, None) => {
-            return Err(Error::invalid("A new hole needs a document. Give `content` or `file_path`."));
-        }
-    };
+    if app.read().await?.hole(&hole_id).await?.is_some() {
+        return made(app, &hole_id).await;
+    }
+    let mut file = None;
+    let mut document =
+        match (upload, input::given(new.content), input::given(new.file_path), input::given(new.url)) {
+            (Some(upload), ..) => documents::read(app, upload).await?,
+            (_, Some(content), ..) => Document::from_markdown(content)?,
+            (_, _, Some(path), _) => {
+                file = following::observe(Path::new(&path));
+                documents::read(app, Source::File(path.into())).await?
+            }
+            (.., Some(url)) => documents::read(app, Source::Url(url)).await?,
+            _ => {
+                return Err(Error::invalid(
+                    "A new hole needs a document. Give `content`, `file_path` or `url`.",
+                ));
+            }
+        };
     let title =
         title.or(document.title).ok_or_else(|| Error::invalid("A new hole needs a `title`. Give it one."))?;
-    let stored = assets::store_files(app, new.assets).await?;
+    document.assets.extend(pdfs::ingest::staged(app, new.ingest_id).await?);
+    document.assets.extend(assets::store_files(app, new.assets).await?);
 
     let mut write = app.write(Durability::Synced).await?;
-    if write.hole(&hole_id).await?.is_some() {
-        return write.counted_hole(&hole_id).await;
+    if write.hole(&hole_id).await?.is_none() {
+        let mut root = NodeRow::new(&hole_id, stamps::new_id(), None, NodeKind::Document, title.clone());
+        root.base_url = base_url.or(document.base_url);
+        root.notices = (!document.notices.is_empty()).then_some(document.notices);
+        root.pdf = document.pdf;
+        if let Some(agent) = &new.agent {
+            root.author = Some(sessions::name_agent(&mut write, agent).await?);
+        }
+        let (root_id, now) = (root.id.clone(), root.created_at.clone());
+        let hole = HoleRow {
+            id: hole_id.clone(),
+            title,
+            root_id,
+            created_at: now.clone(),
+            updated_at: now,
+            ..HoleRow::default()
+        };
+        write.insert_hole(&hole).await?;
+        write.insert_node(&mut root).await?;
+        write.settle(&mut root, &document.markdown, false).await?;
+        if let Some(kept) = &document.kept_for_export {
+            write.keep_for_export(root.key, kept).await?;
+        }
+        // Marks on a PDF are places on its pages, which another edition would fill with other words.
+        if let Some(file) = file.filter(|_| root.pdf.is_none()) {
+            following::begin(&mut write, &hole, &root, &document.markdown, file).await?;
+        }
+        assets::attach(&mut write, &hole_id, document.assets).await?;
+        super::announce(&mut write, &hole_id).await?;
+        write.commit().await?;
+        if let Some(pdf) = root.pdf {
+            pdfs::begin_text(app, root.key, pdf.page_count).await;
+        }
     }
-    let mut root = NodeRow::new(&hole_id, stamps::new_id(), None, NodeKind::Document, title.clone());
-    root.base_url = base_url.or(document.base_url);
-    if let Some(agent) = &new.agent {
-        root.author = Some(sessions::name_agent(&mut write, agent).await?);
+    made(app, &hole_id).await
+}
+
+async fn made(app: &App, hole_id: &str) -> Result<HoleMade> {
+    let mut tx = app.read().await?;
+    let hole = tx.counted_hole(hole_id).await?;
+    if hole.file.is_some() {
+        app.files_changed.notify_one();
     }
-    let hole = HoleRow {
-        id: hole_id,
-        title,
-        root_id: root.id.clone(),
-        created_at: root.created_at.clone(),
-        updated_at: root.created_at.clone(),
-        ..HoleRow::default()
-    };
-    write.insert_hole(&hole).await?;
-    write.insert_node(&mut root).await?;
-    write.settle(&mut root, &document.markdown, false).await?;
-    assets::attach(&mut write, &hole.id, stored).await?;
-    let hole = super::save(&mut write, &hole).await?;
-    write.commit().await?;
-    Ok(hole)
+    let warnings = tx.node(hole_id, &hole.root_id).await?.and_then(|root| root.notices);
+    Ok(HoleMade { hole, warnings })
 }

@@ -15,6 +15,7 @@ use serde_json::Value;
 pub use self::create::create;
 use crate::{
     app::{App, Write},
+    documents::following,
     error::{Error, Result},
     input,
     store::{Durability, HoleFilter, HoleRow, NodeRow, Tx},
@@ -26,7 +27,7 @@ const LARGEST_PAGE: usize = 1000;
 const VIEW_BYTES: usize = 64 << 10;
 
 /// A hole that may be in the trash.
-async fn find_anywhere(tx: &mut Tx, hole_id: &str) -> Result<HoleRow> {
+pub async fn find_anywhere(tx: &mut Tx, hole_id: &str) -> Result<HoleRow> {
     tx.hole(hole_id).await?.ok_or_else(|| {
         let id = text::abbreviate(hole_id, 80);
         Error::not_found(format!(
@@ -80,6 +81,10 @@ pub async fn outline(app: &App, hole_id: &str) -> Result<Outline> {
     let mut tx = app.read().await?;
     let seq = find(&mut tx, hole_id).await?.seq;
     let hole = tx.counted_hole(hole_id).await?;
+    // A change that no watch reported, as on a network drive, is caught here.
+    if hole.file.is_some() {
+        app.files_changed.notify_one();
+    }
     Ok(Outline {
         resume_prompt: hole.resume_prompt(),
         hole,
@@ -109,14 +114,19 @@ pub async fn edit(app: &Arc<App>, hole_id: &str, patch: HolePatch) -> Result<Hol
         }
         hole.title = title;
     }
-    let hole = save(&mut write, &hole).await?;
+    if let Some(following) = patch.following {
+        following::set(&mut write, hole_id, following).await?;
+    }
+    write.save_hole(&hole).await?;
+    let hole = announce(&mut write, hole_id).await?;
     write.commit().await?;
+    app.files_changed.notify_one();
     Ok(hole)
 }
 
-async fn save(write: &mut Write, hole: &HoleRow) -> Result<Hole> {
-    write.save_hole(hole).await?;
-    let hole = write.counted_hole(&hole.id).await?;
+/// Announces a hole as it now stands.
+pub async fn announce(write: &mut Write, hole_id: &str) -> Result<Hole> {
+    let hole = write.counted_hole(hole_id).await?;
     write.announce(&hole.hole_id, Change::Hole { hole: hole.clone() });
     Ok(hole)
 }

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rabbithole_wire::{Change, CloseReason, Hole};
 
-use super::{find, find_anywhere, no_such_node, save};
+use super::{announce, find, find_anywhere, no_such_node};
 use crate::{
-    app::App,
+    app::{App, Write},
     asks::queue,
     error::{Error, Result},
     sessions, stamps,
-    store::Durability,
+    store::{Durability, HoleRow},
 };
 
 pub async fn delete_hole(app: &Arc<App>, hole_id: &str) -> Result<Hole> {
@@ -20,19 +20,24 @@ pub async fn delete_hole(app: &Arc<App>, hole_id: &str) -> Result<Hole> {
     write.save_hole(&hole).await?;
     queue::release_trashed(&mut write).await?;
     sessions::close_hole(&mut write, hole_id, CloseReason::Deleted).await?;
-    let hole = save(&mut write, &hole).await?;
+    let hole = announce(&mut write, hole_id).await?;
     write.commit().await?;
     Ok(hole)
 }
 
 pub async fn restore_hole(app: &Arc<App>, hole_id: &str) -> Result<Hole> {
     let mut write = app.write(Durability::Synced).await?;
-    let mut hole = find_anywhere(&mut write, hole_id).await?;
-    hole.deleted_at = None;
-    let hole = save(&mut write, &hole).await?;
-    queue::offer_all(&mut write, hole_id).await?;
+    take_out_of_trash(&mut write, hole_id).await?;
+    let hole = announce(&mut write, hole_id).await?;
     write.commit().await?;
+    app.files_changed.notify_one();
     Ok(hole)
+}
+
+pub async fn take_out_of_trash(write: &mut Write, hole_id: &str) -> Result<()> {
+    let hole = find_anywhere(write, hole_id).await?;
+    write.save_hole(&HoleRow { deleted_at: None, ..hole }).await?;
+    queue::offer_all(write, hole_id).await
 }
 
 pub async fn delete_node(app: &Arc<App>, hole_id: &str, node_id: &str) -> Result<()> {

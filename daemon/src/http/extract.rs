@@ -1,13 +1,17 @@
 //! Requests into types and errors into responses, so that every failure has one shape.
 
+use std::path::Path;
+
 use axum::{
     body::Bytes,
     extract::{FromRequest, FromRequestParts, Request},
     http::{StatusCode, header, request::Parts},
     response::{IntoResponse, NoContent, Response},
 };
+use futures_util::TryStreamExt;
 use rabbithole_wire::{ApiError, ErrorCode, limits};
 use serde::{Serialize, de::DeserializeOwned};
+use tokio::io::AsyncWriteExt;
 
 use super::door;
 use crate::error::{Error, Result};
@@ -39,13 +43,13 @@ impl<T: Serialize> IntoResponse for Json<T> {
 }
 
 /// Refuses a body that says it is too long before reading any of it.
-pub fn check_length(request: &Request, most: usize) -> Result<()> {
+fn check_length(request: &Request, most: usize) -> Result<()> {
     let declared =
         door::text(request.headers(), header::CONTENT_LENGTH).and_then(|text| text.parse::<usize>().ok());
     if declared.is_some_and(|length| length > most) { Err(too_large(most)) } else { Ok(()) }
 }
 
-pub fn too_large(most: usize) -> Error {
+fn too_large(most: usize) -> Error {
     Error::too_large(format!("That is over the limit of {} MiB. Send something smaller.", most >> 20))
 }
 
@@ -55,6 +59,21 @@ pub async fn bytes(request: Request, most: usize) -> Result<Bytes> {
         StatusCode::PAYLOAD_TOO_LARGE => too_large(most),
         _ => unusable("body", rejection),
     })
+}
+
+/// Streams the body to a file, so that a large one takes no memory.
+pub async fn save(request: Request, path: &Path, most: usize) -> Result<()> {
+    check_length(&request, most)?;
+    let mut file = tokio::fs::File::create(path).await.map_err(Error::storage)?;
+    let (mut body, mut size) = (request.into_body().into_data_stream(), 0);
+    while let Some(bytes) = body.try_next().await.map_err(|error| unusable("body", error))? {
+        size += bytes.len();
+        if size > most {
+            return Err(too_large(most));
+        }
+        file.write_all(&bytes).await.map_err(Error::storage)?;
+    }
+    file.flush().await.map_err(Error::storage)
 }
 
 pub struct Query<T>(pub T);

@@ -7,7 +7,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use rabbithole_wire::{
-    Hole, HolePage, HolePatch, HoleQuery, NewHole, Outline, SearchHits, SearchQuery, limits,
+    Hole, HoleMade, HolePage, HolePatch, HoleQuery, NewHole, Outline, SearchHits, SearchQuery, limits,
 };
 use serde::Deserialize;
 use tower_http::services::ServeFile;
@@ -34,10 +34,10 @@ pub async fn create(
     State(app): Shared,
     Extension(door): Extension<Door>,
     Json(new): Json<NewHole>,
-) -> Reply<Hole> {
+) -> Reply<HoleMade> {
     door.allow_local_path(new.file_path.is_some())?;
     door.allow_assets(&new.assets)?;
-    holes::create(&app, new).await.map(Json)
+    holes::create(&app, new, None).await.map(Json)
 }
 
 pub async fn outline(State(app): Shared, Path(hole): Path<String>) -> Reply<Outline> {

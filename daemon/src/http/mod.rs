@@ -3,6 +3,7 @@
 mod agents;
 mod cards;
 mod daemon;
+mod documents;
 mod door;
 mod extract;
 mod holes;
@@ -34,6 +35,11 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/links", post(daemon::new_link))
         .route("/live", get(live::connect))
         .route("/search", get(holes::search))
+        .route("/uploads", post(documents::upload))
+        .route("/imports", post(documents::import))
+        .route("/imports/local", post(documents::import_local))
+        .route("/pdf-ingests", post(documents::ingest_pdf))
+        .route("/holes/{hole}/export", get(documents::export))
         .route("/holes", get(holes::list).post(holes::create))
         .route("/holes/{hole}", get(holes::outline).patch(holes::edit).delete(holes::delete))
         .route("/holes/{hole}/restore", post(holes::restore))

@@ -2,6 +2,7 @@
 
 mod listeners;
 mod logging;
+mod watching;
 
 use std::{
     fs::{self, File},
@@ -17,12 +18,13 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use crate::{
     app::{Addresses, App},
-    holes, http, sessions,
+    documents, holes, http, pdfs, sessions,
     settings::Settings,
 };
 
 /// How long requests under way get to finish at shutdown.
 const DRAIN: Duration = Duration::from_secs(3);
+const CATCH_UP: Duration = Duration::from_secs(5);
 
 /// Holds every hole and serves the canvas. The other programs start it when they need it.
 #[derive(Parser)]
@@ -37,6 +39,9 @@ struct Arguments {
     /// The second half of --detach.
     #[arg(long, hide = true)]
     detached: bool,
+    /// Parse one file for the daemon that started this process.
+    #[arg(long, hide = true)]
+    extract: bool,
 }
 
 pub fn main() -> ExitCode {
@@ -50,6 +55,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
+    if arguments.extract {
+        return documents::child::serve();
+    }
     let home = Home::locate(arguments.dir)?;
     if arguments.detach {
         return detach(&home);
@@ -66,6 +74,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         bail!("a daemon is already running in {}. `rabbitholectl stop` ends it", home.dir().display());
     }
     logging::start(&home);
+    fs::remove_dir_all(home.scratch()).ok();
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
     let result = runtime.block_on(serve(home, arguments.detached));
     runtime.shutdown_timeout(DRAIN);
@@ -86,11 +95,14 @@ async fn serve(home: Home, detached: bool) -> anyhow::Result<()> {
     // A file size limit should fail the write, as a full disk does, and not kill the daemon.
     let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
 
-    let settings = Settings::read(&home.settings())?;
+    let settings = Settings::load(&home);
     let port = listeners::port(settings.port.or(home.last_run().map(|run| run.port))).await?;
     let address = port.local_addr()?;
     let addresses = Addresses { origin: format!("http://{address}"), socket: home.socket()? };
     let app = App::open(home, settings, addresses).await?;
+    tokio::spawn(watching::watch(app.clone()));
+    // The first caller should find what changed while we were down, though not at any price.
+    tokio::time::timeout(CATCH_UP, app.files_checked.subscribe().wait_for(|checked| *checked)).await.ok();
     let socket = listeners::socket(&app.addresses.socket)?;
     let version = rabbithole_home::version().to_owned();
     tracing::info!("version {version} is serving {} as process {}", app.addresses.origin, std::process::id());
@@ -102,6 +114,8 @@ async fn serve(home: Home, detached: bool) -> anyhow::Result<()> {
         rustix::stdio::dup2_stderr(File::options().write(true).open("/dev/null")?)?;
     }
 
+    tokio::spawn(pdfs::resume_texts(app.clone()));
+    tokio::spawn(pdfs::cache::keep_tidy(app.clone()));
     tokio::spawn(sessions::keep_up(app.clone()));
     tokio::spawn(holes::search::keep_index(app.clone()));
     let stopping = async {

@@ -77,10 +77,7 @@ async fn look(app: &Arc<App>, session_id: &str, call: &Call<'_>, listen: &Listen
         return Ok(None);
     }
     // If the ask was stopped since the commit, that has woken this call too.
-    let mut tx = app.read().await?;
-    let Some(ask) = tx.held_ask(session_id).await? else { return Ok(None) };
-    let request = briefing::branch_request(app, &mut tx, &session, &ask, listen.budget).await?;
-    Ok(Some(Event::BranchRequest(Box::new(request))))
+    briefing::for_held_ask(app, &session, listen.budget).await
 }
 
 async fn tell_of_close(write: &mut Write, session: &SessionRow, call_id: &str) -> Result<()> {

@@ -18,7 +18,7 @@ use crate::{
     asks::queue::{self, Blame},
     error::Result,
     holes::{self, assets},
-    input,
+    input, pdfs,
     store::{Durability, SessionRow, Tx},
     text,
 };
@@ -28,7 +28,11 @@ const AGENT_NAME_CHARS: usize = 60;
 /// Continues the agent's session on a hole, or starts one.
 pub async fn open(app: &Arc<App>, open: OpenSession) -> Result<SessionOpened> {
     let scope = open.hole_id;
-    let stored = assets::store_files(app, open.assets.filter(|_| scope != EVERY_HOLE)).await?;
+    let mut stored = Vec::new();
+    if scope != EVERY_HOLE {
+        stored.extend(pdfs::ingest::staged(app, open.ingest_id).await?);
+        stored.extend(assets::store_files(app, open.assets).await?);
+    }
     let mut write =
         app.write(if stored.is_empty() { Durability::Committed } else { Durability::Synced }).await?;
 

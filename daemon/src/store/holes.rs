@@ -1,4 +1,4 @@
-use rabbithole_wire::Hole;
+use rabbithole_wire::{Hole, SourceFile};
 use serde_json::Value;
 use sqlx::{FromRow, query, query_as, query_scalar, types::Json};
 
@@ -22,10 +22,13 @@ struct CountedHole {
     hole: HoleRow,
     node_count: u32,
     saved_asks: u32,
+    path: Option<String>,
+    following: Option<bool>,
+    problem: Option<String>,
 }
 
 impl From<CountedHole> for Hole {
-    fn from(CountedHole { hole, node_count, saved_asks }: CountedHole) -> Self {
+    fn from(CountedHole { hole, node_count, saved_asks, path, following, problem }: CountedHole) -> Self {
         Self {
             hole_id: hole.id,
             title: hole.title,
@@ -35,6 +38,7 @@ impl From<CountedHole> for Hole {
             node_count: node_count as usize,
             saved_asks: saved_asks as usize,
             deleted_at: hole.deleted_at,
+            file: path.zip(following).map(|(path, following)| SourceFile { path, following, problem }),
         }
     }
 }
@@ -42,11 +46,11 @@ impl From<CountedHole> for Hole {
 macro_rules! select_counted {
     ($rest:literal) => {
         concat!(
-            "SELECT h.*,
+            "SELECT h.*, f.path, f.following, f.problem,
                  (SELECT count(*) FROM nodes WHERE hole_id = h.id AND trashed_with IS NULL) AS node_count,
                  (SELECT count(*) FROM asks a CROSS JOIN nodes n ON n.key = a.node_key
                   WHERE a.hole_id = h.id AND a.state = 'queued' AND n.trashed_with IS NULL) AS saved_asks
-             FROM holes h ",
+             FROM holes h LEFT JOIN source_files f ON f.hole_id = h.id ",
             $rest
         )
     };
@@ -103,7 +107,7 @@ impl Tx {
         // "~" sorts after every time.
         let (updated_at, id) = filter.after.unwrap_or(("~", ""));
         let holes: Vec<CountedHole> = query_as(select_counted!(
-            "WHERE (updated_at, id) < (?1, ?2) AND (deleted_at IS NOT NULL) = ?3
+            "WHERE (updated_at, h.id) < (?1, ?2) AND (deleted_at IS NOT NULL) = ?3
                AND NOT EXISTS (SELECT 1 FROM json_each(?4) WHERE instr(folded_title, value) = 0)
                AND (?5 IS NULL OR instr(id, ?5) = 1 OR folded_title = ?6)
              ORDER BY updated_at DESC, id DESC LIMIT ?7"

@@ -3,6 +3,7 @@
 mod access;
 mod asks;
 mod assets;
+mod files;
 mod holes;
 mod nodes;
 mod open;
@@ -19,6 +20,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 
 pub use self::{
     asks::AskRow,
+    files::FileRow,
     holes::{HoleFilter, HoleRow},
     nodes::{NodeKey, NodeRow},
     sessions::SessionRow,

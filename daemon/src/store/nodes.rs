@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 
 use rabbithole_wire::{
-    AgentRef, Ask, AskState, CheckResult, Node, NodeKind, NodeStatus, Origin, Placement, Rect,
+    AgentRef, Ask, AskState, CheckResult, Node, NodeKind, NodeStatus, Origin, Pdf, Placement, Rect,
 };
+use serde_json::Value;
 use sqlx::{FromRow, Row, query, query_as, query_scalar, sqlite::SqliteRow, types::Json};
 
 use super::{Tx, from_word, json_column, to_word};
@@ -33,6 +34,8 @@ pub struct NodeRow {
     pub unread: bool,
     pub docked: bool,
     pub checks: Option<BTreeMap<String, CheckResult>>,
+    pub pdf: Option<Pdf>,
+    pub notices: Option<Vec<String>>,
     pub created_at: String,
     pub trashed_with: Option<NodeKey>,
     /// Read from the ask's row while it is unanswered, and never saved from here.
@@ -98,6 +101,8 @@ impl FromRow<'_, SqliteRow> for NodeRow {
             unread: row.try_get("unread")?,
             docked: row.try_get("docked")?,
             checks: json_column(row, "checks")?,
+            pdf: json_column(row, "pdf")?,
+            notices: json_column(row, "notices")?,
             created_at: row.try_get("created_at")?,
             trashed_with: row.try_get("trashed_with")?,
             ask,
@@ -126,8 +131,20 @@ impl From<NodeRow> for Node {
             unread: row.unread,
             docked: row.docked,
             checks: row.checks,
+            pdf: row.pdf,
+            notices: row.notices,
             created_at: row.created_at,
         }
+    }
+}
+
+/// For an import. The hole, the parent, the body and the ask are the caller's to add.
+impl From<Node> for NodeRow {
+    fn from(node: Node) -> Self {
+        let Node { id, kind, title, origin, author, version, base_url, rect, .. } = node;
+        let Node { collapsed, unread, docked, checks, pdf, notices, created_at, .. } = node;
+        let row = Self { id, kind, title, origin, author, version, base_url, rect, ..Self::default() };
+        Self { collapsed, unread, docked, checks, pdf, notices, created_at, ..row }
     }
 }
 
@@ -161,7 +178,7 @@ impl Tx {
         query(
             "UPDATE nodes SET kind = ?, title = ?, renamed = ?, origin = ?, author = ?, version = ?,
                  version_count = ?, revision = ?, length = ?, base_url = ?, rect = ?, collapsed = ?,
-                 unread = ?, docked = ?, checks = ?
+                 unread = ?, docked = ?, checks = ?, pdf = ?, notices = ?
              WHERE key = ?",
         )
         .bind(to_word(node.kind))
@@ -179,6 +196,8 @@ impl Tx {
         .bind(node.unread)
         .bind(node.docked)
         .bind(node.checks.as_ref().map(Json))
+        .bind(node.pdf.as_ref().map(Json))
+        .bind(node.notices.as_ref().map(Json))
         .bind(node.key)
         .execute(self.db())
         .await?;
@@ -213,6 +232,26 @@ impl Tx {
             "WHERE n.hole_id = ? AND n.kind = 'note' AND +n.trashed_with IS NULL ORDER BY n.key"
         ));
         Ok(notes.bind(hole_id).fetch_all(self.db()).await?)
+    }
+
+    pub async fn pdfs_without_text(&mut self) -> Result<Vec<NodeKey>> {
+        Ok(query_scalar("SELECT key FROM nodes WHERE pdf ->> 'text' = 'extracting'")
+            .fetch_all(self.db())
+            .await?)
+    }
+
+    pub async fn keep_for_export(&mut self, key: NodeKey, fields: &Value) -> Result<()> {
+        query("INSERT INTO kept_for_export VALUES (?, ?)")
+            .bind(key)
+            .bind(Json(fields))
+            .execute(self.db())
+            .await?;
+        Ok(())
+    }
+
+    pub async fn kept_for_export(&mut self, key: NodeKey) -> Result<Option<Value>> {
+        let find = query_scalar::<_, Json<Value>>("SELECT fields FROM kept_for_export WHERE node_key = ?");
+        Ok(find.bind(key).fetch_optional(self.db()).await?.map(|json| json.0))
     }
 
     /// From the top of the tree down to this node.

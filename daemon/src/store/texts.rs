@@ -42,19 +42,39 @@ impl Tx {
 
     /// Stores the text of the node's current version in place of its chunks, and saves the node.
     pub async fn settle(&mut self, node: &mut NodeRow, markdown: &str, interrupted: bool) -> Result<()> {
-        query("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)")
-            .bind(node.key)
-            .bind(node.version)
-            .bind(&node.title)
-            .bind(node.author.as_ref().map(Json))
-            .bind(interrupted)
-            .bind(stamps::now())
-            .bind(markdown)
-            .execute(self.db())
-            .await?;
+        let (title, author) = (node.title.clone(), node.author.clone());
+        let version = Version {
+            version: node.version,
+            title,
+            markdown: markdown.into(),
+            author,
+            interrupted,
+            created_at: stamps::now(),
+        };
+        self.save_version(node.key, &version).await?;
         query("DELETE FROM chunks WHERE node_key = ?").bind(node.key).execute(self.db()).await?;
         node.length = markdown.len();
         self.save_node(node).await
+    }
+
+    pub async fn save_version(&mut self, key: NodeKey, version: &Version) -> Result<()> {
+        query("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)")
+            .bind(key)
+            .bind(version.version)
+            .bind(&version.title)
+            .bind(version.author.as_ref().map(Json))
+            .bind(version.interrupted)
+            .bind(&version.created_at)
+            .bind(&version.markdown)
+            .execute(self.db())
+            .await?;
+        Ok(())
+    }
+
+    pub async fn rewrite_version(&mut self, key: NodeKey, number: u32, markdown: &str) -> Result<()> {
+        let rewrite = query("UPDATE versions SET markdown = ? WHERE node_key = ? AND number = ?");
+        rewrite.bind(markdown).bind(key).bind(number).execute(self.db()).await?;
+        Ok(())
     }
 
     pub async fn forget_versions(&mut self, key: NodeKey) -> Result<()> {

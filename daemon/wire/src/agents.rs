@@ -41,6 +41,7 @@ pub struct OpenSession {
     pub hole_id: String,
     /// The agent has just made this hole, so it needs no rehydration.
     pub created: Option<bool>,
+    pub ingest_id: Option<String>,
     pub assets: Option<Vec<AssetFile>>,
 }
 

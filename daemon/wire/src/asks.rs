@@ -2,7 +2,7 @@
 
 use macro_rules_attribute::apply;
 
-use crate::{AgentRef, Rect};
+use crate::{AgentRef, PdfAnchor, Rect};
 
 #[apply(choice)]
 pub enum Lens {
@@ -24,6 +24,8 @@ pub struct Anchor {
     pub suffix: String,
     /// The markdown line, from 0, of the block where the selection starts.
     pub line: Option<usize>,
+    /// Set for a selection on the pages of a PDF, in place of the fields above.
+    pub pdf: Option<PdfAnchor>,
 }
 
 /// What a card grew from.
@@ -88,7 +90,7 @@ pub struct NewAsk {
     pub rect: Option<Rect>,
 }
 
-/// Asks an answered or stopped card again, or turns a note into an ask.
+/// Asks an answered or stopped card again, turns a note into an ask, or has a PDF transcribed.
 #[apply(record)]
 pub struct AskAgain {
     /// Becomes the `request_id`. Sending it again changes nothing.

@@ -10,6 +10,7 @@ use crate::{Lens, NodeKind, NodeStatus, is_false};
 #[serde(tag = "status", rename_all = "snake_case")]
 pub enum Event {
     BranchRequest(Box<BranchRequest>),
+    ConvertRequest(ConvertRequest),
     KeepListening { session_id: String, hole_id: String },
     AlreadyListening { session_id: String, hole_id: String },
     SessionClosed(SessionClosed),
@@ -40,12 +41,44 @@ pub struct BranchRequest {
     /// The cards to draw together in a synthesis.
     pub sources: Option<Vec<Card>>,
     pub attachments: Option<Vec<Attachment>>,
+    pub region: Option<Region>,
     pub notes: Option<Vec<Note>>,
     pub checks: Option<Vec<CheckReport>>,
     pub rehydration: Option<Rehydration>,
     /// Something here was cut to fit the budget.
     #[serde(default, skip_serializing_if = "is_false")]
     pub truncated: bool,
+}
+
+/// A picture of what was selected on a PDF's page.
+#[apply(record)]
+pub struct Region {
+    pub page: u32,
+    pub image_path: String,
+}
+
+/// The person wants a PDF's text version written from its pages.
+#[apply(record)]
+pub struct ConvertRequest {
+    pub session_id: String,
+    pub request_id: String,
+    pub hole_id: String,
+    pub node_id: String,
+    pub page_count: u32,
+    pub pages: Vec<PageImage>,
+    /// The PDF itself, for pages beyond those listed.
+    pub file_path: String,
+    pub rules: String,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub saved: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub truncated: bool,
+}
+
+#[apply(record)]
+pub struct PageImage {
+    pub n: u32,
+    pub image_path: String,
 }
 
 #[apply(record)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use macro_rules_attribute::apply;
 
-use crate::{Agent, Node};
+use crate::{Agent, Node, SourceFile};
 
 #[apply(record)]
 pub struct Hole {
@@ -18,6 +18,7 @@ pub struct Hole {
     pub saved_asks: usize,
     /// Set while the hole is in the trash.
     pub deleted_at: Option<String>,
+    pub file: Option<SourceFile>,
 }
 
 impl Hole {
@@ -41,6 +42,10 @@ pub struct NewHole {
     pub title: Option<String>,
     pub content: Option<String>,
     pub file_path: Option<String>,
+    /// A page or file to download. `content` outranks `file_path`, which outranks this.
+    pub url: Option<String>,
+    /// Attaches what `ingest_pdf` staged.
+    pub ingest_id: Option<String>,
     pub base_url: Option<String>,
     pub assets: Option<Vec<AssetFile>>,
     /// The agent that brought the document.
@@ -50,6 +55,8 @@ pub struct NewHole {
 #[apply(record)]
 pub struct HolePatch {
     pub title: Option<String>,
+    /// Stops or resumes following the file that the hole was opened from.
+    pub following: Option<bool>,
 }
 
 #[apply(record)]
@@ -118,4 +125,28 @@ pub struct SearchHit {
 #[apply(record)]
 pub struct SearchHits {
     pub hits: Vec<SearchHit>,
+}
+
+/// A piece of a document in the library.
+#[apply(record)]
+pub struct Passage {
+    /// Opens the document as a hole, at this place.
+    pub passage_id: String,
+    /// The URL, or the file's name.
+    pub source: String,
+    pub title: Option<String>,
+    pub heading: Option<String>,
+    pub page: Option<u32>,
+    /// In a recording, as `HH:MM:SS`.
+    pub time: Option<String>,
+    /// Markdown.
+    pub content: String,
+}
+
+/// Best first.
+#[apply(record)]
+pub struct Passages {
+    pub passages: Vec<Passage>,
+    /// Why the search was narrower than usual.
+    pub notice: Option<String>,
 }

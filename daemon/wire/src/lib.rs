@@ -35,6 +35,7 @@ macro_rules! message {
 mod agents;
 mod asks;
 mod daemon;
+mod documents;
 mod events;
 mod holes;
 pub mod library;
@@ -47,6 +48,7 @@ mod typescript;
 pub use agents::*;
 pub use asks::*;
 pub use daemon::*;
+pub use documents::*;
 pub use events::*;
 pub use holes::*;
 pub use live::*;

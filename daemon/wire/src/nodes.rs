@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use macro_rules_attribute::apply;
 
-use crate::{Agent, AgentRef, Ask, AssetFile, Origin};
+use crate::{Agent, AgentRef, Ask, AssetFile, Origin, Pdf};
 
 #[apply(choice)]
 #[derive(Default)]
@@ -77,6 +77,9 @@ pub struct Node {
     pub docked: bool,
     /// By block id.
     pub checks: Option<BTreeMap<String, CheckResult>>,
+    pub pdf: Option<Pdf>,
+    /// What was left out or guessed while reading the document.
+    pub notices: Option<Vec<String>>,
     pub created_at: String,
 }
 

@@ -19,9 +19,12 @@ fn the_canvas_has_the_current_types() {
     let declarations = declarations![
         serde_json::Value, Status, ErrorCode, ApiError, NewLink, Link, SignIn, SignedIn,
         Hole, AssetFile, NewHole, HolePatch, HoleQuery, HolePage, Outline, SearchQuery, SearchHit, SearchHits,
+        Passage, Passages,
         NodeKind, NodeStatus, Rect, CheckResult, Node, NewNode, NodeAdded, NodePatch, Placement, Layout,
         BodyQuery, Bodies, Version, Versions,
         Lens, Anchor, Origin, AskState, Ask, NewAsk, AskAgain, Readdress, Asked,
+        Upload, HoleMade, SourceFile, PdfText, Pdf, PdfMarkKind, PdfFragment, PdfAnchor,
+        ImportedHole, Imported, ExportFormat, ExportQuery, Snapshot,
         Agent, AgentRef, TabMessage, Change, Activity, Presence, DaemonMessage,
     ];
     let lines: Vec<&str> = declarations.lines().map(str::trim_end).collect();

@@ -4,7 +4,10 @@
 use std::{sync::Arc, time::Duration};
 
 use http_body_util::BodyExt;
-use hyper::{Method, body::Incoming};
+use hyper::{
+    Method,
+    body::{Bytes, Incoming},
+};
 use rabbithole_home::Home;
 use rabbithole_wire::path_segment;
 use tokio::sync::Mutex;
@@ -32,7 +35,7 @@ impl Lifeline {
     pub async fn hold(self: &Arc<Self>) -> Result<()> {
         let mut held = self.held.lock().await;
         if !*held {
-            let response = transport::open(&self.home, Method::GET, &self.route, Vec::new()).await?;
+            let response = transport::open(&self.home, Method::GET, &self.route, Bytes::new()).await?;
             *held = true;
             self.clone().rejoin_after(response.into_body());
         }

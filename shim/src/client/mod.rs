@@ -15,6 +15,7 @@ use std::{
 };
 
 pub use hyper::Method;
+use hyper::body::Bytes;
 use rabbithole_home::Home;
 use rabbithole_wire::{ApiError, Link, NewLink, Status, path_segment};
 use serde::{Serialize, de::DeserializeOwned};
@@ -114,6 +115,20 @@ impl Daemon {
         route: &str,
         body: impl Fn() -> B,
     ) -> Result<T> {
+        transport::decode(
+            &self.exchange(method.clone(), route, || transport::encode(&method, &body())).await?,
+        )
+    }
+
+    pub async fn upload<T: DeserializeOwned>(&self, route: &str, content: Bytes) -> Result<T> {
+        transport::decode(&self.exchange(Method::POST, route, || Ok(content.clone())).await?)
+    }
+
+    pub async fn download(&self, route: &str) -> Result<Bytes> {
+        self.exchange(Method::GET, route, || Ok(Bytes::new())).await
+    }
+
+    async fn exchange(&self, method: Method, route: &str, body: impl Fn() -> Result<Bytes>) -> Result<Bytes> {
         let mut failing_since = Instant::now();
         let mut must_start = !self.version_checked.load(Ordering::Relaxed);
         loop {
@@ -125,7 +140,7 @@ impl Daemon {
                 if let Some(lifeline) = &self.lifeline {
                     lifeline.hold().await?;
                 }
-                transport::call(&self.home, method.clone(), route, &body()).await
+                transport::exchange(&self.home, method.clone(), route, body()?).await
             };
             match attempt.await {
                 Err(Error::Gone(_)) if began.elapsed() > HEALTHY_AFTER => failing_since = Instant::now(),

@@ -27,7 +27,7 @@ fn failed(cause: impl std::fmt::Display) -> Error {
 }
 
 /// Dropping the response, or this future, closes the connection.
-pub async fn open(home: &Home, method: Method, route: &str, body: Vec<u8>) -> Result<Response<Incoming>> {
+pub async fn open(home: &Home, method: Method, route: &str, body: Bytes) -> Result<Response<Incoming>> {
     let socket = home.socket()?;
     let stream = UnixStream::connect(&socket).await.map_err(|error| match error.kind() {
         io::ErrorKind::PermissionDenied => {
@@ -42,10 +42,36 @@ pub async fn open(home: &Home, method: Method, route: &str, body: Vec<u8>) -> Re
         .method(method)
         .uri(format!("/api/v1{route}"))
         .header(header::HOST, "localhost")
-        .header(header::CONTENT_TYPE, "application/json")
-        .body(Full::new(Bytes::from(body)))
+        .body(Full::new(body))
         .map_err(|error| Error::Failed(format!("That cannot be sent ({error}). Check the ids in it.")))?;
     sender.send_request(request).await.map_err(gone)
+}
+
+pub fn encode(method: &Method, body: &impl Serialize) -> Result<Bytes> {
+    let body = if method == Method::GET { Vec::new() } else { serde_json::to_vec(body).map_err(failed)? };
+    // The daemon would hang up in mid-send, which looks like a crash.
+    if body.len() > limits::JSON_BODY_BYTES {
+        let most = limits::CONTENT_BYTES >> 20;
+        return Err(Error::Failed(format!("A card holds at most {most} MiB. Split the text.")));
+    }
+    Ok(body.into())
+}
+
+pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
+    serde_json::from_slice(if body.is_empty() { b"null" } else { body }).map_err(failed)
+}
+
+/// The body of a success.
+pub async fn exchange(home: &Home, method: Method, route: &str, body: Bytes) -> Result<Bytes> {
+    let (head, body) = open(home, method, route, body).await?.into_parts();
+    let body = body.collect().await.map_err(gone)?.to_bytes();
+    if head.status.is_success() {
+        return Ok(body);
+    }
+    match serde_json::from_slice::<ApiError>(&body).map_err(|_| failed(head.status))? {
+        refusal if refusal.code == ErrorCode::Restarting => Err(gone("it is shutting down")),
+        refusal => Err(Error::Refused(refusal)),
+    }
 }
 
 pub async fn call<T: DeserializeOwned>(
@@ -54,19 +80,5 @@ pub async fn call<T: DeserializeOwned>(
     route: &str,
     body: &impl Serialize,
 ) -> Result<T> {
-    let body = if method == Method::GET { Vec::new() } else { serde_json::to_vec(body).map_err(failed)? };
-    // The daemon would hang up in mid-send, which looks like a crash.
-    if body.len() > limits::JSON_BODY_BYTES {
-        let most = limits::CONTENT_BYTES >> 20;
-        return Err(Error::Failed(format!("A card holds at most {most} MiB. Split the text.")));
-    }
-    let (head, body) = open(home, method, route, body).await?.into_parts();
-    let body = body.collect().await.map_err(gone)?.to_bytes();
-    if head.status.is_success() {
-        return serde_json::from_slice(if body.is_empty() { b"null" } else { &body }).map_err(failed);
-    }
-    match serde_json::from_slice::<ApiError>(&body).map_err(|_| failed(head.status))? {
-        refusal if refusal.code == ErrorCode::Restarting => Err(gone("it is shutting down")),
-        refusal => Err(Error::Refused(refusal)),
-    }
+    decode(&exchange(home, method.clone(), route, encode(&method, body)?).await?)
 }

@@ -1,16 +1,16 @@
 //! Commands about holes.
 
-use std::{fmt::Write, io};
+use std::fmt::Write;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use rabbithole_wire::{
-    Asked, Bodies, BodyQuery, Hole, HolePage, HolePatch, HoleQuery, Lens, NewAsk, NewHole, NodeStatus,
-    Outline, SearchHits, SearchQuery, Settled, path_segment,
+    Asked, Bodies, BodyQuery, Hole, HolePage, HolePatch, HoleQuery, Lens, NewAsk, NodeStatus, Outline,
+    SearchHits, SearchQuery, Settled, path_segment,
 };
 use serde_json::{Value, json};
 
 use super::{
-    Ask, Browser, Open, Search,
+    Ask, Browser, Search,
     output::{Report, count, table},
 };
 use crate::{
@@ -76,7 +76,7 @@ async fn show_in_browser(daemon: &Daemon, hole_id: Option<&str>, options: Browse
     Ok(daemon.link(hole_id).await?)
 }
 
-async fn present(daemon: &Daemon, hole: Hole, options: Browser) -> Result<Report> {
+pub async fn present(daemon: &Daemon, hole: Hole, options: Browser) -> Result<Report> {
     let url = show_in_browser(daemon, Some(&hole.hole_id), options).await?;
     let prompt = hole.resume_prompt();
     Ok(Report {
@@ -87,21 +87,6 @@ async fn present(daemon: &Daemon, hole: Hole, options: Browser) -> Result<Report
         ),
         json: json!({ "hole_id": hole.hole_id, "url": url, "saved_asks": hole.saved_asks, "resume_prompt": prompt }),
     })
-}
-
-pub async fn open(daemon: &Daemon, open: Open) -> Result<Report> {
-    let mut new = NewHole { id: Some(new_id()), title: open.title, ..NewHole::default() };
-    if open.source == "-" {
-        let content =
-            io::read_to_string(io::stdin()).context("stdin is not UTF-8 text. Open the file by name")?;
-        let first_line =
-            content.lines().map(|line| line.trim_matches(['#', ' ', '-'])).find(|line| !line.is_empty());
-        new.title = new.title.or(first_line.map(|line| line.chars().take(80).collect()));
-        new.content = Some(content);
-    } else {
-        new.file_path = Some(crate::full_path(&open.source)?);
-    }
-    present(daemon, daemon.post("/holes", &new).await?, open.browser).await
 }
 
 pub async fn resume(daemon: &Daemon, name: Option<String>, options: Browser) -> Result<Report> {
@@ -227,7 +212,8 @@ pub async fn search(daemon: &Daemon, search: Search) -> Result<Report> {
 
 pub async fn rename(daemon: &Daemon, name: &str, title: String) -> Result<Report> {
     let route = hole_route(&find(daemon, name).await?.hole_id, "");
-    let hole: Hole = daemon.send(Method::PATCH, &route, &HolePatch { title: Some(title) }).await?;
+    let hole: Hole =
+        daemon.send(Method::PATCH, &route, &HolePatch { title: Some(title), following: None }).await?;
     Ok(Report { text: format!("Renamed to {}.", hole.title), json: json!(hole) })
 }
 

@@ -1,6 +1,7 @@
 //! `rabbitholectl`: the front door for people and scripts.
 
 mod daemon;
+mod files;
 mod holes;
 mod output;
 
@@ -58,6 +59,10 @@ enum Command {
     Delete { hole: String },
     /// Bring a hole back from the trash
     Restore { hole: String },
+    /// Take in a hole's JSON, a .rabbithole file, an exported page, or a folder of them
+    Import { path: PathBuf },
+    /// Write a hole to a file
+    Export(Export),
     /// Say whether the daemon runs, without starting it
     Status,
     /// Start the daemon
@@ -73,7 +78,7 @@ enum Command {
 
 #[derive(Args)]
 struct Open {
-    /// A file, or - for markdown on stdin
+    /// A file, an http(s) address, or - for stdin
     source: String,
     /// [default: the document's own]
     #[arg(long)]
@@ -117,6 +122,37 @@ enum Lens {
 }
 
 #[derive(Args)]
+struct Export {
+    hole: String,
+    #[arg(long, default_value = "rabbithole")]
+    format: Format,
+    /// The file to write, or - for stdout. For obsidian, a folder
+    #[arg(short, long, value_name = "PATH")]
+    output: PathBuf,
+    /// Put your notes in an html export too
+    #[arg(long, conflicts_with = "no_notes")]
+    notes: bool,
+    /// Leave your notes out, whatever the format
+    #[arg(long)]
+    no_notes: bool,
+    /// For obsidian, replace files of the same names
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// Everything, for another Rabbithole to import
+    Rabbithole,
+    /// One page that works offline
+    Html,
+    /// One document
+    Markdown,
+    /// Linked notes and a canvas
+    Obsidian,
+}
+
+#[derive(Args)]
 struct Search {
     #[arg(required = true)]
     words: Vec<String>,
@@ -144,7 +180,7 @@ pub fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("rabbitholectl: {}", output::printable(&format!("{error:#}")));
+            output::warn([format!("{error:#}")]);
             ExitCode::FAILURE
         }
     }
@@ -152,7 +188,7 @@ pub fn main() -> ExitCode {
 
 async fn run(daemon: &Daemon, command: Command) -> anyhow::Result<Report> {
     match command {
-        Command::Open(open) => holes::open(daemon, open).await,
+        Command::Open(open) => files::open(daemon, open).await,
         Command::Resume { hole, browser } => holes::resume(daemon, hole, browser).await,
         Command::List { trash } => holes::list(daemon, trash).await,
         Command::Show { hole } => holes::show(daemon, &hole).await,
@@ -162,6 +198,8 @@ async fn run(daemon: &Daemon, command: Command) -> anyhow::Result<Report> {
         Command::Rename { hole, title } => holes::rename(daemon, &hole, title).await,
         Command::Delete { hole } => holes::delete(daemon, &hole).await,
         Command::Restore { hole } => holes::restore(daemon, &hole).await,
+        Command::Import { path } => files::import(daemon, path).await,
+        Command::Export(export) => files::export(daemon, export).await,
         Command::Status => Ok(daemon::report(daemon.status().await?)),
         Command::Start => Ok(daemon::report(Some(daemon.get("/status").await?))),
         Command::Stop => daemon::stop(daemon).await,

@@ -11,7 +11,13 @@ pub struct Report {
 }
 
 impl Report {
+    /// For a command that has used stdout itself.
+    pub const SILENT: Self = Self { json: Value::Null, text: String::new() };
+
     pub fn print(self, as_json: bool) -> io::Result<()> {
+        if self.json.is_null() {
+            return Ok(());
+        }
         let output = if as_json { format!("{:#}", self.json) } else { printable(self.text.trim_end()) };
         writeln!(io::stdout(), "{output}")
     }
@@ -20,6 +26,12 @@ impl Report {
 /// Documents are untrusted, and a terminal obeys control characters.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "")
+}
+
+pub fn warn(messages: impl IntoIterator<Item = String>) {
+    for message in messages {
+        eprintln!("rabbitholectl: {}", printable(&message));
+    }
 }
 
 pub fn count(number: usize, noun: &str) -> String {

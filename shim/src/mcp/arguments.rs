@@ -1,5 +1,5 @@
-//! A tool's arguments as models really send them: `"true"`, arrays as JSON text, and `""` or `null`
-//! for whatever they did not mean to give.
+//! A tool's arguments as models really send them: `"true"`, arrays as JSON text, and `""`, `null`, `[]`
+//! or `0` for whatever they did not mean to give.
 
 use anyhow::{Context, Result, anyhow, bail};
 use rabbithole_wire::AssetFile;
@@ -9,9 +9,12 @@ pub struct Arguments(pub Map<String, Value>);
 
 impl Arguments {
     fn given(&self, name: &str) -> Option<&Value> {
-        self.0
-            .get(name)
-            .filter(|value| !value.is_null() && value.as_str().is_none_or(|text| !text.trim().is_empty()))
+        self.0.get(name).filter(|value| match value {
+            Value::Null => false,
+            Value::String(text) => !text.trim().is_empty(),
+            Value::Array(items) => !items.is_empty(),
+            _ => true,
+        })
     }
 
     /// Exactly as sent, since a chunk may be nothing but a line break.
@@ -26,7 +29,8 @@ impl Arguments {
     }
 
     pub fn text(&self, name: &str) -> Result<Option<String>> {
-        Ok(Some(self.verbatim(name)?.trim().to_owned()).filter(|text| !text.is_empty()))
+        let is_filler = self.given(name).is_none_or(|value| *value == 0 || *value == false);
+        Ok(if is_filler { None } else { Some(self.verbatim(name)?.trim().to_owned()) })
     }
 
     /// `source` says where the agent can get it.
@@ -60,7 +64,7 @@ impl Arguments {
         let Some(value) = self.given("assets") else { return Ok(None) };
         let items = match unwrap_json(value) {
             Value::Array(items) => items,
-            Value::Null | Value::Bool(false) => Vec::new(),
+            Value::Null | Value::Bool(false) | Value::Number(_) => Vec::new(),
             single => vec![single],
         };
         let mut assets = Vec::new();

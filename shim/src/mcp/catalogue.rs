@@ -3,7 +3,7 @@
 //! Schemas are flat, with one plain type a field, because hosts drop or mangle anything else. Hosts
 //! cut descriptions at 2 KB, and Codex shows only the first 250 characters of the instructions.
 
-use rmcp::model::{Tool, ToolAnnotations};
+use rmcp::model::{MetaObject, Tool, ToolAnnotations};
 use serde_json::{Map, Value, json};
 
 pub const INSTRUCTIONS: &str = include_str!("descriptions/instructions.md");
@@ -55,24 +55,40 @@ fn object(required: &[&str], fields: Vec<Field>) -> Map<String, Value> {
 enum Effect {
     Reads,
     Adds,
+    Listens,
 }
 
 fn tool(name: &'static str, description: &'static str, effect: Effect, schema: Map<String, Value>) -> Tool {
     // Codex asks for approval of every call unless a tool says that it is neither.
     let annotations =
         ToolAnnotations::new().destructive(false).open_world(false).read_only(effect == Effect::Reads);
-    Tool::new(name, description.trim(), schema).with_annotations(annotations)
+    let tool = Tool::new(name, description.trim(), schema).with_annotations(annotations);
+    // Claude Code hides a tool behind a search unless it says this.
+    let always_load = MetaObject::from(Map::from_iter([("anthropic/alwaysLoad".into(), true.into())]));
+    if effect == Effect::Listens { tool.with_meta(always_load) } else { tool }
 }
 
 pub fn tools() -> Vec<Tool> {
-    vec![open_rabbithole(), answer_branch(), list_rabbitholes(), read_rabbithole(), add_to_rabbithole()]
+    vec![
+        open_rabbithole(),
+        answer_branch(),
+        list_rabbitholes(),
+        read_rabbithole(),
+        add_to_rabbithole(),
+        ingest_pdf(),
+    ]
 }
 
 fn open_rabbithole() -> Tool {
     let fields = vec![
         text("title", "A new hole's title."),
         text("content", "A new hole's document, in markdown."),
-        text("file_path", "A local file to open instead of content."),
+        text(
+            "file_path",
+            "A local file to open instead of content: markdown, text, code, PDF, HTML, Office, EPUB or CSV.",
+        ),
+        text("url", "A web page or file to download and open instead of content."),
+        text("ingest_id", "From ingest_pdf: attaches the images it staged."),
         base_url(),
         assets(),
         text("hole_id", "Resume or go on listening to this hole, with no content. \"*\" serves every hole."),
@@ -86,7 +102,7 @@ fn open_rabbithole() -> Tool {
     tool(
         "open_rabbithole",
         include_str!("descriptions/open_rabbithole.md"),
-        Effect::Adds,
+        Effect::Listens,
         object(&[], fields),
     )
 }
@@ -102,7 +118,7 @@ fn answer_branch() -> Tool {
         assets(),
     ];
     let schema = object(&["session_id", "request_id", "content"], fields);
-    tool("answer_branch", include_str!("descriptions/answer_branch.md"), Effect::Adds, schema)
+    tool("answer_branch", include_str!("descriptions/answer_branch.md"), Effect::Listens, schema)
 }
 
 fn list_rabbitholes() -> Tool {
@@ -139,4 +155,17 @@ fn add_to_rabbithole() -> Tool {
     let description = "Add a card that nobody asked for on the canvas, such as a source, a correction or something \
                        requested in chat. It does not block. To answer a branch_request, use answer_branch.";
     tool("add_to_rabbithole", description, Effect::Adds, object(&["hole_id", "title", "content"], fields))
+}
+
+fn ingest_pdf() -> Tool {
+    let fields = vec![
+        text("file_path", "The local PDF."),
+        text("hole_id", "Attach the images to this hole at once."),
+        text("pages", "One page or a range, such as \"3\" or \"1-20\". The first 40 unless given."),
+        field("include_text", "boolean", "Return each page's text too. True unless given."),
+    ];
+    let description = "Turn a PDF's pages and embedded figures into images that you can read at image_path and show \
+                       with ![alt](asset:NAME), with each page's text. Pass the ingest_id to open_rabbithole with a \
+                       document that you write. To show the PDF itself, just give open_rabbithole its file_path.";
+    tool("ingest_pdf", description, Effect::Adds, object(&["file_path"], fields))
 }

@@ -94,7 +94,7 @@ impl Listener<'_> {
     fn instruction(&self, status: &str, event: &Value) -> String {
         match status {
             "keep_listening" => format!(
-                "No question yet, which is normal. {} Pass this `cursor` along, and do not end your turn.",
+                "No question yet, which is normal. {} Pass this `cursor` along.",
                 listen_again(self.scope)
             ),
             "already_listening" => {
@@ -105,6 +105,7 @@ impl Listener<'_> {
                  call open_rabbithole with hole_id {:?}.",
                 self.scope
             ),
+            "convert_request" => "Follow the `rules`, and send the text with answer_branch.".into(),
             _ if event["truncated"] == true || event["rehydration"]["truncated"] == true => {
                 "Answer with answer_branch. Parts marked `truncated` were cut to fit; read_rabbithole has the rest.".into()
             }

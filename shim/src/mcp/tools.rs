@@ -11,8 +11,8 @@ use std::{
 use anyhow::{Result, bail};
 use rabbithole_home::Home;
 use rabbithole_wire::{
-    Agent, AnswerOutcome, AnswerPart, AnswerReceipt, EVERY_HOLE, Hole, HolePage, HoleQuery, NewHole, NewNode,
-    NodeAdded, OpenSession, ReadQuery, SessionOpened, path_segment,
+    Agent, AnswerOutcome, AnswerPart, AnswerReceipt, EVERY_HOLE, HoleMade, HolePage, HoleQuery, IngestPdf,
+    NewHole, NewNode, NodeAdded, OpenSession, ReadQuery, SessionOpened, path_segment,
 };
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -30,6 +30,7 @@ use crate::{
 
 const FROM_THE_REQUEST: &str = "Copy it from the branch_request that you are answering.";
 const FROM_THE_LIST: &str = "list_rabbitholes shows the ids.";
+const MOST_WARNINGS: usize = 4;
 const LISTED_TITLE_CHARS: usize = 200;
 
 /// One call of a tool.
@@ -83,6 +84,7 @@ impl Shim {
             "list_rabbitholes" => self.list(arguments, call).await,
             "read_rabbithole" => self.read(arguments, call).await,
             "add_to_rabbithole" => self.add(arguments, call).await,
+            "ingest_pdf" => self.ingest_pdf(arguments, call).await,
             _ => bail!("There is no tool called {tool}. Start with open_rabbithole."),
         }
     }
@@ -90,9 +92,14 @@ impl Shim {
     async fn open(&self, arguments: &Arguments, call: &Call) -> Result<Value> {
         let focus = arguments.flag("focus")? == Some(true);
         let mut open = OpenSession { id: new_id(), agent: call.agent.clone(), ..OpenSession::default() };
-        match arguments.text("hole_id")? {
-            Some(hole_id) => (open.hole_id, open.assets) = (hole_id, arguments.assets()?),
-            None => (open.hole_id, open.created) = (self.create(arguments, call).await?, Some(true)),
+        let mut warnings = Vec::new();
+        if let Some(hole_id) = arguments.text("hole_id")? {
+            (open.hole_id, open.assets, open.ingest_id) =
+                (hole_id, arguments.assets()?, arguments.text("ingest_id")?);
+        } else {
+            let made = self.create(arguments, call).await?;
+            (open.hole_id, open.created) = (made.hole.hole_id, Some(true));
+            warnings.extend(made.warnings.into_iter().flatten().take(MOST_WARNINGS));
         }
         let session: SessionOpened = self.daemon.post("/sessions", &open).await?;
         let listener = Listener { shim: self, call, session_id: &session.session_id, scope: &open.hole_id };
@@ -107,15 +114,17 @@ impl Shim {
                 return Ok(listener.pass_on(url));
             }
         }
-        listener.listen(Vec::new()).await
+        listener.listen(warnings).await
     }
 
-    async fn create(&self, arguments: &Arguments, call: &Call) -> Result<String> {
+    async fn create(&self, arguments: &Arguments, call: &Call) -> Result<HoleMade> {
         let mut new = NewHole {
             id: None,
             title: arguments.text("title")?,
             content: Some(arguments.verbatim("content")?),
             file_path: arguments.path("file_path")?,
+            url: arguments.text("url")?,
+            ingest_id: arguments.text("ingest_id")?,
             base_url: arguments.text("base_url")?,
             assets: arguments.assets()?,
             agent: Some(call.agent.clone()),
@@ -126,7 +135,7 @@ impl Shim {
         (serde_json::to_string(&new)?, file.map(|file| (file.len(), file.modified().ok())))
             .hash(&mut fingerprint);
         new.id = Some(self.memory().created.entry(fingerprint.finish()).or_insert_with(new_id).clone());
-        Ok(self.daemon.post::<Hole>("/holes", &new).await?.hole_id)
+        Ok(self.daemon.post("/holes", &new).await?)
     }
 
     async fn answer(&self, arguments: &Arguments, call: &Call) -> Result<Value> {
@@ -207,6 +216,18 @@ impl Shim {
             budget: Some(call.budget),
         };
         Ok(self.daemon.get(&with_query(&route, &query)).await?)
+    }
+
+    async fn ingest_pdf(&self, arguments: &Arguments, call: &Call) -> Result<Value> {
+        let ingest = IngestPdf {
+            id: Some(format!("ingest-{}", new_id())),
+            file_path: crate::full_path(arguments.required("file_path", "Give the path of a local PDF.")?)?,
+            hole_id: arguments.text("hole_id")?,
+            pages: arguments.text("pages")?,
+            include_text: arguments.flag("include_text")?,
+            budget: Some(call.budget),
+        };
+        Ok(self.daemon.post("/pdf-ingests", &ingest).await?)
     }
 
     async fn add(&self, arguments: &Arguments, call: &Call) -> Result<Value> {

@@ -42,7 +42,7 @@ saved_asks: number,
 /**
  * Set while the hole is in the trash.
  */
-deleted_at?: string, };
+deleted_at?: string, file?: SourceFile, };
 
 /**
  * A file on the daemon's machine to copy into a hole.
@@ -53,13 +53,25 @@ export type NewHole = {
 /**
  * Becomes the `hole_id`. Sending it again returns the same hole.
  */
-id?: string, title?: string, content?: string, file_path?: string, base_url?: string, assets?: Array<AssetFile>,
+id?: string, title?: string, content?: string, file_path?: string,
+/**
+ * A page or file to download. `content` outranks `file_path`, which outranks this.
+ */
+url?: string,
+/**
+ * Attaches what `ingest_pdf` staged.
+ */
+ingest_id?: string, base_url?: string, assets?: Array<AssetFile>,
 /**
  * The agent that brought the document.
  */
 agent?: Agent, };
 
-export type HolePatch = { title?: string, };
+export type HolePatch = { title?: string,
+/**
+ * Stops or resumes following the file that the hole was opened from.
+ */
+following?: boolean, };
 
 export type HoleQuery = {
 /**
@@ -104,6 +116,36 @@ line?: number, };
  * Best first.
  */
 export type SearchHits = { hits: Array<SearchHit>, };
+
+/**
+ * A piece of a document in the library.
+ */
+export type Passage = {
+/**
+ * Opens the document as a hole, at this place.
+ */
+passage_id: string,
+/**
+ * The URL, or the file's name.
+ */
+source: string, title?: string, heading?: string, page?: number,
+/**
+ * In a recording, as `HH:MM:SS`.
+ */
+time?: string,
+/**
+ * Markdown.
+ */
+content: string, };
+
+/**
+ * Best first.
+ */
+export type Passages = { passages: Array<Passage>,
+/**
+ * Why the search was narrower than usual.
+ */
+notice?: string, };
 
 export type NodeKind = "document" | "answer" | "note";
 
@@ -162,7 +204,11 @@ docked: boolean,
 /**
  * By block id.
  */
-checks?: { [key in string]: CheckResult }, created_at: string, };
+checks?: { [key in string]: CheckResult }, pdf?: Pdf,
+/**
+ * What was left out or guessed while reading the document.
+ */
+notices?: Array<string>, created_at: string, };
 
 /**
  * A note, or with `agent` a card that nobody asked for.
@@ -228,7 +274,11 @@ start: number, end: number, exact: string, prefix: string, suffix: string,
 /**
  * The markdown line, from 0, of the block where the selection starts.
  */
-line?: number, };
+line?: number,
+/**
+ * Set for a selection on the pages of a PDF, in place of the fields above.
+ */
+pdf?: PdfAnchor, };
 
 /**
  * What a card grew from.
@@ -298,7 +348,7 @@ second_opinion_of?: string,
 agent_id?: string, rect?: Rect, };
 
 /**
- * Asks an answered or stopped card again, or turns a note into an ask.
+ * Asks an answered or stopped card again, turns a note into an ask, or has a PDF transcribed.
  */
 export type AskAgain = {
 /**
@@ -312,6 +362,96 @@ id?: string, agent_id?: string, };
 export type Readdress = { agent_id?: string, };
 
 export type Asked = { node_id: string, request_id: string, };
+
+/**
+ * The query of a request whose body is a file.
+ */
+export type Upload = {
+/**
+ * The file's name, which hints at its format.
+ */
+name: string,
+/**
+ * As in `NewHole`.
+ */
+id?: string, title?: string, };
+
+export type HoleMade = {
+/**
+ * What was left out or guessed while reading the document.
+ */
+warnings?: Array<string>, hole_id: string, title: string, root_id: string, created_at: string, updated_at: string, node_count: number,
+/**
+ * Asks that no agent has taken yet.
+ */
+saved_asks: number,
+/**
+ * Set while the hole is in the trash.
+ */
+deleted_at?: string, file?: SourceFile, };
+
+/**
+ * The local file that a hole was opened from.
+ */
+export type SourceFile = { path: string,
+/**
+ * Each change to the file becomes a new version of the root card.
+ */
+following: boolean,
+/**
+ * Why the file could not be read when it last changed.
+ */
+problem?: string, };
+
+export type PdfText = "extracting" | "extracted" | "missing" | "transcribed";
+
+/**
+ * A card that shows a PDF's pages. Its body is the text version.
+ */
+export type Pdf = { asset: string, page_count: number, text: PdfText, };
+
+export type PdfMarkKind = "text" | "region";
+
+export type PdfFragment = {
+/**
+ * From 1.
+ */
+page: number,
+/**
+ * In PDF user space (points, y upward): top left, top right, bottom right, bottom left.
+ */
+quads: Array<[[number, number], [number, number], [number, number], [number, number]]>, };
+
+export type PdfAnchor = { kind: PdfMarkKind, fragments: Array<PdfFragment>, };
+
+export type ImportedHole = { hole_id: string, title: string,
+/**
+ * It was here before, and nothing was added.
+ */
+existing: boolean, };
+
+export type Imported = { holes: Array<ImportedHole>,
+/**
+ * Files that were skipped and assets that were missing.
+ */
+problems: Array<string>, };
+
+export type ExportFormat = "rabbithole" | "html" | "markdown" | "obsidian";
+
+export type ExportQuery = { format: ExportFormat,
+/**
+ * Whether the person's notes go along. They do unless the format is `html`.
+ */
+notes?: boolean, };
+
+/**
+ * The data inside an HTML export.
+ */
+export type Snapshot = { hole: Hole, nodes: Array<Node>, bodies: { [key in string]: string },
+/**
+ * Data URLs, by name.
+ */
+assets: { [key in string]: string }, };
 
 /**
  * Whoever answers.

@@ -1,8 +1,12 @@
 //! The little that the daemon needs to know of markdown. Rendering is the canvas's job.
 
+mod rewrite;
+
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+pub use self::rewrite::{escape, images, splice, transplant};
 
 fn parse(markdown: &str) -> Parser<'_> {
     let options = Options::ENABLE_TABLES
@@ -117,4 +121,11 @@ pub fn asset_names(markdown: &str) -> Vec<String> {
     names.sort();
     names.dedup();
     names
+}
+
+/// Errs towards yes, but not for prices.
+pub fn may_have_maths(markdown: &str) -> bool {
+    let is_maths = |event| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_));
+    ["$$", r"\(", r"\[", r"\begin{"].iter().any(|opener| markdown.contains(opener))
+        || Parser::new_ext(markdown, Options::ENABLE_MATH).any(is_maths)
 }

@@ -1,0 +1,83 @@
+//! Reacting to files: followed documents, `config.toml`, and holes of the Node version.
+//!
+//! Folders are watched rather than files, because editors save by renaming. An event only says that
+//! something may have changed; each subject then looks for itself.
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use notify::{Event, RecursiveMode, Watcher};
+use parking_lot::Mutex;
+use tokio::time::{Instant, timeout};
+
+use crate::{app::App, documents::following, settings::Settings, transfer::imports};
+
+/// A save is often several writes. We read once they stop, or failing that after the longer time.
+const QUIET: Duration = Duration::from_millis(120);
+const LONGEST_BURST: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+struct Interest {
+    /// Followed files, and every folder above them.
+    paths: HashSet<PathBuf>,
+    /// Folders that have a live watch.
+    watched: HashSet<PathBuf>,
+}
+
+pub async fn watch(app: Arc<App>) {
+    let interest = Arc::new(Mutex::new(Interest::default()));
+    let mut watcher = notify::recommended_watcher(handler(app.clone(), interest.clone()))
+        .inspect_err(|error| tracing::warn!("files are checked only as holes are opened: {error}"))
+        .ok();
+    loop {
+        let mut files = following::paths(&app).await.unwrap_or_default();
+        files.extend(app.home.dir().canonicalize().map(|dir| dir.join("config.toml")));
+        if let Some(watcher) = &mut watcher {
+            watch_folders_of(watcher, &files, &interest);
+        }
+        app.apply(Settings::load(&app.home));
+        for result in [following::catch_up(&app).await, imports::adopt_node_holes(&app).await] {
+            result.unwrap_or_else(|error| tracing::warn!("a changed file was not taken in: {error}"));
+        }
+        app.files_checked.send_replace(true);
+
+        app.files_changed.notified().await;
+        let give_up = Instant::now() + LONGEST_BURST;
+        while timeout(QUIET, app.files_changed.notified()).await.is_ok() && Instant::now() < give_up {}
+    }
+}
+
+fn handler(app: Arc<App>, interest: Arc<Mutex<Interest>>) -> impl Fn(notify::Result<Event>) {
+    let home = app.home.dir().canonicalize().ok();
+    move |event| {
+        let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };
+        let mut interest = interest.lock();
+        let mut matters = event.need_rescan();
+        for path in &event.paths {
+            // A folder that was removed or replaced has taken its watch with it.
+            if interest.paths.contains(path) {
+                interest.watched.retain(|folder| !folder.starts_with(path));
+                matters = true;
+            }
+            matters |= path.parent() == home.as_deref() && imports::is_node_hole(path);
+        }
+        if matters {
+            app.files_changed.notify_one();
+        }
+    }
+}
+
+/// Where a file's folder is missing, the nearest one above it tells us when it is back.
+fn watch_folders_of(watcher: &mut impl Watcher, files: &[PathBuf], interest: &Mutex<Interest>) {
+    interest.lock().paths = files.iter().flat_map(|file| file.ancestors()).map(Path::to_owned).collect();
+    for folder in files.iter().filter_map(|file| file.ancestors().skip(1).find(|folder| folder.is_dir())) {
+        let is_new = interest.lock().watched.insert(folder.to_owned());
+        if is_new && let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive) {
+            tracing::warn!("{} cannot be watched: {error}", folder.display());
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Finding and reading files that hold a hole. The files themselves are never changed.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::{Context, bail};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use rabbithole_wire::{ErrorCode, Imported, Snapshot, limits};
+
+use super::{Bundle, Card, Content, exports::html::DATA_ELEMENT_ID, node_format, save};
+use crate::{
+    app::App,
+    documents::following,
+    error::{Error, Result},
+    store::Durability,
+};
+
+const NODE_SNAPSHOT_ELEMENT_ID: &str = "rabbithole-portable";
+
+pub fn is_node_hole(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.ends_with(".json")
+        && !name.ends_with(".summary.json")
+        && !name.starts_with('.')
+        && name != "daemon.json"
+}
+
+fn files_in(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let entries =
+        fs::read_dir(folder).map_err(|error| unreadable(&folder.display().to_string(), error.into()))?;
+    let mut paths: Vec<_> =
+        entries.flatten().map(|entry| entry.path()).filter(|path| wanted(path) && path.is_file()).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+/// Takes in the holes that the Node version left in our own folder.
+pub async fn adopt_node_holes(app: &Arc<App>) -> Result<()> {
+    for path in files_in(app.home.dir(), is_node_hole)? {
+        let named_id = path.file_stem().unwrap_or_default().to_string_lossy();
+        let stamp = following::stamp(&path);
+        if app.read().await?.hole(&named_id).await?.is_some()
+            || app.passed_over.lock().get(&path) == Some(&stamp)
+        {
+            continue;
+        }
+        // The original stays where it is, so nothing is lost if this does not reach the disk.
+        let adopt = async {
+            let bundle = read(path.clone(), path.display().to_string(), true).await?;
+            let is_known = app.read().await?.hole(&bundle.hole.hole_id).await?.is_some();
+            if is_known {
+                Ok(Imported::default())
+            } else {
+                save::save(app, bundle, Durability::Committed).await
+            }
+        };
+        match adopt.await {
+            Ok(imported) => imported.problems.iter().for_each(|problem| tracing::warn!("{problem}")),
+            Err(error) if error.code == ErrorCode::Storage => return Err(error),
+            Err(error) => tracing::warn!("{error}"),
+        }
+        app.passed_over.lock().insert(path, stamp);
+    }
+    Ok(())
+}
+
+/// A file, or each such file in a folder.
+pub async fn import_path(app: &Arc<App>, path: PathBuf) -> Result<Imported> {
+    let import = async |file: PathBuf| {
+        let name = file.display().to_string();
+        save::save(app, read(file, name, true).await?, Durability::Synced).await
+    };
+    if !path.is_dir() {
+        return import(path).await;
+    }
+    let is_exported = |file: &Path| {
+        file.extension().is_some_and(|extension| extension == "rabbithole" || extension == "html")
+    };
+    let mut all = Imported::default();
+    for file in files_in(&path, |file| is_node_hole(file) || is_exported(file))? {
+        let one = import(file)
+            .await
+            .unwrap_or_else(|error| Imported { holes: Vec::new(), problems: vec![error.message] });
+        all.holes.extend(one.holes);
+        all.problems.extend(one.problems);
+    }
+    if all.holes.is_empty() {
+        let advice = "Name a folder of .json, .rabbithole or .html files.";
+        return Err(Error::invalid(format!(
+            "{} holds no hole. {advice} {}",
+            path.display(),
+            all.problems.join(" ")
+        )));
+    }
+    Ok(all)
+}
+
+pub async fn import_upload(app: &Arc<App>, path: PathBuf, name: String) -> Result<Imported> {
+    save::save(app, read(path, name, false).await?, Durability::Synced).await
+}
+
+fn unreadable(name: &str, cause: anyhow::Error) -> Error {
+    Error::invalid(format!(
+        "“{name}” cannot be imported: {cause:#}. Give a hole's JSON, a .rabbithole file or an exported HTML page."
+    ))
+}
+
+async fn read(path: PathBuf, name: String, with_assets_beside: bool) -> Result<Bundle> {
+    let read = move || -> anyhow::Result<Bundle> {
+        let metadata = fs::metadata(&path)?;
+        if !metadata.is_file() || metadata.len() > limits::IMPORT_FILE_BYTES as u64 {
+            bail!("it is not a file of at most {} MiB", limits::IMPORT_FILE_BYTES >> 20);
+        }
+        let bytes = fs::read(&path)?;
+        let mut bundle = parse(&encoding_rs::UTF_8.decode(&bytes).0)?;
+        save::check(&mut bundle)?;
+        if with_assets_beside {
+            add_assets_beside(&mut bundle, &path);
+        }
+        Ok(bundle)
+    };
+    tokio::task::spawn_blocking(read).await?.map_err(|cause| unreadable(&name, cause))
+}
+
+fn parse(text: &str) -> anyhow::Result<Bundle> {
+    let damaged = "its JSON is damaged";
+    if text.trim_start().starts_with('{') {
+        node_format::read(serde_json::from_str(text).context(damaged)?)
+    } else if let Some(json) = script_element(text, DATA_ELEMENT_ID) {
+        Ok(from_snapshot(serde_json::from_str(json).context(damaged)?))
+    } else {
+        let json = script_element(text, NODE_SNAPSHOT_ELEMENT_ID).context("it holds no hole")?;
+        node_format::read(serde_json::from_str(json).context(damaged)?)
+    }
+}
+
+/// The page's own code names the id too, so only a script element that holds an object counts.
+fn script_element<'a>(html: &'a str, id: &str) -> Option<&'a str> {
+    html.split("<script").skip(1).find_map(|element| {
+        let (attributes, rest) = element.split_once('>')?;
+        let content = rest.split_once("</script")?.0.trim();
+        (attributes.contains(id) && content.starts_with('{')).then_some(content)
+    })
+}
+
+fn from_snapshot(Snapshot { hole, nodes, mut bodies, assets }: Snapshot) -> Bundle {
+    let decode =
+        |url: &str| BASE64_STANDARD.decode(url.split_once(',').unwrap_or_default().1).unwrap_or_default();
+    let card = |node: rabbithole_wire::Node| Card {
+        markdown: bodies.remove(&node.id).unwrap_or_default(),
+        node,
+        ..Card::default()
+    };
+    Bundle {
+        hole,
+        view: None,
+        cards: nodes.into_iter().map(card).collect(),
+        assets: assets.into_iter().map(|(name, url)| (name, Content::Bytes(decode(&url)))).collect(),
+    }
+}
+
+/// The Node version keeps them in `assets/<hole_id>/`. A link there could name any file, so none is followed.
+fn add_assets_beside(bundle: &mut Bundle, path: &Path) {
+    if bundle.hole.hole_id.contains('/') {
+        return;
+    }
+    let entries = fs::read_dir(path.with_file_name("assets").join(&bundle.hole.hole_id))
+        .into_iter()
+        .flatten()
+        .flatten();
+    for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file())) {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if !name.starts_with('.') {
+            bundle.assets.entry(name).or_insert(Content::File(entry.path()));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Commands that bring files in and take them out.
+
+use std::{
+    fs,
+    io::{self, Cursor, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail};
+use rabbithole_wire::{ExportFormat, ExportQuery, HoleMade, ImportPath, Imported, NewHole, Upload, limits};
+use serde_json::json;
+use zip::ZipArchive;
+
+use super::{
+    Export, Format, Open, holes,
+    output::{Report, table, warn},
+};
+use crate::{
+    client::{Daemon, hole_route, with_query},
+    full_path, new_id,
+};
+
+pub async fn open(daemon: &Daemon, Open { source, title, browser }: Open) -> Result<Report> {
+    let id = Some(new_id());
+    let made: HoleMade = if source == "-" {
+        daemon
+            .upload(
+                &with_query("/uploads", &Upload { name: "Untitled.md".into(), id, title }),
+                read_stdin()?.into(),
+            )
+            .await?
+    } else if source.contains("://") && !Path::new(&source).exists() {
+        daemon.post("/holes", &NewHole { id, title, url: Some(source), ..NewHole::default() }).await?
+    } else {
+        daemon
+            .post("/holes", &NewHole { id, title, file_path: Some(full_path(source)?), ..NewHole::default() })
+            .await?
+    };
+    warn(made.warnings.unwrap_or_default());
+    holes::present(daemon, made.hole, browser).await
+}
+
+fn read_stdin() -> Result<Vec<u8>> {
+    let mut content = Vec::new();
+    if io::stdin().take(limits::DOCUMENT_FILE_BYTES as u64 + 1).read_to_end(&mut content)?
+        > limits::DOCUMENT_FILE_BYTES
+    {
+        bail!("stdin holds over {} MiB. Open a smaller document.", limits::DOCUMENT_FILE_BYTES >> 20);
+    }
+    Ok(content)
+}
+
+pub async fn import(daemon: &Daemon, path: PathBuf) -> Result<Report> {
+    let imported: Imported = daemon.post("/imports/local", &ImportPath { path: full_path(path)? }).await?;
+    warn(imported.problems.clone());
+    let rows = imported.holes.iter().map(|hole| {
+        [
+            if hole.existing { "Already here" } else { "Imported" }.into(),
+            hole.hole_id.clone(),
+            hole.title.clone(),
+        ]
+    });
+    Ok(Report { text: table(rows), json: json!(imported) })
+}
+
+pub async fn export(daemon: &Daemon, export: Export) -> Result<Report> {
+    let hole = holes::find(daemon, &export.hole).await?;
+    let query = ExportQuery {
+        notes: (export.notes || export.no_notes).then_some(export.notes),
+        format: match export.format {
+            Format::Rabbithole => ExportFormat::Rabbithole,
+            Format::Html => ExportFormat::Html,
+            Format::Markdown => ExportFormat::Markdown,
+            Format::Obsidian => ExportFormat::Obsidian,
+        },
+    };
+    let bytes = daemon.download(&with_query(&hole_route(&hole.hole_id, "/export"), &query)).await?;
+    if export.output == Path::new("-") {
+        return Ok(io::stdout().write_all(&bytes).map(|()| Report::SILENT)?);
+    }
+    let path = full_path(&export.output)?;
+    let written = match export.format {
+        Format::Obsidian => unpack(&bytes, Path::new(&path), export.force),
+        _ => write_file(&bytes, Path::new(&path)),
+    };
+    written.with_context(|| format!("{path} was not written. Name another with -o"))?;
+    Ok(Report { text: format!("Wrote {path}"), json: json!({ "hole_id": hole.hole_id, "path": path }) })
+}
+
+fn write_file(bytes: &[u8], path: &Path) -> Result<()> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    Ok(fs::write(path, bytes)?)
+}
+
+/// Notes from an earlier export may have been edited since, so none is replaced unasked.
+fn unpack(zip: &[u8], folder: &Path, force: bool) -> Result<()> {
+    let mut archive = ZipArchive::new(Cursor::new(zip))?;
+    if let Some(name) = archive.file_names().find(|name| !force && folder.join(name).exists()) {
+        bail!("it already has “{name}”, which --force would replace");
+    }
+    Ok(archive.extract(folder)?)
+}
