@@ -9,7 +9,15 @@
 #[path = "../tests/library/in_process.rs"]
 mod in_process;
 
-use std::{env, error::Error, fs, path::Path, sync::Arc, time::Instant};
+use std::{
+    env,
+    error::Error,
+    fs,
+    path::Path,
+    process,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use futures_util::TryStreamExt;
 use rabbithole_library::{
@@ -53,9 +61,12 @@ async fn main() -> Result<()> {
     }
 }
 
+fn settings() -> Settings {
+    Settings::default().with_environment(|name| env::var(name).ok())
+}
+
 fn open(state: &Path) -> Library {
-    let settings = Settings::default().with_environment(|name| env::var(name).ok());
-    Library::open(state, settings, Arc::new(in_process::InProcess))
+    Library::open(state, settings(), Arc::new(in_process::InProcess))
 }
 
 async fn seed(state: &Path, wanted: u64) -> Result<()> {
@@ -149,6 +160,17 @@ async fn time(state: &Path) -> Result<()> {
         }
         println!();
     }
+    println!("memory in use: {} MiB", resident_mebibytes()?);
+    library.apply(Settings { idle_seconds: 1, ..settings() });
+    milliseconds(QUERIES[0].1, RecallMode::Hybrid).await?;
+    tokio::time::sleep(Duration::from_secs(3)).await;
+    println!("memory when idle: {} MiB", resident_mebibytes()?);
     library.close().await;
     Ok(())
+}
+
+fn resident_mebibytes() -> Result<u64> {
+    let output =
+        process::Command::new("ps").args(["-o", "rss=", "-p", &process::id().to_string()]).output()?;
+    Ok(String::from_utf8(output.stdout)?.trim().parse::<u64>()? / 1024)
 }

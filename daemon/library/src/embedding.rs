@@ -15,7 +15,7 @@ pub async fn keep_current(engine: Arc<Engine>) {
         let current = settings.borrow_and_update().clone();
         let outcome = tokio::select! {
             outcome = catch_up(&engine, &current, doubts_space) => outcome,
-            _ = settings.changed() => continue,
+            Ok(()) = settings.changed() => continue,
         };
         if let Err(error) = &outcome {
             tracing::warn!("embedding stopped: {error}");
@@ -26,7 +26,7 @@ pub async fn keep_current(engine: Arc<Engine>) {
         doubts_space = tokio::select! {
             () = engine.signals.space_differs.notified() => true,
             () = engine.signals.chunks_changed.notified() => false,
-            _ = settings.changed() => false,
+            Ok(()) = settings.changed() => false,
             () = tokio::time::sleep(RETRY_AFTER_FAILURE), if outcome.is_err() => false,
         };
     }

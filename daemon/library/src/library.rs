@@ -33,6 +33,12 @@ struct Shared {
     spool_swept: Once,
 }
 
+impl Drop for Shared {
+    fn drop(&mut self) {
+        self.tasks.closing.cancel();
+    }
+}
+
 impl Library {
     /// Creates nothing until the first ingest. A library that exists resumes its work in the background.
     /// One that cannot be opened fails each call instead, so that it never keeps the canvas from starting.

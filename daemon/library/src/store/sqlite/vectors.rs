@@ -69,8 +69,8 @@ impl VectorIndex for SqliteStore {
         let added: Vec<_> = (vectors.iter().filter(|(id, _)| awaited.contains(id)))
             .filter_map(|(id, vector)| Some((*id, vector.as_deref()?)))
             .collect();
-        insert(&mut tx, "INSERT INTO vectors", &added, encode).await?;
-        insert(&mut tx, "INSERT INTO signs", &added, signs::of).await?;
+        insert(&mut tx, "vectors", &added, encode).await?;
+        insert(&mut tx, "signs", &added, signs::of).await?;
         tx.commit().await?;
         if let Some(cached) = self.signs.write().await.as_mut().filter(|cached| cached.space() == space) {
             added.iter().for_each(|(id, vector)| cached.extend(&[*id], &signs::of(vector)));
@@ -130,14 +130,14 @@ impl SqliteStore {
 
 async fn insert(
     db: &mut SqliteConnection,
-    into: &str,
+    table: &str,
     vectors: &[(ChunkId, &[f32])],
     encode: fn(&[f32]) -> Vec<u8>,
 ) -> sqlx::Result<()> {
     if vectors.is_empty() {
         return Ok(());
     }
-    let mut insert = QueryBuilder::new(into);
+    let mut insert = QueryBuilder::new(format!("INSERT INTO {table} "));
     insert.push_values(vectors, |mut row, (id, vector)| {
         row.push_bind(id).push_bind(encode(vector));
     });

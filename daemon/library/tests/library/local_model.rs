@@ -1,0 +1,48 @@
+//! The real default models. They are downloaded once, into the build folder; no other test uses the network.
+
+use std::{env, fs, os::unix::fs::symlink, path::Path};
+
+use rabbithole_library::Settings;
+use rabbithole_wire::library::RecallMode;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn the_default_models_find_passages_by_meaning() {
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("models");
+    let settings =
+        Settings { download_url: env::var("HF_ENDPOINT").ok(), rerank: true, ..Settings::default() };
+    let mut shelf = Shelf::with(settings.clone());
+    fs::create_dir_all(&cache).unwrap();
+    fs::create_dir_all(shelf.state.join("library")).unwrap();
+    symlink(&cache, shelf.state.join("library/models")).unwrap();
+    for (name, text) in [
+        ("1.md", "A physician prescribes antibiotics to cure a bacterial infection."),
+        ("2.md", "The central bank raised interest rates to slow inflation."),
+        ("3.md", "Knead the dough, let it rise, and bake the loaf in a hot oven."),
+    ] {
+        shelf.add(name, text).await;
+    }
+    for (query, expected) in
+        [("doctor gives medicine", "1.md"), ("monetary policy", "2.md"), ("making bread", "3.md")]
+    {
+        for mode in [RecallMode::Hybrid, RecallMode::Vector] {
+            let recall = shelf.recall(query, None, mode).await.unwrap();
+            assert_eq!((recall.hits[0].source.as_str(), recall.notice), (expected, None), "{query}");
+        }
+    }
+
+    // Starts cold: the first asks go without, and set the model loading.
+    shelf.reopen(settings).await;
+    let paraphrase = "Doctors treat illness caused by bacteria with antibiotic drugs";
+    until(async || shelf.related(paraphrase).await.iter().map(|hit| &hit.source).eq(["1.md"])).await;
+    assert!(shelf.related("Why does the river bank erode in a hot summer?").await.is_empty());
+
+    // The same model under another name needs no new vectors, and comes back after being let go.
+    let model_folder = Some(cache.join("Xenova/all-MiniLM-L6-v2"));
+    shelf.reopen(Settings { model_folder, idle_seconds: 0, ..offline() }).await;
+    for _ in 0..2 {
+        let recall = shelf.recall("making bread", None, RecallMode::Vector).await.unwrap();
+        assert_eq!((recall.hits[0].source.as_str(), recall.notice), ("3.md", None));
+    }
+}

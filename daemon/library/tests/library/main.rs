@@ -1,0 +1,13 @@
+//! The library through its public API, on real SQLite, ffmpeg and tesseract.
+
+mod embedding;
+mod folders;
+mod in_process;
+mod ingest;
+mod local_model;
+mod media;
+mod recall;
+mod servers;
+mod settings;
+mod storage;
+mod support;

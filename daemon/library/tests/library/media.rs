@@ -1,0 +1,135 @@
+//! Pictures, recordings and subtitles. These tests need tesseract and ffmpeg.
+
+use std::{env, fs, path::PathBuf, process::Command};
+
+use axum::{Json, http::StatusCode, response::IntoResponse};
+use rabbithole_library::Settings;
+use rabbithole_wire::library::{Category, Source};
+use serde_json::json;
+
+use crate::{
+    servers::{Call, Server},
+    support::*,
+};
+
+const SUBRIP: &str = "1\r\n00:00:01,500 --> 00:00:03,000\r\n<i>The walrus</i>\r\ndives.\r\n\r\n";
+
+fn ffmpeg(shelf: &Shelf, arguments: &str, output: &str) -> PathBuf {
+    let mut command = Command::new("ffmpeg");
+    command.current_dir(&shelf.files).args(["-v", "error"]).args(arguments.split(' ')).arg(output);
+    assert!(command.status().expect("these tests need ffmpeg").success());
+    shelf.files.join(output)
+}
+
+fn silence(shelf: &Shelf, seconds: u32, output: &str) -> PathBuf {
+    ffmpeg(shelf, &format!("-f lavfi -i anullsrc=r=8000:cl=mono -t {seconds}"), output)
+}
+
+fn asks_for_timestamps(call: &Call) -> bool {
+    String::from_utf8_lossy(&call.body[..1000]).contains("verbose_json")
+}
+
+async fn text_of(shelf: &Shelf, source: Source) -> String {
+    let job = shelf.complete(source).await;
+    shelf.result(&job.job_id).await.unwrap().result.unwrap().text
+}
+
+#[tokio::test]
+async fn pictures_are_read_by_ocr() {
+    let shelf = Shelf::new();
+    let sign = shelf.write("sign.png", fs::read(fixture("library/sign.png")).unwrap());
+    for picture in [ffmpeg(&shelf, "-i sign.png", "sign.tiff"), sign.clone()] {
+        let upload = shelf.upload("no extension", fs::read(picture).unwrap(), None);
+        assert_eq!(text_of(&shelf, upload).await, "The harbour closes at low tide");
+    }
+    let blank = ffmpeg(&shelf, "-f lavfi -i color=white -frames:v 1", "blank.png");
+    assert_mentions(shelf.failure(path(blank)).await, "has no text");
+    let cut = shelf.write("cut.png", &fs::read(&sign).unwrap()[..100]);
+    assert_mentions(shelf.failure(path(cut)).await, "could not read “cut.png”");
+
+    shelf.apply(Settings { ocr_language: Some("eng+xyz".into()), ..offline() });
+    assert_mentions(shelf.failure(path(sign)).await, "tesseract-ocr-xyz");
+}
+
+#[tokio::test]
+async fn subtitles_become_timed_text() {
+    let shelf = Shelf::new();
+    let rolling = "WEBVTT\n\nNOTE unheard\n\nintro\n01:05.000 --> 01:07.000 align:start\n<v Ann>1 < 2 &amp; otters\n\n\
+                   01:07.000 --> 01:09.250\n<v Ann>1 < 2 &amp; otters\nfloat\n";
+    for (name, contents, expected) in [
+        ("a.srt", SUBRIP, "[00:00:01.500 --> 00:00:03.000] The walrus dives."),
+        (
+            "b.vtt",
+            rolling,
+            "[00:01:05.000 --> 00:01:07.000] 1 \\< 2 & otters\n\n[00:01:07.000 --> 00:01:09.250] float",
+        ),
+    ] {
+        assert_eq!(text_of(&shelf, path(shelf.write(name, contents))).await, expected);
+    }
+    let hit = shelf.hits("otter").await.remove(0);
+    assert_eq!((hit.time.as_deref(), hit.content.as_str()), (Some("00:01:05"), "1 < 2 & otters\n\nfloat"));
+}
+
+#[tokio::test]
+async fn a_long_recording_is_sent_in_pieces_under_the_cap_and_keeps_its_times() {
+    let server = Server::start(|call| {
+        let text = format!("{} {}", ["walrus", "otter"][call.number], "and so on ".repeat(100));
+        Json(json!({"text": text, "segments": [{"start": 5.0, "end": 9.0, "text": text}]}))
+    })
+    .await;
+    let shelf = Shelf::with(Settings { transcription: server.endpoint("whisper-1"), ..offline() });
+    let job = shelf.complete(path(silence(&shelf, 900, "talk.flac"))).await;
+    assert_eq!((job.category, job.artifacts_count), (Some(Category::Audio), Some(2)));
+    for call in server.calls() {
+        assert!(
+            call.path == "/v1/audio/transcriptions"
+                && asks_for_timestamps(&call)
+                && call.body.len() < 26_214_400
+        );
+    }
+    let hit = shelf.hits("otter").await.remove(0);
+    assert_eq!((hit.time.as_deref(), hit.metadata["duration"].as_f64()), (Some("00:10:05"), Some(900.0)));
+}
+
+#[tokio::test]
+async fn a_model_without_timestamps_is_asked_again_without_them() {
+    let server = Server::start(|call| match asks_for_timestamps(call) {
+        true => StatusCode::BAD_REQUEST.into_response(),
+        false => Json(json!({"text": "walrus"})).into_response(),
+    })
+    .await;
+    let shelf = Shelf::with(Settings { transcription: server.endpoint("gpt-4o-transcribe"), ..offline() });
+    let text = text_of(&shelf, path(silence(&shelf, 2, "memo.wav"))).await;
+    assert_eq!(text, "[00:00:00.000 --> 00:00:02.000] walrus");
+}
+
+#[tokio::test]
+async fn without_an_endpoint_only_a_video_with_subtitles_can_be_read() {
+    let shelf = Shelf::new();
+    shelf.write("a.srt", SUBRIP);
+    let film = ffmpeg(&shelf, "-f lavfi -i color=s=16x16:d=4 -i a.srt -c:v mpeg4", "film.mkv");
+    assert_eq!(shelf.complete(path(film)).await.category, Some(Category::Video));
+    assert_eq!(shelf.hits("walrus").await[0].time.as_deref(), Some("00:00:01"));
+
+    let mute = ffmpeg(&shelf, "-f lavfi -i color=s=16x16:d=1 -c:v mpeg4", "mute.mp4");
+    assert_mentions(shelf.failure(path(mute)).await, "no sound");
+    assert_mentions(shelf.failure(path(silence(&shelf, 1, "memo.m4a"))).await, "[library.transcription]");
+    assert_mentions(
+        shelf.failure(path(shelf.write("bad.mp3", [0, 1, 2, 3]))).await,
+        "could not read “bad.mp3”",
+    );
+}
+
+#[tokio::test]
+async fn a_missing_program_is_named_with_how_to_install_it() {
+    const NO_PROGRAMS: &str = "/nonexistent";
+    // The search path belongs to the whole process, so this test runs again in one of its own.
+    if env::var("PATH").unwrap() != NO_PROGRAMS {
+        let mut again = Command::new(env::current_exe().unwrap());
+        let output = again.arg("a_missing_program_is_named").env("PATH", NO_PROGRAMS).output().unwrap();
+        return assert_mentions(String::from_utf8_lossy(&output.stdout), "ok. 1 passed");
+    }
+    let shelf = Shelf::new();
+    assert_mentions(shelf.failure(path(fixture("library/sign.png"))).await, "apt install tesseract-ocr");
+    assert_mentions(shelf.failure(path(shelf.write("a.mp3", [0; 4]))).await, "apt install ffmpeg");
+}

@@ -1,0 +1,94 @@
+//! Restarts, leases, backups, and databases that cannot be used.
+
+use std::{fs, time::Duration};
+
+use rabbithole_library::store::{JobStore, Phase, Report, SqliteStore, Store};
+use rabbithole_wire::library::{JobStatus, RecallMode, Source};
+use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
+
+use crate::{servers::Server, support::*};
+
+const HOUR: Duration = Duration::from_secs(3600);
+
+#[tokio::test]
+async fn looking_at_an_unused_library_creates_nothing() {
+    let shelf = Shelf::new();
+    assert!(shelf.hits("walrus").await.is_empty() && shelf.related("walrus").await.is_empty());
+    assert!(shelf.jobs().await.unwrap().jobs.is_empty());
+    assert_eq!(shelf.documents(None, None).await.unwrap().total, 0);
+    shelf.backup_to(&shelf.state).await.unwrap();
+    shelf.close().await;
+    assert!(!shelf.state.exists());
+}
+
+#[tokio::test]
+async fn a_job_cut_short_by_closing_is_finished_by_the_next_run() {
+    let server = Server::start(|_| "The walrus dives.").await;
+    let mut shelf = Shelf::new();
+    server.hold(true);
+    shelf.ingest(request("job", Source::Url { url: server.url.clone() })).await.unwrap();
+    until(async || !server.calls().is_empty()).await;
+    shelf.reopen(offline()).await;
+    server.hold(false);
+    assert_eq!(shelf.ended("job").await.status, JobStatus::Completed);
+    assert_eq!(shelf.hits("walrus").await.len(), 1);
+}
+
+#[tokio::test]
+async fn a_job_whose_worker_died_is_resumed_unless_that_keeps_happening() {
+    for (deaths, expected) in [(1, JobStatus::Completed), (10, JobStatus::Failed)] {
+        let mut shelf = Shelf::new();
+        shelf.close().await;
+        for _ in 0..deaths {
+            let store = SqliteStore::open(&shelf.state).await.unwrap();
+            store.enqueue(&request("job", path(shelf.write("a.txt", "walrus")))).await.unwrap();
+            assert!(store.claim(HOUR).await.unwrap().is_some());
+            store.close().await;
+        }
+        shelf.reopen(offline()).await;
+        assert_eq!(shelf.ended("job").await.status, expected);
+    }
+}
+
+#[tokio::test]
+async fn a_worker_whose_lease_ran_out_can_no_longer_speak_for_the_job() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = SqliteStore::open(folder.path()).await.unwrap();
+    store.enqueue(&request("job", path("/a.txt"))).await.unwrap();
+    let late = store.claim(Duration::ZERO).await.unwrap().unwrap();
+    until(async || store.claim(HOUR).await.unwrap().is_some()).await;
+    assert!(store.claim(HOUR).await.unwrap().is_none());
+    assert!(!store.renew(&late, HOUR).await.unwrap());
+    store.report(&late, Phase::Failed, &Report::default()).await.unwrap();
+    assert_eq!(store.job("job").await.unwrap().unwrap().phase, Phase::Working);
+}
+
+#[tokio::test]
+async fn a_backup_is_a_whole_library() {
+    let (shelf, restored) = (Shelf::new(), Shelf::new());
+    shelf.add("a.txt", "walrus").await;
+    shelf.backup_to(&restored.state).await.unwrap();
+    assert_eq!(restored.sources("walrus").await, ["a.txt"]);
+}
+
+#[tokio::test]
+async fn a_database_that_cannot_be_used_is_refused_untouched() {
+    let mut shelf = Shelf::new();
+    shelf.add("a.txt", "walrus").await;
+    shelf.close().await;
+    let file = shelf.state.join("library.db");
+    let mut db = SqliteConnectOptions::new().filename(&file).connect().await.unwrap();
+    sqlx::query("UPDATE _sqlx_migrations SET version = version + 9000").execute(&mut db).await.unwrap();
+    db.close().await.unwrap();
+
+    let newer = fs::read(&file).unwrap();
+    for (contents, reason) in [(newer, "newer Rabbithole"), (vec![7; 8192], "damaged"), (Vec::new(), "empty")]
+    {
+        fs::write(&file, &contents).unwrap();
+        shelf.reopen(offline()).await;
+        assert_mentions(shelf.recall("walrus", None, RecallMode::Hybrid).await.unwrap_err(), reason);
+        assert_mentions(shelf.ingest(request("job", path(&shelf.files))).await.unwrap_err(), "library.db");
+        shelf.close().await;
+        assert!(fs::read(&file).unwrap() == contents);
+    }
+}
