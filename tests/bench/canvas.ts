@@ -91,7 +91,7 @@ async function measureCards(browser: Browser, sandbox: Sandbox, cards: number) {
   const holeId = await seed(sandbox, cards);
   let { page, readable } = await open(browser, sandbox, holeId);
   report(`${cards} cards: readable, placing them all first`, `${readable.toFixed(0)} ms`);
-  while (!(await sandbox.api("GET", `/holes/${holeId}`)).nodes.at(-1).rect) await page.waitForTimeout(200);
+  await page.waitForFunction(() => performance.getEntriesByType("resource").some(({ name }) => name.endsWith("/layout")));
 
   const times: number[] = [];
   while (times.length < LOADS) {

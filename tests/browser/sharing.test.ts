@@ -109,13 +109,15 @@ test("two tabs stay in step, even if one joins in the middle of an answer", asyn
   );
 
   const place = (each: typeof here) => each.evaluate(({ style }) => style.translate);
+  await page.bringToFront();
   const before = await place(here);
   await drag(here.getByRole("heading"), 40, 60);
   expect(await place(here)).not.toBe(before);
   await expect.poll(() => place(there)).toBe(await place(here));
 
+  await other.bringToFront();
   const added = await addCard(sandbox, id, "Unasked");
   await expect.poll(async () => (await sandbox.card(id, added)).rect).toBeDefined();
-  await chooseFromMenu(here, "Delete");
-  await there.waitFor({ state: "detached" });
+  await chooseFromMenu(there, "Delete");
+  await here.waitFor({ state: "detached" });
 });
