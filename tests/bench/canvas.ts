@@ -91,7 +91,9 @@ async function measureCards(browser: Browser, sandbox: Sandbox, cards: number) {
   const holeId = await seed(sandbox, cards);
   let { page, readable } = await open(browser, sandbox, holeId);
   report(`${cards} cards: readable, placing them all first`, `${readable.toFixed(0)} ms`);
-  await page.waitForFunction(() => performance.getEntriesByType("resource").some(({ name }) => name.endsWith("/layout")));
+  await page.waitForFunction(() =>
+    performance.getEntriesByType("resource").some(({ name }) => name.endsWith("/layout")),
+  );
 
   const times: number[] = [];
   while (times.length < LOADS) {

@@ -8,6 +8,8 @@ import { palette, prepareCanvas } from "./palette";
 /** Rendering a card costs a few milliseconds, so only so many join in one frame. */
 const MOUNTS_PER_FRAME = 2;
 const SETTLE_MS = 160;
+/** The current card has this many frames at most to get its text on screen before others join it. */
+const OPENING_FRAMES = 20;
 
 interface StageParts {
   surface: HTMLElement;
@@ -23,6 +25,13 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
   let frame = 0;
   let settling: ReturnType<typeof setTimeout> | undefined;
   let lastScale = viewport.camera.peek().scale;
+  let openingFrames = OPENING_FRAMES;
+
+  function isOpening(current: Card | undefined): boolean {
+    if (openingFrames === 0) return false;
+    openingFrames = current?.body.peek() === undefined ? openingFrames - 1 : 0;
+    return true;
+  }
 
   function draw(): void {
     frame = 0;
@@ -37,7 +46,7 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
     lastScale = camera.scale;
 
     const before = new Set(mounted.peek());
-    const next = chooseMounted(cards, before, { camera, screen, budget: MOUNTS_PER_FRAME });
+    const next = chooseMounted(cards, before, { camera, screen, budget: isOpening(current) ? 0 : MOUNTS_PER_FRAME });
     // The current card may hold the focus, a selection or half a question.
     if (current?.rect && camera.scale >= READABLE_SCALE && cards.includes(current)) next.mounted.add(current);
     if (next.mounted.size !== before.size || [...before].some((card) => !next.mounted.has(card))) {

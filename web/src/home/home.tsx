@@ -6,6 +6,7 @@ import { Icon, Logo } from "../ui/icon";
 import { chord, isTyping } from "../ui/keys";
 import { MenuButton } from "../ui/menu";
 import { Copyable, Message } from "../ui/notice";
+import { Segments } from "../ui/segments";
 import { themeItems } from "../ui/theme-menu";
 import { useSearch } from "../ui/use-search";
 import { HoleRow } from "./hole-row";
@@ -45,13 +46,7 @@ export function Home({ daemon }: { daemon: Daemon }) {
         <h1>What do you want to understand?</h1>
         <NewHole daemon={daemon} />
         <div class="home-filter">
-          <div class="segments" role="group" aria-label="Which holes">
-            {[false, true].map((each) => (
-              <button key={each} type="button" aria-pressed={each === trash} onClick={() => setTrash(each)}>
-                {each ? "Trash" : "Holes"}
-              </button>
-            ))}
-          </div>
+          <Segments label="Which holes" names={["Holes", "Trash"]} value={trash} onChange={setTrash} />
           <label class="home-search">
             <Icon name="search" />
             <input

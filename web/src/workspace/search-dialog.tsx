@@ -6,6 +6,7 @@ import { HitSummary } from "../ui/hit-summary";
 import { Icon } from "../ui/icon";
 import { isComposing, stepInList } from "../ui/keys";
 import { Message } from "../ui/notice";
+import { Segments } from "../ui/segments";
 import { useSearch } from "../ui/use-search";
 import { useWorkspace } from "./context";
 import { wordsOf } from "./view";
@@ -68,13 +69,7 @@ export function SearchDialog({ onOtherHole }: { onOtherHole: ((hit: SearchHit) =
           onKeyDown={onKeyDown}
         />
         {onOtherHole && (
-          <div class="segments" role="group" aria-label="Where to search">
-            {[false, true].map((all) => (
-              <button key={all} type="button" aria-pressed={all === everywhere} onClick={() => searchIn(all)}>
-                {all ? "All holes" : "This hole"}
-              </button>
-            ))}
-          </div>
+          <Segments label="Where to search" names={["This hole", "All holes"]} value={everywhere} onChange={searchIn} />
         )}
       </div>
       <div id="hits" class="hits" role="listbox" aria-label="Matches" hidden={hits.length === 0}>
