@@ -5,8 +5,8 @@ use std::{sync::Arc, time::Duration};
 use crate::{Result, Settings, engine::Engine, models::Embedder, text::with_context};
 
 const RETRY_AFTER_FAILURE: Duration = Duration::from_secs(60);
-pub const NO_MODEL: &str = "There is no embedding model. Ingest something with `download` on to fetch it, or set \
-                            `model_folder` or an embeddings endpoint under [library] in config.toml.";
+pub const NO_MODEL: &str = "There is no embedding model. Ingest something with `download` on to fetch \
+                            it, or set `model_folder` or an endpoint under [library] in config.toml.";
 
 pub async fn keep_current(engine: Arc<Engine>) {
     let mut settings = engine.settings.clone();

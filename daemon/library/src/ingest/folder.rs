@@ -64,7 +64,8 @@ pub async fn ingest(
         start_watching(engine, folder);
     } else if tally.ingested + tally.unchanged == 0 {
         return Err(Error::invalid(format!(
-            "{folder} holds nothing that could be read. Hidden and ignored files are left out; name one to ingest it."
+            "{folder} holds nothing that could be read. Hidden and ignored files are left out; \
+             name one to ingest it."
         )));
     }
     Ok(())

@@ -45,8 +45,9 @@ async fn check_installed(languages: &str, file_name: &str) -> Result<()> {
     match languages.split('+').find(|language| !installed.lines().any(|line| line == *language)) {
         None => Ok(()),
         Some(missing) => Err(Error::invalid(format!(
-            "tesseract has no data for the language “{missing}”. Install it (`apt install tesseract-ocr-{missing}` \
-             or `brew install tesseract-lang`), or change `ocr_language` under [library] in config.toml."
+            "tesseract has no data for the language “{missing}”. Install it \
+             (`apt install tesseract-ocr-{missing}` or `brew install tesseract-lang`), or change \
+             `ocr_language` under [library] in config.toml."
         ))),
     }
 }

@@ -80,7 +80,10 @@ pub fn url_origin(text: &str) -> Result<String> {
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https") && text.len() <= URL_CHARS);
     let mut url = url.ok_or_else(|| {
-        Error::invalid(format!("That is not a web address. Give one that starts with http:// or https://, of at most {URL_CHARS} characters."))
+        Error::invalid(format!(
+            "That is not a web address. Give one that starts with http:// or https://, of at most \
+             {URL_CHARS} characters."
+        ))
     })?;
     url.set_fragment(None);
     // The address is shown with every hit.

@@ -45,7 +45,8 @@ impl Program {
                     complaints.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("no reason given");
                 let reason = last.rsplit(": ").next().unwrap_or(last).trim_end_matches('.');
                 format!(
-                    "{name} could not read “{file_name}” ({reason}). Check that it opens elsewhere, or convert it to another format."
+                    "{name} could not read “{file_name}” ({reason}). Check that it opens elsewhere, or \
+                     convert it to another format."
                 )
             }
             Ok(Err(error)) if error.kind() == io::ErrorKind::NotFound => {

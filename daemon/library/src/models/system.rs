@@ -4,20 +4,21 @@ use std::{sync::Arc, thread};
 
 use rten::ThreadPool;
 
-fn cores() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
+/// A model's threads wait for each other at every step, so one that has to share a core slows them all.
+fn half_the_cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from).div_ceil(2)
 }
 
 /// A query is too small to keep more than a few threads busy.
 pub fn foreground_threads() -> Arc<ThreadPool> {
-    Arc::new(ThreadPool::with_num_threads(cores().min(4)))
+    Arc::new(ThreadPool::with_num_threads(half_the_cores().min(4)))
 }
 
 pub fn background_threads() -> Arc<ThreadPool> {
     // Threads inherit the priority of the one that starts them, and a lowered one cannot be raised again.
     let starter = thread::spawn(|| {
         lower_thread_priority();
-        ThreadPool::with_num_threads(cores().div_ceil(2))
+        ThreadPool::with_num_threads(half_the_cores())
     });
     Arc::new(starter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
 }

@@ -102,8 +102,8 @@ impl DocumentStore for SqliteStore {
 async fn insert_document(db: &mut SqliteConnection, document: &NewDocument) -> sqlx::Result<i64> {
     let identity = &document.identity;
     let number = sqlx::query(
-        "INSERT INTO documents
-             (id, origin, source, job_id, folder, fingerprint, title, category, metadata, chunk_count, updated_at)
+        "INSERT INTO documents (id, origin, source, job_id, folder, fingerprint,
+                                title, category, metadata, chunk_count, updated_at)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )
     .bind(&identity.id)

@@ -18,7 +18,8 @@ impl JobStore for SqliteStore {
         let (mut tx, _turn) = self.write(Durability::Synced).await?;
         sqlx::query(
             "INSERT INTO jobs (id, request, phase, created_at, updated_at) VALUES (?1, ?2, 'queued', ?3, ?3)
-             ON CONFLICT (id) DO UPDATE SET request = ?2, phase = 'queued', abandoned = 0, report = '{}', updated_at = ?3
+             ON CONFLICT (id) DO UPDATE
+             SET request = ?2, phase = 'queued', abandoned = 0, report = '{}', updated_at = ?3
              WHERE phase IN ('completed', 'failed')",
         )
         .bind(&request.job_id)
@@ -40,7 +41,8 @@ impl JobStore for SqliteStore {
             "UPDATE jobs SET abandoned = abandoned + (phase = 'working'), phase = 'working',
                              attempt = attempt + 1, leased_until = ?1 + ?2, updated_at = ?1
              WHERE number = (
-                 SELECT min(number) FROM jobs WHERE phase = 'queued' OR (phase = 'working' AND leased_until < ?1)
+                 SELECT min(number) FROM jobs
+                 WHERE phase = 'queued' OR (phase = 'working' AND leased_until < ?1)
              )
              RETURNING *",
         )
@@ -107,7 +109,8 @@ impl JobStore for SqliteStore {
             add_notice(&mut tx, excuse).await?;
         }
         sqlx::query(
-            "UPDATE jobs SET phase = 'completed', updated_at = ? WHERE phase = 'embedding' AND (? OR NOT EXISTS (
+            "UPDATE jobs SET phase = 'completed', updated_at = ?
+             WHERE phase = 'embedding' AND (? OR NOT EXISTS (
                  SELECT 1 FROM documents JOIN unembedded ON document = documents.number WHERE job_id = jobs.id
              ))",
         )

@@ -86,10 +86,13 @@ pub(super) async fn index(db: &mut SqliteConnection, document: i64, chunks: &[Ch
 
 /// Call before the document's chunks are deleted. Returns their ids.
 pub(super) async fn unindex(db: &mut SqliteConnection, document: i64) -> sqlx::Result<Vec<ChunkId>> {
-    sqlx::query("INSERT INTO keywords (keywords, rowid, terms) SELECT 'delete', id, terms FROM chunks WHERE document = ?")
-        .bind(document)
-        .execute(&mut *db)
-        .await?;
+    sqlx::query(
+        "INSERT INTO keywords (keywords, rowid, terms)
+         SELECT 'delete', id, terms FROM chunks WHERE document = ?",
+    )
+    .bind(document)
+    .execute(&mut *db)
+    .await?;
     let chunks: Vec<(ChunkId, String)> = sqlx::query_as("SELECT id, terms FROM chunks WHERE document = ?")
         .bind(document)
         .fetch_all(&mut *db)

@@ -47,7 +47,8 @@ impl VectorIndex for SqliteStore {
 
     async fn embedding_progress(&self, job_id: &str) -> Result<Progress> {
         let query = sqlx::query_as(
-            "SELECT coalesce(sum(chunk_count), 0), coalesce(sum((SELECT count(*) FROM unembedded WHERE document = number)), 0)
+            "SELECT coalesce(sum(chunk_count), 0),
+                    coalesce(sum((SELECT count(*) FROM unembedded WHERE document = number)), 0)
              FROM documents WHERE job_id = ?",
         );
         let (total, waiting): (u64, u64) = query.bind(job_id).fetch_one(&self.readers).await?;
@@ -82,7 +83,8 @@ impl VectorIndex for SqliteStore {
         let shortlist = self.shortlist(space, query, limit * OVERSAMPLING).await?;
         let rows: Vec<(ChunkId, Vec<u8>)> = sqlx::query_as(
             "SELECT chunk, vector FROM vectors
-             WHERE chunk IN (SELECT value FROM json_each(?)) AND (SELECT model = ? AND dimensions = ? FROM corpus)",
+             WHERE chunk IN (SELECT value FROM json_each(?))
+               AND (SELECT model = ? AND dimensions = ? FROM corpus)",
         )
         .bind(Json(shortlist))
         .bind(&space.model)
