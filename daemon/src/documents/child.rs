@@ -77,7 +77,8 @@ pub async fn run(job: Job, pace: Pace) -> Result<Output> {
     let mut lifeline = child.stdin.take().ok_or_else(mismatch)?;
     let line = serde_json::to_string(&job)
         .map_err(|_| Error::invalid("That path is not valid UTF-8. Rename it."))?;
-    lifeline.write_all(format!("{line}\n").as_bytes()).await.map_err(Error::internal)?;
+    // This fails only if the child has died, which is reported below.
+    lifeline.write_all(format!("{line}\n").as_bytes()).await.ok();
 
     let (Job::Read(ReadJob { name, .. })
     | Job::Render(RenderJob { name, .. })

@@ -61,6 +61,7 @@ async fn release_if_reused(
     retitled: bool,
 ) -> Result<()> {
     let Some(mut root) = write.node(&hole.id, &hole.root_id).await? else { return Ok(()) };
+    let last_card_at = write.nodes(&hole.id).await?.into_iter().map(|node| node.created_at).max();
     let recently = stamps::ago(SCRATCH_WINDOW);
     let (mut later_text, mut later_at) = (new_text.to_owned(), stamps::now());
     let (mut own, mut is_first_step) = (None, true);
@@ -68,7 +69,8 @@ async fn release_if_reused(
         let Some(version) = write.version(root.key, number).await? else { continue };
         if version.markdown != later_text {
             let is_recent = later_at > recently;
-            if !is_first_step && !is_recent {
+            // A text that the person has made cards on is the hole's own.
+            if (!is_first_step && !is_recent) || last_card_at.as_ref() > Some(&later_at) {
                 break;
             }
             if !is_edit(&version.markdown, &later_text) || (is_first_step && is_recent && retitled) {
@@ -89,11 +91,14 @@ async fn release_if_reused(
     holes::announce(write, &hole.id).await.map(drop)
 }
 
-/// An edit keeps at least half of the text, line for line.
+/// An edit keeps at least half of the pairs of neighbouring words. Lines would not do: one changed
+/// word changes a whole paragraph's line.
 fn is_edit(before: &str, after: &str) -> bool {
-    let lines_after: HashSet<&str> = after.lines().collect();
-    let kept: usize = before.lines().filter(|line| lines_after.contains(line)).map(str::len).sum();
-    kept * 2 >= before.lines().map(str::len).sum()
+    fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
+        text.split_whitespace().zip(text.split_whitespace().skip(1))
+    }
+    let pairs_after: HashSet<_> = pairs(after).collect();
+    pairs(before).filter(|pair| pairs_after.contains(pair)).count() * 2 >= pairs(before).count().max(1)
 }
 
 pub async fn set(write: &mut Write, hole_id: &str, following: bool) -> Result<()> {

@@ -23,10 +23,9 @@ pub fn folder(app: &App, key: &str) -> PathBuf {
 
 pub async fn keep_tidy(app: Arc<App>) {
     loop {
-        match remove_expired(&app) {
-            Some(wait) => tokio::time::sleep(wait).await,
-            None => app.cache_filled.notified().await,
-        }
+        // A change of settings wakes this too.
+        let wait = remove_expired(&app).unwrap_or(Duration::MAX);
+        tokio::time::timeout(wait, app.cache_filled.notified()).await.ok();
     }
 }
 

@@ -12,7 +12,7 @@ use std::{
 };
 
 use rabbithole_extract::ReadJob;
-use rabbithole_wire::PdfText;
+use rabbithole_wire::{ErrorCode, PdfText};
 
 use crate::{
     app::App,
@@ -73,6 +73,8 @@ async fn try_fill_text(app: &Arc<App>, key: NodeKey) -> Result<()> {
     let job = ReadJob { name: node.title, ocr_seconds: OCR_SECONDS, ..ReadJob::new(file, scratch.path()) };
     let (text, notices) = match child::read(job, Pace::Background).await {
         Ok(document) => (document.markdown, document.notes),
+        // A full disk, or a service manager ending us and the parser together, is not the PDF's fault.
+        Err(error) if error.code == ErrorCode::Storage || app.shutdown.is_cancelled() => return Err(error),
         Err(error) => (String::new(), vec![error.message]),
     };
     let (state, text) = match text.trim() {

@@ -4,7 +4,9 @@
 //! something may have changed; each subject then looks for itself.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
+    fs,
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -24,8 +26,8 @@ const LONGEST_BURST: Duration = Duration::from_secs(2);
 struct Interest {
     /// Followed files, and every folder above them.
     paths: HashSet<PathBuf>,
-    /// Folders that have a live watch.
-    watched: HashSet<PathBuf>,
+    /// Folders that have a live watch, with their inodes: a watch goes along when its folder is moved.
+    watched: HashMap<PathBuf, u64>,
 }
 
 pub async fn watch(app: Arc<App>) {
@@ -33,13 +35,21 @@ pub async fn watch(app: Arc<App>) {
     let mut watcher = notify::recommended_watcher(handler(app.clone(), interest.clone()))
         .inspect_err(|error| tracing::warn!("files are checked only as holes are opened: {error}"))
         .ok();
+    let mut settings_stamp = None;
     loop {
         let mut files = following::paths(&app).await.unwrap_or_default();
         files.extend(app.home.dir().canonicalize().map(|dir| dir.join("config.toml")));
+        // It may be a link into a folder of dot files.
+        files.extend(app.home.settings().canonicalize());
         if let Some(watcher) = &mut watcher {
-            watch_folders_of(watcher, &files, &interest);
+            // A missing folder may come back just before the one above it is watched.
+            while watch_folders_of(watcher, &files, &interest) {}
         }
-        app.apply(Settings::load(&app.home));
+        let stamp = Some(following::stamp(&app.home.settings()));
+        if stamp != settings_stamp {
+            settings_stamp = stamp;
+            app.apply(Settings::load(&app.home));
+        }
         for result in [following::catch_up(&app).await, imports::adopt_node_holes(&app).await] {
             result.unwrap_or_else(|error| tracing::warn!("a changed file was not taken in: {error}"));
         }
@@ -60,7 +70,7 @@ fn handler(app: Arc<App>, interest: Arc<Mutex<Interest>>) -> impl Fn(notify::Res
         for path in &event.paths {
             // A folder that was removed or replaced has taken its watch with it.
             if interest.paths.contains(path) {
-                interest.watched.retain(|folder| !folder.starts_with(path));
+                interest.watched.retain(|folder, _| !folder.starts_with(path));
                 matters = true;
             }
             matters |= path.parent() == home.as_deref() && imports::is_node_hole(path);
@@ -71,13 +81,29 @@ fn handler(app: Arc<App>, interest: Arc<Mutex<Interest>>) -> impl Fn(notify::Res
     }
 }
 
-/// Where a file's folder is missing, the nearest one above it tells us when it is back.
-fn watch_folders_of(watcher: &mut impl Watcher, files: &[PathBuf], interest: &Mutex<Interest>) {
-    interest.lock().paths = files.iter().flat_map(|file| file.ancestors()).map(Path::to_owned).collect();
-    for folder in files.iter().filter_map(|file| file.ancestors().skip(1).find(|folder| folder.is_dir())) {
-        let is_new = interest.lock().watched.insert(folder.to_owned());
-        if is_new && let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive) {
+/// Where a file's folder is missing, the nearest one above it tells us when it is back. True when
+/// there was a new folder.
+fn watch_folders_of(watcher: &mut impl Watcher, files: &[PathBuf], interest: &Mutex<Interest>) -> bool {
+    let inode = |folder: &Path| Some(fs::metadata(folder).ok().filter(fs::Metadata::is_dir)?.ino());
+    let wanted: HashMap<PathBuf, u64> = files
+        .iter()
+        .filter_map(|file| {
+            file.ancestors().skip(1).find_map(|folder| Some((folder.to_owned(), inode(folder)?)))
+        })
+        .collect();
+    let paths = files.iter().flat_map(|file| file.ancestors()).map(Path::to_owned).collect();
+    let before =
+        std::mem::replace(&mut *interest.lock(), Interest { paths, watched: wanted.clone() }).watched;
+
+    for (folder, _) in before.iter().filter(|(folder, inode)| wanted.get(*folder) != Some(inode)) {
+        watcher.unwatch(folder).ok();
+    }
+    let mut added = false;
+    for (folder, _) in wanted.iter().filter(|(folder, inode)| before.get(*folder) != Some(inode)) {
+        added = true;
+        if let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive) {
             tracing::warn!("{} cannot be watched: {error}", folder.display());
         }
     }
+    added
 }

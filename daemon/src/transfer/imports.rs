@@ -10,7 +10,7 @@ use anyhow::{Context, bail};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use rabbithole_wire::{ErrorCode, Imported, Snapshot, limits};
 
-use super::{Bundle, Card, Content, exports::html::DATA_ELEMENT_ID, node_format, save};
+use super::{Bundle, Card, Content, exports::html::DATA_ELEMENT_ID, json, node_format, save};
 use crate::{
     app::App,
     documents::following,
@@ -42,13 +42,14 @@ pub async fn adopt_node_holes(app: &Arc<App>) -> Result<()> {
     for path in files_in(app.home.dir(), is_node_hole)? {
         let named_id = path.file_stem().unwrap_or_default().to_string_lossy();
         let stamp = following::stamp(&path);
-        if app.read().await?.hole(&named_id).await?.is_some()
-            || app.passed_over.lock().get(&path) == Some(&stamp)
-        {
+        if app.passed_over.lock().get(&path) == Some(&stamp) {
             continue;
         }
         // The original stays where it is, so nothing is lost if this does not reach the disk.
         let adopt = async {
+            if app.read().await?.hole(&named_id).await?.is_some() {
+                return Ok(Imported::default());
+            }
             let bundle = read(path.clone(), path.display().to_string(), true).await?;
             let is_known = app.read().await?.hole(&bundle.hole.hole_id).await?.is_some();
             if is_known {
@@ -115,7 +116,12 @@ async fn read(path: PathBuf, name: String, with_assets_beside: bool) -> Result<B
             bail!("it is not a file of at most {} MiB", limits::IMPORT_FILE_BYTES >> 20);
         }
         let bytes = fs::read(&path)?;
-        let mut bundle = parse(&encoding_rs::UTF_8.decode(&bytes).0)?;
+        // A byte order mark overrides the encoding named here.
+        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+        let mut bundle = parse(&text)?;
+        if is_garbled {
+            bail!("it is not in UTF-8, so its accents would be lost");
+        }
         save::check(&mut bundle)?;
         if with_assets_beside {
             add_assets_beside(&mut bundle, &path);
@@ -126,23 +132,21 @@ async fn read(path: PathBuf, name: String, with_assets_beside: bool) -> Result<B
 }
 
 fn parse(text: &str) -> anyhow::Result<Bundle> {
-    let damaged = "its JSON is damaged";
     if text.trim_start().starts_with('{') {
-        node_format::read(serde_json::from_str(text).context(damaged)?)
-    } else if let Some(json) = script_element(text, DATA_ELEMENT_ID) {
-        Ok(from_snapshot(serde_json::from_str(json).context(damaged)?))
+        node_format::read(json::parse(text)?)
+    } else if let Some(data) = script_element(text, DATA_ELEMENT_ID) {
+        Ok(from_snapshot(json::parse(data)?))
     } else {
-        let json = script_element(text, NODE_SNAPSHOT_ELEMENT_ID).context("it holds no hole")?;
-        node_format::read(serde_json::from_str(json).context(damaged)?)
+        let data = script_element(text, NODE_SNAPSHOT_ELEMENT_ID).context("it holds no hole")?;
+        node_format::read(json::parse(data)?)
     }
 }
 
 /// The page's own code names the id too, so only a script element that holds an object counts.
 fn script_element<'a>(html: &'a str, id: &str) -> Option<&'a str> {
-    html.split("<script").skip(1).find_map(|element| {
-        let (attributes, rest) = element.split_once('>')?;
-        let content = rest.split_once("</script")?.0.trim();
-        (attributes.contains(id) && content.starts_with('{')).then_some(content)
+    html.split("</script").find_map(|before_end| {
+        let (attributes, content) = before_end.split_once("<script")?.1.split_once('>')?;
+        (attributes.contains(id) && content.trim_start().starts_with('{')).then_some(content)
     })
 }
 

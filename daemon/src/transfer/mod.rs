@@ -2,6 +2,7 @@
 
 pub mod exports;
 pub mod imports;
+mod json;
 mod layout;
 pub mod node_format;
 mod save;

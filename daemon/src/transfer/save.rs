@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::bail;
 use rabbithole_wire::{
-    AskState, ErrorCode, Imported, ImportedHole, NodeKind, NodeStatus, PdfText, Version, limits,
+    AskState, ErrorCode, Hole, Imported, ImportedHole, NodeKind, NodeStatus, PdfText, Version, limits,
 };
 use sha2::{Digest, Sha256};
 
@@ -51,6 +51,9 @@ pub fn check(bundle: &mut Bundle) -> anyhow::Result<()> {
         node.base_url = input::base_url(node.base_url.take()).ok().flatten();
         node.rect = node.rect.and_then(|rect| input::rect(rect).ok());
         node.version = node.version.clamp(1, u32::MAX / 2);
+        if node.id == hole.root_id {
+            node.kind = NodeKind::Document;
+        }
         if node.kind != NodeKind::Answer {
             node.status = NodeStatus::Answered;
         }
@@ -80,6 +83,7 @@ pub async fn save(app: &Arc<App>, mut bundle: Bundle, durability: Durability) ->
     let mut unread_pdfs = Vec::new();
     if existing {
         holes::trash::take_out_of_trash(&mut write, &hole_id).await?;
+        add_late_assets(&mut write, &hole_id, bundle, stored).await?;
     } else {
         unread_pdfs = insert(&mut write, &hole_id, bundle).await?;
         assets::attach(&mut write, &hole_id, stored).await?;
@@ -95,11 +99,13 @@ pub async fn save(app: &Arc<App>, mut bundle: Bundle, durability: Durability) ->
 
 /// A PDF that did not come along leaves its card with the text version.
 fn drop_missing_assets(bundle: &mut Bundle, stored: &[assets::Stored]) -> Option<String> {
-    let is_missing = |name: &String| stored.iter().all(|(stored, _)| stored != name);
+    let present: HashSet<&String> = stored.iter().map(|(name, _)| name).collect();
+    let is_missing = |name: &String| !present.contains(name);
     let mut missing = Vec::new();
     for Card { node, markdown, .. } in &mut bundle.cards {
         missing.extend(node.pdf.take_if(|pdf| is_missing(&pdf.asset)).map(|pdf| pdf.asset));
-        missing.extend(markdown::asset_names(markdown).into_iter().filter(is_missing));
+        let pasted = node.origin.iter().flat_map(|origin| origin.attachments.clone()).flatten();
+        missing.extend(markdown::asset_names(markdown).into_iter().chain(pasted).filter(is_missing));
     }
     missing.sort();
     missing.dedup();
@@ -108,7 +114,26 @@ fn drop_missing_assets(bundle: &mut Bundle, stored: &[assets::Stored]) -> Option
     (!missing.is_empty()).then(|| format!("“{}” came without {names}. {advice}", bundle.hole.title))
 }
 
-/// The file's own id, unless a hole here has that id and lacks some of the file's cards. The file then
+/// A hole that first came without its assets gets them from a later import.
+async fn add_late_assets(
+    write: &mut Write,
+    hole_id: &str,
+    bundle: Bundle,
+    mut stored: Vec<assets::Stored>,
+) -> Result<()> {
+    let present: HashMap<_, _> = write.assets(hole_id).await?.into_iter().collect();
+    stored.retain(|(name, _)| !present.contains_key(name));
+    assets::attach(write, hole_id, stored).await?;
+    for Card { node, .. } in bundle.cards.into_iter().filter(|card| card.node.pdf.is_some()) {
+        if let Some(here) = write.node(hole_id, &node.id).await?.filter(|here| here.pdf.is_none()) {
+            write.save_node(&NodeRow { pdf: node.pdf, ..here.clone() }).await?;
+            write.announce_node(here.key).await?;
+        }
+    }
+    Ok(())
+}
+
+/// The file's own id, unless a hole here has that id and lacks some of the file's text. The file then
 /// becomes a copy, under an id that it would get again. True when nothing needs adding.
 async fn choose_id(write: &mut Write, bundle: &Bundle) -> Result<(String, bool)> {
     let own_id = &bundle.hole.hole_id;
@@ -117,11 +142,9 @@ async fn choose_id(write: &mut Write, bundle: &Bundle) -> Result<(String, bool)>
     }
     let mut digest = Sha256::new_with_prefix(own_id);
     let mut has_all = true;
-    for Card { node, markdown, .. } in &bundle.cards {
-        digest.update([node.id.as_str(), markdown].join("\n"));
-        let lacks_answer =
-            |here: &NodeRow| here.status() == NodeStatus::Pending && node.status == NodeStatus::Answered;
-        has_all = has_all && write.node(own_id, &node.id).await?.is_some_and(|here| !lacks_answer(&here));
+    for card in &bundle.cards {
+        digest.update([card.node.id.as_str(), &card.markdown].join("\n"));
+        has_all = has_all && is_here(write, &bundle.hole, card).await?;
     }
     if has_all {
         return Ok((own_id.clone(), true));
@@ -130,6 +153,18 @@ async fn choose_id(write: &mut Write, bundle: &Bundle) -> Result<(String, bool)>
         uuid::Builder::from_slice(&digest.finalize()[..16]).map_err(Error::internal)?.into_uuid().to_string();
     let exists = write.hole(&copy_id).await?.is_some();
     Ok((copy_id, exists))
+}
+
+async fn is_here(write: &mut Write, hole: &Hole, Card { node, markdown, .. }: &Card) -> Result<bool> {
+    let Some(here) = write.node(&hole.hole_id, &node.id).await? else { return Ok(false) };
+    let versions = write.versions(here.key).await?;
+    // A note keeps no earlier text, so only the times tell which side has edited it.
+    let is_outdated_note = node.kind == NodeKind::Note
+        && (here.kind != NodeKind::Note
+            || versions.iter().any(|version| version.created_at > hole.updated_at));
+    Ok(markdown.is_empty()
+        || is_outdated_note
+        || versions.iter().any(|version| version.markdown == *markdown))
 }
 
 /// Returns the PDFs whose text is still to be extracted.
@@ -191,10 +226,14 @@ async fn insert_card(
     let has_text = status == NodeStatus::Answered || (status == NodeStatus::Stopped && !markdown.is_empty());
     if has_text {
         row.length = markdown.len();
-        let first =
-            || Version { title: row.title.clone(), created_at: row.created_at.clone(), ..Version::default() };
-        let interrupted = status == NodeStatus::Stopped;
-        versions.push(Version { version: row.version, markdown, interrupted, ..shown.unwrap_or_else(first) });
+        let first = || Version {
+            title: row.title.clone(),
+            author: row.author.clone(),
+            interrupted: status == NodeStatus::Stopped,
+            created_at: row.created_at.clone(),
+            ..Version::default()
+        };
+        versions.push(Version { version: row.version, markdown, ..shown.unwrap_or_else(first) });
     }
     // Files that carry only the version on show leave gaps in the numbers.
     versions.sort_by_key(|version| version.version);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
 use super::{front_matter, parse};
 
@@ -59,7 +59,7 @@ pub fn images(markdown: &str) -> Vec<Image> {
 }
 
 /// Readies a card to stand among others in another program: no front matter, addresses passed through
-/// `resolve`, footnotes made its own by `number`, and no fence left open.
+/// `resolve`, footnotes and link labels made its own by `number`, and no fence left open.
 pub fn transplant(markdown: &str, number: usize, resolve: impl Fn(&str) -> Option<String>) -> String {
     let markdown =
         markdown[front_matter(markdown).map_or(0, |(_, end)| end)..].trim_start_matches('\n').trim_end();
@@ -72,23 +72,40 @@ pub fn transplant(markdown: &str, number: usize, resolve: impl Fn(&str) -> Optio
         edits.extend(at.and_then(|at| Some((at..at + address.len(), resolve(address)?))));
     };
     let parser = parse(markdown);
+    let mut others = Vec::new();
+    let prefix = if number > 0 { format!("{number}-") } else { String::new() };
+    let insert = |at: usize, text: String| (at..at, text);
     for (_, definition) in parser.reference_definitions().iter() {
         readdress(&definition.span, &definition.dest);
+        let label = markdown[definition.span.clone()].find('[');
+        others.extend(label.map(|at| insert(definition.span.start + at + 1, prefix.clone())));
     }
-    let mut others = Vec::new();
     for (event, source) in parser.into_offset_iter() {
         match event {
-            Event::Start(Tag::Image { dest_url, .. } | Tag::Link { dest_url, .. }) => {
-                readdress(&source, &dest_url)
+            Event::Start(
+                Tag::Image { dest_url, link_type, id, .. } | Tag::Link { dest_url, link_type, id, .. },
+            ) => {
+                let last_bracket = |end: usize| markdown[..end].rfind('[').map_or(end, |at| at + 1);
+                match link_type {
+                    LinkType::Inline => readdress(&source, &dest_url),
+                    _ if prefix.is_empty() => {}
+                    LinkType::Reference => others.push(insert(last_bracket(source.end), prefix.clone())),
+                    LinkType::Shortcut => others.push(insert(source.end, format!("[{prefix}{id}]"))),
+                    LinkType::Collapsed => {
+                        let end = source.end + if markdown[..source.end].ends_with("[]") { 0 } else { 2 };
+                        others.push(insert(end - 1, format!("{prefix}{id}")));
+                    }
+                    _ => {}
+                }
             }
             Event::Html(html) | Event::InlineHtml(html) => {
                 html.split(['"', '\''])
                     .filter(|value| value.starts_with("asset:"))
                     .for_each(|value| readdress(&source, value));
             }
-            Event::FootnoteReference(_) | Event::Start(Tag::FootnoteDefinition(_)) if number > 0 => {
+            Event::FootnoteReference(_) | Event::Start(Tag::FootnoteDefinition(_)) => {
                 let label = markdown[source.clone()].find("[^").map(|at| source.start + at + 2);
-                others.extend(label.map(|at| (at..at, format!("{number}-"))));
+                others.extend(label.map(|at| insert(at, prefix.clone())));
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if source.end == markdown.len() => {
                 let block = &markdown[source.clone()];
@@ -97,7 +114,7 @@ pub fn transplant(markdown: &str, number: usize, resolve: impl Fn(&str) -> Optio
                 if is_top_level
                     && !block.rsplit_once('\n').is_some_and(|(_, last)| last.trim().starts_with(fence))
                 {
-                    others.push((source.end..source.end, format!("\n{fence}")));
+                    others.push(insert(source.end, format!("\n{fence}")));
                 }
             }
             _ => {}
@@ -117,7 +134,7 @@ mod tests {
         for (markdown, expected) in [
             ("---\nurl: x\n---\n\nText\n", "Text"),
             ("![asset:a.png](asset:a.png) `asset:a.png`", "![asset:a.png](assets/a.png) `asset:a.png`"),
-            ("![a][r]\n\n[r]: asset:a.png", "![a][r]\n\n[r]: assets/a.png"),
+            ("![a][r]\n\n[r]: asset:a.png", "![a][7-r]\n\n[7-r]: assets/a.png"),
             ("<img src=\"asset:a.png\">", "<img src=\"assets/a.png\">"),
             ("Fact[^1]\n\n[^1]: Source", "Fact[^7-1]\n\n[^7-1]: Source"),
             ("````rust\nlet x", "````rust\nlet x\n````"),

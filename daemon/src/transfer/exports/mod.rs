@@ -42,6 +42,12 @@ pub async fn export(
         if !with_notes {
             leave_out_notes(&mut bundle);
         }
+        if format != ExportFormat::Rabbithole {
+            bundle
+                .cards
+                .iter_mut()
+                .for_each(|card| (card.versions, card.kept_for_export) = (Vec::new(), None));
+        }
         if !with_notes || format != ExportFormat::Rabbithole {
             keep_used_assets(&mut bundle);
         }
@@ -111,14 +117,13 @@ async fn load_card(tx: &mut Tx, mut row: NodeRow) -> Result<Card> {
 /// An answer that grew from a note moves up to the note's parent, and loses its quote of the note.
 fn leave_out_notes(bundle: &mut Bundle) {
     let mut replacements: HashMap<String, Option<String>> = HashMap::new();
-    bundle.cards.retain_mut(|Card { node, .. }| {
+    bundle.cards.retain_mut(|Card { node, versions, .. }| {
         if let Some(above) = node.parent_id.as_ref().and_then(|id| replacements.get(id)) {
             node.parent_id = above.clone();
             if let Some(origin) = &mut node.origin {
-                if node.title == text::abbreviate(&origin.selected_text, crate::asks::PROVISIONAL_TITLE_CHARS)
-                {
-                    node.title = "Follow-up".into();
-                }
+                let quote = text::abbreviate(&origin.selected_text, crate::asks::PROVISIONAL_TITLE_CHARS);
+                let titles = versions.iter_mut().map(|version| &mut version.title).chain([&mut node.title]);
+                titles.filter(|title| **title == quote).for_each(|title| *title = "Follow-up".into());
                 (origin.selected_text, origin.anchor) = (String::new(), None);
             }
         }
@@ -133,8 +138,12 @@ fn leave_out_notes(bundle: &mut Bundle) {
 
 fn keep_used_assets(bundle: &mut Bundle) {
     let mut used = HashSet::new();
-    for Card { node, markdown, .. } in &bundle.cards {
-        used.extend(text::markdown::asset_names(markdown));
+    for Card { node, markdown, versions, kept_for_export, .. } in &bundle.cards {
+        let texts = versions.iter().map(|version| &version.markdown).chain([markdown]);
+        used.extend(texts.flat_map(|text| text::markdown::asset_names(text)));
+        used.extend(
+            kept_for_export.iter().filter_map(|kept| Some(kept["origin"]["crop_asset"].as_str()?.into())),
+        );
         used.extend(node.origin.iter().flat_map(|origin| origin.attachments.clone()).flatten());
         used.extend(node.pdf.iter().map(|pdf| pdf.asset.clone()));
     }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use rabbithole_wire::{Anchor, CheckResult, Hole, Node, NodeKind, NodeStatus, Origin, Pdf, PdfText, Rect};
+use rabbithole_wire::{
+    Anchor, CheckResult, Hole, Node, NodeKind, NodeStatus, Origin, Pdf, PdfText, Rect, Version,
+};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -89,7 +91,18 @@ fn card(mut stored: Value, root_id: &str) -> Result<Card> {
         field(&stored["size"]["w"]).zip(field(&stored["size"]["h"])).unwrap_or(layout::usual_size(&node));
     let position = field(&stored["position"]["x"]).zip(field(&stored["position"]["y"]));
     node.rect = position.filter(|_| !node.docked).map(|(x, y)| Rect { x, y, w, h });
-    Ok(Card { node, markdown: text(&markdown), kept_for_export: Some(stored), ..Card::default() })
+    // A transcribed PDF has its extracted text as an earlier version.
+    let extracted =
+        field(&extensions["pdf"]["original_markdown"]).filter(|_| extensions["pdf"]["converted"] == true);
+    let versions = Vec::from_iter(extracted.map(|markdown| Version {
+        version: 1,
+        title: node.title.clone(),
+        markdown,
+        created_at: node.created_at.clone(),
+        ..Version::default()
+    }));
+    node.version += versions.len() as u32;
+    Ok(Card { node, markdown: text(&markdown), versions, kept_for_export: Some(stored), ..Card::default() })
 }
 
 fn read_origin(origin: &Value) -> Origin {

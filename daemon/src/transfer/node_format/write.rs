@@ -72,6 +72,9 @@ fn write_node(card: Card, rect: Rect, view: Option<Value>, pdf_sha256: &str) -> 
     let kept = kept_for_export.unwrap_or_default();
     let mut extensions = kept["extensions"].as_object().cloned().unwrap_or_default();
     extensions.remove("note");
+    if node.pdf.is_none() {
+        extensions.remove("pdf");
+    }
     if node.docked {
         extensions.insert("note".into(), json!({ "docked": true }));
     }
@@ -121,6 +124,7 @@ fn write_origin(node: &Node, kept: &Value, pdf_sha256: &str) -> Value {
         let anchor = origin.anchor.clone().unwrap_or_default();
         let mut written = json!({ "offset_start": anchor.start, "offset_end": anchor.end });
         if let Some(pdf) = anchor.pdf {
+            let pdf_sha256 = kept["anchor"]["pdf"]["source_sha256"].as_str().unwrap_or(pdf_sha256);
             written["pdf"] = json!({ "version": 2, "source_sha256": pdf_sha256, "kind": pdf.kind, "fragments": pdf.fragments });
         }
         written
