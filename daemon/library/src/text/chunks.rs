@@ -13,6 +13,8 @@ use crate::store::{Chunk, Passage};
 /// About the 256 tokens that the default model reads. Bytes follow tokens across scripts better than
 /// characters do.
 const CHUNK_BYTES: usize = 1200;
+/// The splitter's time grows with the square of an unbroken text's length, so it gets no more at once.
+const WINDOW_BYTES: usize = 16 * CHUNK_BYTES;
 const HEADING_BYTES: usize = 200;
 
 /// A label in the markdown, such as `[Page 3]`, that places the text after it.
@@ -46,8 +48,9 @@ pub fn chunk(markdown: &str, landmarks: &[Landmark], title: Option<&str>, name: 
     let mut trail = Trail { ahead: &outline.headings, above: Vec::new() };
     let (mut line, mut counted) = (1, 0);
     let mut chunks = Vec::new();
-    for range in sections(markdown, &outline.headings, landmarks).flat_map(|section| split(markdown, section))
-    {
+    let windows =
+        sections(markdown, &outline.headings, landmarks).flat_map(|section| windows(markdown, section));
+    for range in windows.flat_map(|window| split(markdown, window)) {
         let content = visible_text(&markdown[range.clone()], &hidden[range.clone()]);
         if !content.chars().any(char::is_alphanumeric) {
             continue;
@@ -100,6 +103,19 @@ fn sections(
     }
     cuts.push(markdown.len());
     (1..cuts.len()).map(move |at| cuts[at - 1]..cuts[at])
+}
+
+/// Each ends at the widest gap in its second half.
+fn windows(markdown: &str, mut rest: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let window = first_bytes(&markdown[rest.clone()], WINDOW_BYTES);
+        let after =
+            |gap: &str| window.rfind(gap).filter(|at| *at > WINDOW_BYTES / 2).map(|at| at + gap.len());
+        let gap = ["\n\n", "\n", ". ", " "].into_iter().find_map(after).filter(|_| window.len() < rest.len());
+        let start = rest.start;
+        rest.start += gap.unwrap_or(window.len());
+        (!window.is_empty()).then_some(start..rest.start)
+    })
 }
 
 /// Into pieces of about equal size, so that none is a stub.

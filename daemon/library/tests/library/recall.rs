@@ -1,6 +1,6 @@
 //! Chunks and keyword search.
 
-use rabbithole_library::Settings;
+use rabbithole_library::{Settings, text::chunk};
 use rabbithole_wire::library::RecallMode;
 
 use crate::support::*;
@@ -89,6 +89,20 @@ async fn a_hit_names_its_heading_and_the_line_to_open() {
         assert_eq!(document.markdown.lines().nth(hit.line.unwrap() as usize - 1), hit.content.lines().next());
     }
     assert_eq!(shelf.hits("spring").await.len(), 3, "each chunk of a section is found by its heading");
+}
+
+#[test]
+fn chunks_stay_small_and_lose_nothing_however_the_text_is_broken() {
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+    for unit in
+        ["word ", "A sentence. ", "a line\n", "A paragraph.\n\n", "| a | b |\n", "x", "海🌊", "# Head\n\n"]
+    {
+        let markdown = unit.repeat(50_000 / unit.len());
+        let contents: Vec<_> =
+            chunk(&markdown, &[], None, "").into_iter().map(|chunk| chunk.content).collect();
+        assert!(contents.iter().all(|content| content.len() <= 1400), "{unit:?}");
+        assert!(letters(&contents.concat()) == letters(&markdown), "{unit:?}");
+    }
 }
 
 #[tokio::test]
