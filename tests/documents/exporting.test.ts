@@ -24,7 +24,7 @@ async function livedInHole(sandbox: Sandbox) {
 
   const anchor = { start: 9, end: 13, exact: "Moon", prefix: "The ", suffix: " pulls", line: 2 };
   const answer = await ask("Why?", { selected_text: "Moon", anchor, lens: "deeper", attachments: ["pasted.png"] });
-  agent.finish(await agent.listen(hole_id), "First try. ![Old](asset:earlier.png)", "First");
+  agent.finish(await agent.listen(hole_id), "First try.\n\n```show\n<img src='asset:earlier.png'>\n```", "First");
   await sandbox.api("GET", `${route}/nodes/${answer}/settled`);
   const second = await sandbox.api("POST", `${route}/nodes/${answer}/ask`, {});
   const stopped = await ask("Stop me", { parent_node_id: answer });

@@ -16,7 +16,7 @@ async function runningParser(daemon: number) {
 /** Opens a PDF long enough that its text is still being extracted, and returns that parser too. */
 async function extracting(sandbox: Sandbox) {
   const { pid } = await sandbox.ctl("start");
-  const { hole_id } = await sandbox.api("POST", "/holes", { file_path: sandbox.write("long.pdf", pdfOf(300, 15)) });
+  const { hole_id } = await sandbox.api("POST", "/holes", { file_path: sandbox.write("long.pdf", pdfOf(300, 5)) });
   return { hole_id, parser: await runningParser(pid), root: async () => (await whole(sandbox, hole_id)).root };
 }
 

@@ -9,6 +9,8 @@ use std::{
     time::Duration,
 };
 
+use rabbithole_wire::ErrorCode;
+
 use super::{Document, Source};
 use crate::{
     app::{App, Write},
@@ -133,6 +135,8 @@ pub async fn catch_up(app: &Arc<App>) -> Result<()> {
                     Some("The file is now a PDF. Open it as a new hole.".into())
                 }
                 Ok(document) => replace_root(&mut write, &file.hole_id, document).await.map(|()| None)?,
+                // The stamp stays, so the file is read again once the disk has room.
+                Err(error) if error.code == ErrorCode::Storage => return Err(error),
                 Err(error) => Some(error.message),
             };
             write.save_file(&FileRow { stamp, problem, ..file.clone() }).await?;

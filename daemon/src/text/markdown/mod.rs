@@ -103,24 +103,31 @@ pub fn fences(markdown: &str) -> Vec<(String, String)> {
     fences
 }
 
-/// The names after `asset:` in images, whether in markdown or in inline HTML.
+/// The names after `asset:` in images, whether in markdown, in inline HTML or in a `show` block.
 pub fn asset_names(markdown: &str) -> Vec<String> {
     let mut names = Vec::new();
+    if !markdown.contains("asset:") {
+        return names;
+    }
     for event in parse(markdown) {
         match event {
             Event::Start(Tag::Image { dest_url, .. }) => {
                 names.extend(dest_url.strip_prefix("asset:").map(String::from))
             }
-            Event::Html(html) | Event::InlineHtml(html) => {
-                let quoted = html.split(['"', '\'']);
-                names.extend(quoted.filter_map(|value| value.strip_prefix("asset:")).map(String::from));
-            }
+            Event::Html(html) | Event::InlineHtml(html) => names.extend(quoted_assets(&html)),
             _ => {}
         }
+    }
+    for (_, html) in fences(markdown).iter().filter(|(language, _)| language == "show") {
+        names.extend(quoted_assets(html));
     }
     names.sort();
     names.dedup();
     names
+}
+
+fn quoted_assets(html: &str) -> impl Iterator<Item = String> {
+    html.split(['"', '\'']).filter_map(|value| value.strip_prefix("asset:")).map(String::from)
 }
 
 /// Errs towards yes, but not for prices.
