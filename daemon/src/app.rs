@@ -9,6 +9,7 @@ use std::{
 
 use parking_lot::Mutex;
 use rabbithole_home::Home;
+use rabbithole_library::Library;
 use rabbithole_wire::{Change, DaemonMessage};
 use tokio::sync::{Notify, OwnedMutexGuard, broadcast, watch};
 use tokio_util::sync::CancellationToken;
@@ -16,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     access::Signer,
     error::{Error, Result},
+    library::Parsers,
     sessions::Roster,
     settings::Settings,
     stamps,
@@ -45,6 +47,7 @@ pub struct App {
     pub home: Home,
     pub addresses: Addresses,
     pub store: Store,
+    pub library: Library,
     pub signer: Signer,
     pub web: Web,
     pub roster: Roster,
@@ -59,7 +62,7 @@ pub struct App {
     pub passed_over: Mutex<HashMap<PathBuf, String>>,
     pub cache_filled: Notify,
     pub shutdown: CancellationToken,
-    settings: Mutex<Settings>,
+    settings: Mutex<Arc<Settings>>,
 }
 
 impl App {
@@ -67,6 +70,7 @@ impl App {
         let store = Store::open(&home).await?;
         Ok(Arc::new(Self {
             signer: Signer::load(&store).await?,
+            library: Library::open(home.dir(), settings.for_library(), Arc::new(Parsers)),
             home,
             web: Web::locate(),
             addresses,
@@ -79,16 +83,18 @@ impl App {
             passed_over: Mutex::default(),
             cache_filled: Notify::new(),
             shutdown: CancellationToken::new(),
-            settings: Mutex::new(settings),
+            settings: Mutex::new(Arc::new(settings)),
         }))
     }
 
-    pub fn settings(&self) -> Settings {
-        *self.settings.lock()
+    pub fn settings(&self) -> Arc<Settings> {
+        self.settings.lock().clone()
     }
 
     pub fn apply(&self, settings: Settings) {
-        if std::mem::replace(&mut *self.settings.lock(), settings) != settings {
+        if *self.settings() != settings {
+            self.library.apply(settings.for_library());
+            *self.settings.lock() = Arc::new(settings);
             tracing::info!("the settings have changed");
             self.roster.changed.notify_one();
             self.cache_filled.notify_one();

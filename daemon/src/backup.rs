@@ -30,6 +30,7 @@ pub async fn write(app: &App, folder: Option<PathBuf>) -> Result<PathBuf> {
 
     // The database goes first: files are never changed or removed, so all that it names is there after.
     app.store.copy_to(&copy.database()).await?;
+    app.library.backup_to(copy.dir()).await?;
     let home = app.home.clone();
     tokio::task::spawn_blocking(move || copy_files(&home, &copy)).await?.map_err(failed)?;
     fs::rename(draft.path(), &folder).map_err(failed)?;

@@ -58,3 +58,9 @@ impl From<rabbithole_library::Error> for Error {
         Self::new(error.code, error.message)
     }
 }
+
+impl From<Error> for rabbithole_library::Error {
+    fn from(error: Error) -> Self {
+        Self::new(error.code, error.message)
+    }
+}

@@ -10,6 +10,7 @@ mod error;
 mod holes;
 mod http;
 mod input;
+mod library;
 mod pdfs;
 mod process;
 mod sessions;

@@ -5,7 +5,7 @@ use std::{fs, io, time::Duration};
 use rabbithole_home::Home;
 use serde::{Deserialize, Deserializer, de::Error};
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// Overrides the remembered port.
@@ -22,6 +22,7 @@ pub struct Settings {
     pub link_lifetime: Duration,
     #[serde(rename = "staging_lifetime_seconds", deserialize_with = "seconds")]
     pub staging_lifetime: Duration,
+    pub library: rabbithole_library::Settings,
 }
 
 impl Default for Settings {
@@ -34,6 +35,7 @@ impl Default for Settings {
             session_timeout: Duration::from_secs(2 * 60 * 60),
             link_lifetime: Duration::from_secs(60 * 60),
             staging_lifetime: Duration::from_secs(24 * 60 * 60),
+            library: rabbithole_library::Settings::default(),
         }
     }
 }
@@ -60,6 +62,10 @@ impl Settings {
                 Self::parse(&remembered).unwrap_or_default()
             }
         }
+    }
+
+    pub fn for_library(&self) -> rabbithole_library::Settings {
+        self.library.clone().with_environment(|name| std::env::var(name).ok())
     }
 
     /// The error names the line without quoting it, since it may hold a key.

@@ -1,5 +1,7 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { repository } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
 
 const text = async (sandbox, ...args) => (await sandbox.run("rabbitholectl", args)).stdout;
@@ -88,6 +90,14 @@ test("search ignores case and accents, takes any text, and follows edits", async
   expect(await hits("before")).toHaveLength(1);
   await sandbox.api("PATCH", `/holes/${hole_id}/nodes/${node_id}`, { content: "latter" });
   expect([await hits("before"), await hits("latter")]).toMatchObject([[], [{ node_id }]]);
+});
+
+test("the tour opens, and its rich blocks draw no warnings", async ({ sandbox }) => {
+  const tour = readFileSync(join(repository, "docs/tour.md"), "utf8");
+  const { stdout } = await sandbox.run("rabbitholectl", ["open", "-", "--json"], { input: tour });
+  const { hole_id } = JSON.parse(stdout);
+  expect(await sandbox.ctl("resume", "A tour of Rabbithole")).toMatchObject({ hole_id });
+  expect(await sandbox.api("POST", `/holes/${hole_id}/nodes`, { content: tour })).not.toHaveProperty("warnings");
 });
 
 test("a closed pipe is no error", async ({ sandbox }) => {

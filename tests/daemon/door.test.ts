@@ -77,6 +77,9 @@ test("only the socket may name a local path", async ({ sandbox }) => {
     ["/sessions", { id: "s", agent, hole_id, assets }],
     ["/sessions/s/answers", { id: "w", request_id: "r", content: "", partial: true, assets }],
     ["/backups", {}],
+    ["/imports/local", { path: fixture("node-holes/latest") }],
+    ["/pdf-ingests", { file_path: fixture("sources/token-buckets.pdf") }],
+    ["/library/ingest", { jobId: "j", source: { type: "path", path: fixture("sources/doc.md") } }],
   ]) {
     expect((await as("POST", `/api/v1${route}`, { body })).json.code, route).toBe("forbidden");
   }

@@ -7,8 +7,7 @@ import { binaries } from "../support/sandbox.ts";
 import { listeningAgent } from "../support/scenes.ts";
 import { expect, test } from "../support/test.ts";
 
-const log = (sandbox) => readFileSync(join(sandbox.dir, "daemon.log"), "utf8");
-const starts = (sandbox) => [...log(sandbox).matchAll(/version (\S+) is serving/g)].map((match) => match[1]);
+const starts = (sandbox) => [...sandbox.log().matchAll(/version (\S+) is serving/g)].map((match) => match[1]);
 
 test("twenty shims started together get one daemon", async ({ sandbox }) => {
   const agents = await Promise.all(Array.from({ length: 20 }, () => sandbox.agent()));
@@ -40,6 +39,15 @@ test("stop ends blocked calls, and no shim starts the daemon again", async ({ sa
   expect(starts(sandbox)).toHaveLength(1);
 });
 
+test("restart gives a new process, and a blocked call notices nothing", async ({ sandbox }) => {
+  const { hole_id, event } = await listeningAgent(sandbox);
+  const before = await sandbox.ctl("status");
+  const after = await sandbox.ctl("restart");
+  expect([after.url, after.pid === before.pid]).toEqual([before.url, false]);
+  await sandbox.ask(hole_id, "Still there?");
+  expect(await event).toMatchObject({ question: "Still there?" });
+});
+
 test("the port is remembered, and when it is taken the daemon says so and moves", async ({ sandbox }) => {
   const { url } = await sandbox.ctl("start");
   await sandbox.killDaemon();
@@ -64,7 +72,7 @@ test("a folder too long for a socket path still works", async ({ sandbox }) => {
 test("the log stays bounded", async ({ sandbox }) => {
   for (const name of ["daemon.log", "daemon.log.1"]) sandbox.write(`.rabbithole/${name}`, `${name}\n`.repeat(300_000));
   await sandbox.ctl("start");
-  expect(log(sandbox).length).toBeLessThan(10_000);
+  expect(sandbox.log().length).toBeLessThan(10_000);
   expect(readFileSync(join(sandbox.dir, "daemon.log.1"), "utf8")).toMatch(/^daemon\.log\n/);
   expect(existsSync(join(sandbox.dir, "daemon.log.2"))).toBe(false);
 });

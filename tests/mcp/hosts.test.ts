@@ -55,7 +55,7 @@ for (const modern of [false, true]) {
 test("arguments are read as models send them", async ({ sandbox }) => {
   const agent = await sandbox.agent({ args: ["--max-block-ms", "30"] });
   const assets = JSON.stringify([{ name: "a.png", file_path: fixture("sources/error-curve.png") }]);
-  const fillers = { hole_id: "", file_path: null, base_url: "", cursor: "", focus: "false", wait_for_previous: true };
+  const fillers = { hole_id: 0, file_path: null, base_url: "", url: false, ingest_id: [], focus: "false", wait_for_previous: true };
   const { hole_id } = await agent.open({ title: "T", content: "Text", assets, ...fillers });
   expect(Object.keys((await sandbox.api("GET", `/holes/${hole_id}`)).assets)).toEqual(["a.png"]);
   await sandbox.hole();

@@ -201,7 +201,7 @@ test("a mistake says what to do and leaves no hole behind", async ({ sandbox }) 
   const good = { title: "T", content: "Text" };
   const png = fixture("sources/error-curve.png");
   const mistakes = [
-    ["open_rabbithole", {}, /Give `content` or `file_path`/],
+    ["open_rabbithole", {}, /Give `content`, `file_path` or `url`/],
     ["open_rabbithole", { content: "Text" }, /needs a `title`/],
     ["open_rabbithole", { hole_id: "no/such id" }, /no hole.*list_rabbitholes/],
     ["open_rabbithole", { title: "T", file_path: "missing.md" }, /missing\.md.*[Cc]heck/],

@@ -1,7 +1,7 @@
 // One user's machine: an empty home, a state directory, and the real binaries in an emptied environment.
 
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Agent, type AgentOptions } from "./agent.ts";
@@ -44,6 +44,10 @@ export class Sandbox {
   configure(settings: Record<string, number>) {
     const lines = Object.entries(settings).map(([key, value]) => `${key} = ${value}\n`);
     this.write(join(this.dir, "config.toml"), lines.join(""));
+  }
+
+  log() {
+    return readFileSync(join(this.dir, "daemon.log"), "utf8");
   }
 
   spawn(program: string, args: string[], options: RunOptions = {}) {

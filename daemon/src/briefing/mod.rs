@@ -11,7 +11,7 @@ mod rehydration;
 use rabbithole_extract::Crop;
 use rabbithole_wire::{
     Attachment, BranchRequest, Card, CheckReport, CloseReason, EVERY_HOLE, Event, NodeKind, NodeStatus,
-    Origin, Region, SessionClosed,
+    Origin, Passage, Region, SessionClosed,
 };
 
 use self::budget::{Budget, size};
@@ -19,7 +19,7 @@ pub use self::{ingest::fit_ingest, prompts::spell_out, reading::read};
 use crate::{
     app::App,
     error::Result,
-    holes, pdfs,
+    holes, library, pdfs,
     store::{AskRow, NodeRow, SessionRow, Tx},
     text,
 };
@@ -112,6 +112,8 @@ async fn branch_request(
         request.sources = Some(sources(tx, &hole.id, ids, &mut budget).await?);
     }
     request.truncated = budget.was_cut();
+    let related = library::related(app, &origin, &parent_body).await;
+    request.related = some(budget.share(35, |part| passages(part, related)));
 
     if !tx.is_briefed(&session.id, &hole.id).await? {
         request.rehydration = Some(rehydration::build(tx, &hole, &lineage, &mut budget).await?);
@@ -164,6 +166,18 @@ fn card(node: &NodeRow, markdown: String) -> Card {
         markdown,
         truncated: false,
     }
+}
+
+/// They share the room equally.
+fn passages(budget: &mut Budget, passages: Vec<Passage>) -> Vec<Passage> {
+    let share = budget.left() / passages.len().max(1);
+    let fit = |mut passage: Passage| {
+        let content = std::mem::take(&mut passage.content);
+        budget.at_most(share, |part| {
+            part.spend(size(&passage)).then(|| Passage { content: part.text(&content), ..passage })
+        })
+    };
+    passages.into_iter().filter_map(fit).collect()
 }
 
 /// A lineage that is too long loses its middle.

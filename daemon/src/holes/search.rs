@@ -19,6 +19,8 @@ const DEFAULT_HITS: usize = 30;
 const MOST_HITS: usize = 200;
 const QUERY_CHARS: usize = 1000;
 const SNIPPET_SIDE_BYTES: usize = 90;
+const PASSAGE_SIDE_BYTES: usize = 350;
+const SHORT_WORD_BYTES: usize = 3;
 const INDEX_BATCH: u32 = 32;
 /// Indexing waits this long after a change, to stay out of the way of whatever is being written.
 const INDEX_DELAY: Duration = Duration::from_secs(2);
@@ -26,7 +28,7 @@ const INDEX_DELAY: Duration = Duration::from_secs(2);
 pub async fn search(app: &Arc<App>, query: SearchQuery) -> Result<SearchHits> {
     input::within("query", &query.query, QUERY_CHARS)?;
     let phrases = query.query.split_whitespace().map(text::search_terms);
-    let phrases: Vec<String> = phrases.filter(|terms| !terms.trim().is_empty()).collect();
+    let mut phrases: Vec<String> = phrases.filter(|terms| !terms.trim().is_empty()).collect();
     if phrases.is_empty() {
         return Ok(SearchHits::default());
     }
@@ -36,12 +38,26 @@ pub async fn search(app: &Arc<App>, query: SearchQuery) -> Result<SearchHits> {
     }
     let limit = query.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_HITS).min(MOST_HITS);
     let mut tx = app.read().await?;
+    let (hole_id, is_broad) = (input::given(query.hole_id), query.broad == Some(true));
+    if let Some(hole_id) = &hole_id {
+        super::find(&mut tx, hole_id).await?;
+    }
+    let mut matches = tx.search(&phrases, true, hole_id.as_deref(), limit).await?;
+    if matches.is_empty() && is_broad {
+        // Short words are in every card, and would match the start of nearly any.
+        phrases.retain(|terms| terms.len() > SHORT_WORD_BYTES);
+        if !phrases.is_empty() {
+            matches = tx.search(&phrases, false, hole_id.as_deref(), limit).await?;
+        }
+    }
+    let side = if is_broad { PASSAGE_SIDE_BYTES } else { SNIPPET_SIDE_BYTES };
     let mut found = Vec::new();
-    for (key, hole_title) in tx.search(&phrases, input::given(query.hole_id).as_deref(), limit).await? {
+    for (key, hole_title) in matches {
         found.push((tx.node_by_key(key).await?, tx.body(key).await?, hole_title));
     }
-    let describe =
-        move |(node, body, hole_title): (NodeRow, String, String)| hit(node, &body, hole_title, &query.query);
+    let describe = move |(node, body, hole_title): (NodeRow, String, String)| {
+        hit(node, &body, hole_title, &query.query, side)
+    };
     let hits = tokio::task::spawn_blocking(|| found.into_iter().map(describe).collect()).await?;
     Ok(SearchHits { hits })
 }
@@ -51,10 +67,12 @@ fn heading(node: &NodeRow) -> String {
     if question == node.title { node.title.clone() } else { format!("{} {question}", node.title) }
 }
 
-fn hit(node: NodeRow, body: &str, hole_title: String, query: &str) -> SearchHit {
+fn hit(node: NodeRow, body: &str, hole_title: String, query: &str, side: usize) -> SearchHit {
     let (plain, heading) = (Plain::of(body), heading(&node));
     let locate = |text: &str| {
         let words = query.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+        let mut words: Vec<&str> = words.collect();
+        words.sort_by_key(|word| std::cmp::Reverse(word.len()));
         [query.trim()].into_iter().chain(words).find_map(|needle| text::find_folded(text, needle))
     };
     let (source, range, line) = match locate(&plain.text) {
@@ -63,8 +81,8 @@ fn hit(node: NodeRow, body: &str, hole_title: String, query: &str) -> SearchHit 
         }
         None => (&heading, locate(&heading).unwrap_or_default(), None),
     };
-    let from = source.ceil_char_boundary(range.start.saturating_sub(SNIPPET_SIDE_BYTES));
-    let to = source.floor_char_boundary(range.end + SNIPPET_SIDE_BYTES);
+    let from = source.ceil_char_boundary(range.start.saturating_sub(side));
+    let to = source.floor_char_boundary(range.end + side);
     let (mut before, mut after) = (source[from..range.start].to_owned(), source[range.end..to].to_owned());
     if from > 0 {
         before =

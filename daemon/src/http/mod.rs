@@ -7,6 +7,7 @@ mod documents;
 mod door;
 mod extract;
 mod holes;
+mod library;
 mod live;
 mod page;
 
@@ -63,6 +64,15 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/sessions/{session}/listen", post(agents::listen))
         .route("/sessions/{session}/abandon", post(agents::abandon))
         .route("/sessions/{session}/answers", post(agents::answer))
+        .route("/library/ingest", get(library::jobs).post(library::ingest))
+        .route("/library/ingest/{job}/status", get(library::status))
+        .route("/library/ingest/{job}/result", get(library::result))
+        .route("/library/ingest/{job}/next", post(library::next_status))
+        .route("/library/search", get(library::recall))
+        .route("/library/documents", get(library::documents))
+        .route("/library/forget", post(library::forget))
+        .route("/library/passages", get(library::passages))
+        .route("/library/passages/{passage}/hole", post(library::open_passage))
         .fallback(async || Error::not_found("There is no such route. docs/api.md lists them."))
         .layer(from_fn_with_state(app.clone(), door::require_credential))
         // Only routes from here on are open, and each has its own proof to check.

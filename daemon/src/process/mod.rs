@@ -132,7 +132,7 @@ async fn serve(home: Home, detached: bool) -> anyhow::Result<()> {
         () = stopping => tracing::warn!("some requests did not finish in time"),
     }
     fs::remove_file(&app.addresses.socket).ok();
-    tokio::time::timeout(DRAIN, app.store.close()).await.ok();
+    tokio::time::timeout(DRAIN, async { tokio::join!(app.library.close(), app.store.close()) }).await.ok();
     tracing::info!("stopped");
     Ok(())
 }

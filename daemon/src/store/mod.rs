@@ -13,6 +13,7 @@ mod texts;
 
 use std::{path::Path, sync::Arc};
 
+use rabbithole_library::database::{self, is_damage, result_code};
 use rabbithole_wire::ErrorCode;
 use serde::{Serialize, de::DeserializeOwned};
 use sqlx::{Row, Sqlite, SqliteConnection, SqlitePool, Transaction, sqlite::SqliteRow, types::Json};
@@ -58,7 +59,7 @@ impl Store {
     }
 
     pub async fn copy_to(&self, path: &Path) -> Result<()> {
-        open::copy_database(&mut *self.readers.acquire().await?, path).await.map_err(Error::storage)
+        database::copy(&mut *self.readers.acquire().await?, path).await.map_err(Error::storage)
     }
 
     /// Closing the last connection folds the write-ahead log into the database.
@@ -83,17 +84,6 @@ impl Tx {
 
 const DAMAGED: &str = "The database is damaged. Stop the daemon, move rabbithole.db and its -wal file aside, \
                        and put the one from a backup in its place";
-
-/// SQLite's primary result code, if that is where the error came from.
-fn result_code(error: &sqlx::Error) -> Option<i32> {
-    Some(error.as_database_error()?.code()?.parse::<i32>().ok()? & 0xff)
-}
-
-fn is_damage(error: &sqlx::Error) -> bool {
-    const CORRUPT: i32 = 11;
-    const NOT_A_DATABASE: i32 = 26;
-    matches!(result_code(error), Some(CORRUPT | NOT_A_DATABASE))
-}
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {

@@ -272,13 +272,13 @@ impl Tx {
         cards: &[Placement],
         only_unplaced: bool,
     ) -> Result<Vec<Placement>> {
+        // Left to itself, SQLite would walk the whole list once for every node.
         let moved: Vec<(String, Json<Rect>)> = query_as(
-            "UPDATE nodes SET rect = card.rect
-             FROM (SELECT n.key, j.value ->> 'rect' AS rect
-                   FROM json_each(?2) j CROSS JOIN nodes n ON n.hole_id = ?1 AND n.id = j.value ->> 'id'
-                   WHERE NOT ?3 OR n.rect IS NULL) AS card
-             WHERE nodes.key = card.key
-             RETURNING id, rect",
+            "WITH card AS MATERIALIZED (
+                 SELECT n.key, j.value ->> 'rect' AS rect
+                 FROM json_each(?2) j CROSS JOIN nodes n ON n.hole_id = ?1 AND n.id = j.value ->> 'id'
+                 WHERE NOT ?3 OR n.rect IS NULL)
+             UPDATE nodes SET rect = card.rect FROM card WHERE nodes.key = card.key RETURNING id, rect",
         )
         .bind(hole_id)
         .bind(Json(cards))

@@ -15,10 +15,11 @@ impl Tx {
         Ok(())
     }
 
-    /// The best cards that hold every phrase, each with its hole's title. A phrase may end mid-word.
+    /// The best cards that hold every phrase or any, each with its hole's title. A phrase may end mid-word.
     pub async fn search(
         &mut self,
         phrases: &[String],
+        needs_all: bool,
         hole_id: Option<&str>,
         limit: usize,
     ) -> Result<Vec<(NodeKey, String)>> {
@@ -30,6 +31,11 @@ impl Tx {
              WHERE search MATCH ?1 AND h.id = coalesce(?2, h.id) AND n.trashed_with IS NULL AND h.deleted_at IS NULL
              ORDER BY bm25(search, 4.0, 1.0) LIMIT ?3",
         );
-        Ok(search.bind(quoted.join(" ")).bind(hole_id).bind(limit as i64).fetch_all(self.db()).await?)
+        Ok(search
+            .bind(quoted.join(if needs_all { " AND " } else { " OR " }))
+            .bind(hole_id)
+            .bind(limit as i64)
+            .fetch_all(self.db())
+            .await?)
     }
 }

@@ -3,7 +3,7 @@
 use macro_rules_attribute::apply;
 use serde::{Deserialize, Serialize};
 
-use crate::{Lens, NodeKind, NodeStatus, is_false};
+use crate::{Lens, NodeKind, NodeStatus, Passage, is_false};
 
 /// How a listening call ends.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,6 +44,8 @@ pub struct BranchRequest {
     pub region: Option<Region>,
     pub notes: Option<Vec<Note>>,
     pub checks: Option<Vec<CheckReport>>,
+    /// Passages of the library that bear on the question.
+    pub related: Option<Vec<Passage>>,
     pub rehydration: Option<Rehydration>,
     /// Something here was cut to fit the budget.
     #[serde(default, skip_serializing_if = "is_false")]

@@ -105,6 +105,8 @@ pub struct SearchQuery {
     pub query: String,
     pub hole_id: Option<String>,
     pub limit: Option<usize>,
+    /// For a question rather than keywords: a card need not have every word, and more of it comes back.
+    pub broad: Option<bool>,
 }
 
 /// A matching card, with the first match as it is written there and the words around it.

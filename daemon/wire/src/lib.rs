@@ -39,6 +39,7 @@ mod documents;
 mod events;
 mod holes;
 pub mod library;
+pub mod library_requests;
 pub mod limits;
 mod live;
 mod nodes;

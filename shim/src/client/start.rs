@@ -46,6 +46,13 @@ impl Daemon {
         self.shut_down(false).await.map(|()| true)
     }
 
+    /// Sessions stay open, and their shims join the new daemon.
+    pub async fn restart(&self) -> Result<()> {
+        let _lock = self.start_lock().await?;
+        self.shut_down(true).await?;
+        self.spawn().await
+    }
+
     async fn shut_down(&self, restart: bool) -> Result<()> {
         match transport::call(&self.home, Method::POST, "/stop", &StopDaemon { restart: Some(restart) }).await
         {

@@ -40,6 +40,11 @@ pub async fn stop(daemon: &Daemon) -> Result<Report> {
     Ok(Report { json: json!({ "running": false, "stopped": stopped }), text: text.into() })
 }
 
+pub async fn restart(daemon: &Daemon) -> Result<Report> {
+    daemon.restart().await?;
+    Ok(report(daemon.status().await?))
+}
+
 pub async fn backup(daemon: &Daemon, folder: Option<PathBuf>) -> Result<Report> {
     let backup: Backup =
         daemon.post("/backups", &Backup { path: folder.map(crate::full_path).transpose()? }).await?;

@@ -197,7 +197,8 @@ pub async fn done(daemon: &Daemon, name: &str) -> Result<Report> {
 }
 
 pub async fn search(daemon: &Daemon, search: Search) -> Result<Report> {
-    let mut query = SearchQuery { query: search.words.join(" "), hole_id: None, limit: Some(search.limit) };
+    let mut query =
+        SearchQuery { query: search.words.join(" "), limit: Some(search.limit), ..SearchQuery::default() };
     if let Some(name) = search.hole {
         query.hole_id = Some(find(daemon, &name).await?.hole_id);
     }

@@ -5,7 +5,7 @@ mod files;
 mod holes;
 mod output;
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use rabbithole_home::Home;
@@ -69,6 +69,8 @@ enum Command {
     Start,
     /// Stop the daemon, and end the calls of waiting agents
     Stop,
+    /// Replace the daemon with a fresh one; agents notice nothing
+    Restart,
     /// Copy everything to a folder, while the daemon runs
     Backup {
         /// A new or empty folder [default: one under backups/ in the Rabbithole folder]
@@ -170,20 +172,7 @@ pub fn main() -> ExitCode {
         let daemon = Daemon::new(Home::locate(dir)?);
         Ok(crate::runtime()?.block_on(run(&daemon, command))?.print(json)?)
     };
-    match outcome() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
-        Err(error) => {
-            output::warn([format!("{error:#}")]);
-            ExitCode::FAILURE
-        }
-    }
+    crate::terminal::exit_code("rabbitholectl", outcome())
 }
 
 async fn run(daemon: &Daemon, command: Command) -> anyhow::Result<Report> {
@@ -203,6 +192,7 @@ async fn run(daemon: &Daemon, command: Command) -> anyhow::Result<Report> {
         Command::Status => Ok(daemon::report(daemon.status().await?)),
         Command::Start => Ok(daemon::report(Some(daemon.get("/status").await?))),
         Command::Stop => daemon::stop(daemon).await,
+        Command::Restart => daemon::restart(daemon).await,
         Command::Backup { folder } => daemon::backup(daemon, folder).await,
     }
 }

@@ -76,6 +76,7 @@ pub fn tools() -> Vec<Tool> {
         read_rabbithole(),
         add_to_rabbithole(),
         ingest_pdf(),
+        search_rabbitholes(),
     ]
 }
 
@@ -89,6 +90,7 @@ fn open_rabbithole() -> Tool {
         ),
         text("url", "A web page or file to download and open instead of content."),
         text("ingest_id", "From ingest_pdf: attaches the images it staged."),
+        text("passage_id", "From search_rabbitholes or related: opens that library document at that place."),
         base_url(),
         assets(),
         text("hole_id", "Resume or go on listening to this hole, with no content. \"*\" serves every hole."),
@@ -168,4 +170,15 @@ fn ingest_pdf() -> Tool {
                        with ![alt](asset:NAME), with each page's text. Pass the ingest_id to open_rabbithole with a \
                        document that you write. To show the PDF itself, just give open_rabbithole its file_path.";
     tool("ingest_pdf", description, Effect::Adds, object(&["file_path"], fields))
+}
+
+fn search_rabbitholes() -> Tool {
+    let fields = vec![
+        text("query", "Words or a question."),
+        text("hole_id", "Search only this hole, and not the library."),
+        field("limit", "integer", "The most cards, and the most library passages; 5 unless given."),
+    ];
+    let description = "Find passages in the person's holes (cards) and in the documents they have ingested (library). \
+                       It does not block. read_rabbithole gives a whole card, and open_rabbithole opens a passage_id.";
+    tool("search_rabbitholes", description, Effect::Reads, object(&["query"], fields))
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod catalogue;
+mod finding;
 mod hosts;
 mod listening;
 mod server;

@@ -11,8 +11,8 @@ use std::{
 use anyhow::{Result, bail};
 use rabbithole_home::Home;
 use rabbithole_wire::{
-    Agent, AnswerOutcome, AnswerPart, AnswerReceipt, EVERY_HOLE, HoleMade, HolePage, HoleQuery, IngestPdf,
-    NewHole, NewNode, NodeAdded, OpenSession, ReadQuery, SessionOpened, path_segment,
+    Agent, AnswerOutcome, AnswerPart, AnswerReceipt, EVERY_HOLE, Hole, HoleMade, IngestPdf, NewHole, NewNode,
+    NodeAdded, OpenSession, SessionOpened, path_segment,
 };
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -20,18 +20,17 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     arguments::Arguments,
+    finding::{self, FROM_THE_LIST},
     listening::{Listener, listen_again},
 };
 use crate::{
     browser,
-    client::{Daemon, hole_route, with_query},
+    client::{Daemon, hole_route},
     new_id,
 };
 
 const FROM_THE_REQUEST: &str = "Copy it from the branch_request that you are answering.";
-const FROM_THE_LIST: &str = "list_rabbitholes shows the ids.";
 const MOST_WARNINGS: usize = 4;
-const LISTED_TITLE_CHARS: usize = 200;
 
 /// One call of a tool.
 pub struct Call {
@@ -81,8 +80,9 @@ impl Shim {
         match tool {
             "open_rabbithole" => self.open(arguments, call).await,
             "answer_branch" => self.answer(arguments, call).await,
-            "list_rabbitholes" => self.list(arguments, call).await,
-            "read_rabbithole" => self.read(arguments, call).await,
+            "list_rabbitholes" => finding::list(&self.daemon, arguments, call).await,
+            "read_rabbithole" => finding::read(&self.daemon, arguments, call).await,
+            "search_rabbitholes" => finding::search(&self.daemon, arguments, call).await,
             "add_to_rabbithole" => self.add(arguments, call).await,
             "ingest_pdf" => self.ingest_pdf(arguments, call).await,
             _ => bail!("There is no tool called {tool}. Start with open_rabbithole."),
@@ -96,6 +96,9 @@ impl Shim {
         if let Some(hole_id) = arguments.text("hole_id")? {
             (open.hole_id, open.assets, open.ingest_id) =
                 (hole_id, arguments.assets()?, arguments.text("ingest_id")?);
+        } else if let Some(passage_id) = arguments.text("passage_id")? {
+            let route = format!("/library/passages/{}/hole", path_segment(&passage_id));
+            open.hole_id = self.daemon.post::<Hole>(&route, &()).await?.hole_id;
         } else {
             let made = self.create(arguments, call).await?;
             (open.hole_id, open.created) = (made.hole.hole_id, Some(true));
@@ -175,47 +178,6 @@ impl Shim {
         };
         result["instruction"] = format!("{problem} {}", listen_again(&receipt.listen_to)).into();
         Ok(result)
-    }
-
-    async fn list(&self, arguments: &Arguments, call: &Call) -> Result<Value> {
-        let query = HoleQuery {
-            query: arguments.text("query")?,
-            limit: arguments.count("limit")?,
-            cursor: arguments.text("cursor")?,
-            ..HoleQuery::default()
-        };
-        let mut page: HolePage = self.daemon.get(&with_query("/holes", &query)).await?;
-        let mut room = call.budget - 400;
-        let mut holes = Vec::new();
-        for hole in &page.holes {
-            let entry = json!({
-                "hole_id": hole.hole_id,
-                "title": hole.title.chars().take(LISTED_TITLE_CHARS).collect::<String>(),
-                "updated_at": hole.updated_at,
-                "node_count": hole.node_count,
-                "saved_asks": hole.saved_asks,
-            });
-            let Some(left) = room.checked_sub(entry.to_string().len() + 1) else {
-                page.next_cursor = page.holes[..holes.len()].last().map(HolePage::cursor_after);
-                break;
-            };
-            room = left;
-            holes.push(entry);
-        }
-        Ok(match page.next_cursor {
-            Some(cursor) => json!({ "holes": holes, "truncated": true, "next_cursor": cursor }),
-            None => json!({ "holes": holes }),
-        })
-    }
-
-    async fn read(&self, arguments: &Arguments, call: &Call) -> Result<Value> {
-        let route = hole_route(&arguments.required("hole_id", FROM_THE_LIST)?, "/reading");
-        let query = ReadQuery {
-            node_id: arguments.text("node_id")?,
-            cursor: arguments.text("cursor")?,
-            budget: Some(call.budget),
-        };
-        Ok(self.daemon.get(&with_query(&route, &query)).await?)
     }
 
     async fn ingest_pdf(&self, arguments: &Arguments, call: &Call) -> Result<Value> {

@@ -101,7 +101,11 @@ nodes: Array<Node>, assets: { [key in string]: string },
  */
 view?: JsonValue, resume_prompt: string, };
 
-export type SearchQuery = { query: string, hole_id?: string, limit?: number, };
+export type SearchQuery = { query: string, hole_id?: string, limit?: number,
+/**
+ * For a question rather than keywords: a card need not have every word, and more of it comes back.
+ */
+broad?: boolean, };
 
 /**
  * A matching card, with the first match as it is written there and the words around it.

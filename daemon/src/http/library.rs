@@ -1,0 +1,69 @@
+//! Handlers for the library.
+
+use std::pin::pin;
+
+use axum::{
+    Extension,
+    extract::{Path, State},
+};
+use futures_util::TryStreamExt;
+use rabbithole_wire::{
+    Hole, Passages, SearchQuery,
+    library::{DocumentPage, Enqueued, Forgotten, Job, JobResult, Jobs, NewJob, Recall, Source},
+    library_requests::{DocumentQuery, Forget, RecallQuery},
+};
+
+use super::{
+    Door, Shared,
+    extract::{Json, Query, Reply},
+};
+use crate::{error::Error, library};
+
+pub async fn ingest(
+    State(app): Shared,
+    Extension(door): Extension<Door>,
+    Json(job): Json<NewJob>,
+) -> Reply<Enqueued> {
+    door.allow_local_path(!matches!(job.source, Source::Url { .. }))?;
+    library::ingest(&app, job).await.map(Json)
+}
+
+pub async fn jobs(State(app): Shared) -> Reply<Jobs> {
+    Ok(Json(app.library.jobs().await?))
+}
+
+pub async fn status(State(app): Shared, Path(job): Path<String>) -> Reply<Job> {
+    Ok(Json(app.library.job(&job).await?))
+}
+
+pub async fn result(State(app): Shared, Path(job): Path<String>) -> Reply<JobResult> {
+    Ok(Json(app.library.result(&job).await?))
+}
+
+/// Blocks until the job differs from what the caller last saw, or has ended.
+pub async fn next_status(State(app): Shared, Path(job): Path<String>, Json(seen): Json<Job>) -> Reply<Job> {
+    let changes =
+        app.library.wait(&job).try_filter(|job| std::future::ready(*job != seen || job.status.has_ended()));
+    let next = app.shutdown.run_until_cancelled(pin!(changes).try_next()).await.transpose()?;
+    next.flatten().map(Json).ok_or_else(Error::restarting)
+}
+
+pub async fn recall(State(app): Shared, Query(query): Query<RecallQuery>) -> Reply<Recall> {
+    Ok(Json(app.library.recall(&query.q, query.top_k, query.mode.unwrap_or_default()).await?))
+}
+
+pub async fn documents(State(app): Shared, Query(query): Query<DocumentQuery>) -> Reply<DocumentPage> {
+    Ok(Json(app.library.documents(query.cursor.as_deref(), query.limit).await?))
+}
+
+pub async fn forget(State(app): Shared, Json(forget): Json<Forget>) -> Reply<Forgotten> {
+    Ok(Json(app.library.forget(&forget.what).await?))
+}
+
+pub async fn passages(State(app): Shared, Query(query): Query<SearchQuery>) -> Reply<Passages> {
+    library::passages(&app, query).await.map(Json)
+}
+
+pub async fn open_passage(State(app): Shared, Path(passage): Path<String>) -> Reply<Hole> {
+    library::open_passage(&app, &passage).await.map(Json)
+}

@@ -1,0 +1,134 @@
+//! `rh`: the front door for agents that shell out instead of speaking MCP.
+//!
+//! Scripts depend on its output to the byte, and on its exit codes, which are only 0 and 1.
+
+mod commands;
+mod config;
+mod progress;
+mod remote;
+mod service;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::{Args, Parser, Subcommand, ValueEnum, error::ErrorKind};
+
+use self::{config::Config, service::Service};
+
+/// Put documents in Rabbithole's library, and recall passages from them. Output is JSON.
+#[derive(Parser)]
+#[command(name = "rh", version = rabbithole_home::version())]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Where all state is kept [default: $RABBITHOLE_DIR, else ~/.rabbithole]
+    #[arg(long, global = true, help_heading = "Configuration")]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    flags: config::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Add a file, a folder or a URL to the library
+    Ingest(Ingest),
+    /// Show how an ingest job is doing
+    Status(Status),
+    /// Find the passages that best answer a query
+    Recall(Recall),
+    /// List what the library holds
+    List {
+        /// Print a table instead of JSON
+        #[arg(long)]
+        text: bool,
+    },
+    /// Remove a document or a folder from the library
+    Forget {
+        /// A path, a URL, a file's name, or the id of a document or a job
+        what: String,
+    },
+    /// Print the configuration in force, without its keys
+    Config,
+}
+
+#[derive(Args)]
+struct Ingest {
+    /// A path or an http(s) address
+    source: String,
+    /// The media type, where the content does not show it
+    #[arg(short, long, value_name = "TYPE")]
+    media_type: Option<String>,
+    /// Return when the job has ended, and print its last status too
+    #[arg(long)]
+    wait: bool,
+    /// Keep a folder current as its files change
+    #[arg(long)]
+    watch: bool,
+}
+
+#[derive(Args)]
+struct Status {
+    job_id: String,
+    /// Return when the job has ended
+    #[arg(long)]
+    wait: bool,
+    /// For a completed job, also print what was extracted
+    #[arg(long)]
+    result: bool,
+}
+
+#[derive(Args)]
+struct Recall {
+    /// Any text. Put -- before one that starts with a dash
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// How many passages, up to 50
+    #[arg(short = 'k', long, value_name = "N", default_value = "8", allow_hyphen_values = true)]
+    top_k: String,
+    /// Print markdown instead of JSON
+    #[arg(long)]
+    text: bool,
+    /// Search by keywords, by meaning, or by both [default: hybrid]
+    #[arg(long)]
+    mode: Option<Mode>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mode {
+    Hybrid,
+    Keyword,
+    Vector,
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Arguments::try_parse() {
+        Ok(arguments) => run(arguments),
+        Err(message) if message.kind() == ErrorKind::DisplayVersion => {
+            commands::print(rabbithole_home::version())
+        }
+        Err(message) if message.use_stderr() => {
+            let usage = message.to_string();
+            Err(anyhow::Error::msg(usage.trim_start_matches("error: ").trim_end().to_owned()))
+        }
+        Err(help) => help.print().map_err(Into::into),
+    };
+    crate::terminal::exit_code("rh", outcome)
+}
+
+fn run(Arguments { command, dir, flags }: Arguments) -> anyhow::Result<()> {
+    let config = Config::resolve(flags);
+    crate::runtime()?.block_on(async {
+        let service = || Service::choose(config.job_processor_url.as_deref(), dir);
+        match command {
+            Command::Ingest(ingest) => commands::ingest(&service()?, ingest).await,
+            Command::Status(status) => commands::status(&service()?, status).await,
+            Command::Recall(recall) => commands::recall(&service()?, recall).await,
+            Command::List { text } => commands::list(&service()?, text).await,
+            Command::Forget { what } => commands::forget(&service()?, what).await,
+            Command::Config => commands::print_json(&config.without_keys()),
+        }
+    })
+}
+
+fn say(message: impl AsRef<str>) {
+    crate::terminal::warn("rh", message.as_ref());
+}
