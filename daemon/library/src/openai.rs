@@ -49,8 +49,6 @@ impl From<Failure> for Error {
 }
 
 pub fn http_client() -> Result<reqwest::Client, Error> {
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds without CMake")]
-    rustls::crypto::ring::default_provider().install_default().ok();
     let builder = reqwest::Client::builder().user_agent(concat!("rabbithole/", env!("CARGO_PKG_VERSION")));
     builder.connect_timeout(CONNECT_TIMEOUT).build().map_err(|error| Error::internal(root_cause(error)))
 }

@@ -36,6 +36,7 @@ pub enum Source {
         spooled: PathBuf,
         name: String,
         /// Where the sender keeps the file, so that a new version replaces the old one.
+        /// An absolute path makes this a copy of that file on the daemon's machine.
         origin: Option<String>,
     },
 }

@@ -41,13 +41,14 @@ pub async fn run(engine: &Arc<Engine>, request: &NewJob, reporter: &Reporter<'_>
         }
         Source::Upload { spooled, name, origin } => {
             let input = Input { name: name.clone(), media_type: declared, ..Input::file(spooled) };
-            let key = match origin {
-                Some(origin) => origin.clone(),
-                None => format!("{}/{name}", content_hash(spooled).await?),
+            let origin = match origin {
+                Some(local) if local.starts_with('/') => local.clone(),
+                Some(key) => format!("upload:{key}"),
+                None => format!("upload:{}/{name}", content_hash(spooled).await?),
             };
             let unnamed =
                 || format!("file:{}", request.media_type.as_deref().unwrap_or("application/octet-stream"));
-            (input, format!("upload:{key}"), if name.is_empty() { unnamed() } else { name.clone() })
+            (input, origin, if name.is_empty() { unnamed() } else { name.clone() })
         }
         Source::Url { url } => {
             reporter.stage(Stage::Downloading, None).await?;

@@ -69,6 +69,17 @@ async fn the_same_source_replaces_itself_and_namesakes_stay_apart() {
 }
 
 #[tokio::test]
+async fn a_copy_of_a_local_file_is_the_same_source_as_the_file() {
+    let shelf = Shelf::new();
+    let file = shelf.write("a.md", "walrus").display().to_string();
+    shelf.complete(path(&shelf.files)).await;
+    shelf.complete(shelf.upload("a.md", "walrus", Some(&file))).await;
+    let paths: Vec<_> = shelf.hits("walrus").await.into_iter().map(|hit| hit.path).collect();
+    assert_eq!(paths, [Some(file.clone())]);
+    assert_eq!(shelf.forget(&file).await.unwrap().documents, 1);
+}
+
+#[tokio::test]
 async fn a_retried_request_duplicates_nothing() {
     let shelf = Shelf::new();
     for _ in 0..3 {
