@@ -1,24 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { truncateSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { fixture, type Sandbox } from "../support/sandbox.ts";
+import { serve } from "../support/server.ts";
 import { expect, test } from "../support/test.ts";
 import { asset, holes, holeTitled, open, pdfOf, sample, whole } from "./helpers.ts";
 
 const CAFE = "# Café\n\nA coffee costs €2.\n";
 
-async function serve(sandbox: Sandbox, pages: Record<string, [number, Record<string, string>, (string | Buffer)?]>) {
-  const server = createServer(({ url = "" }, response) => {
+const pagesAt = (sandbox: Sandbox, pages: Record<string, [number, Record<string, string>, (string | Buffer)?]>) =>
+  serve(sandbox, ({ url = "" }, response) => {
     const [status, headers, body] = pages[url] ?? [404, { "content-type": "text/html" }, "<p>Nothing here.</p>"];
     response.writeHead(status, headers).end(body);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  sandbox.cleanups.push(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
 
 test("a file opens however it is saved and named", async ({ sandbox }) => {
   sandbox.write("my notes/🐇 wide.md", Buffer.from(`\ufeff${CAFE.replaceAll("\n", "\r\n")}`, "utf16le"));
@@ -50,7 +44,7 @@ test("stdin and uploads go the same way, and follow no file", async ({ sandbox }
 });
 
 test("an address gives its article, through redirects and in its charset", async ({ sandbox }) => {
-  const origin = await serve(sandbox, {
+  const origin = await pagesAt(sandbox, {
     "/old": [301, { location: "/blog/tides" }],
     "/blog/tides": [200, { "content-type": "text/html" }, sample("documents/article.html").toString().replace(/<base.*>/, "")],
     "/koi": [200, { "content-type": 'text/plain; charset="KOI8-R"' }, Buffer.from([0xcd, 0xc9, 0xd2])],
