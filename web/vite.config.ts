@@ -1,6 +1,8 @@
-import { defineConfig } from "vite";
+import { defineConfig, type UserConfig } from "vite";
+import { pdfData } from "./build/pdf-data.ts";
+import { snapshot } from "./build/snapshot.ts";
 
-export default defineConfig({
+const shared = {
   oxc: { jsx: { runtime: "automatic", importSource: "preact" } },
   build: {
     target: "es2023",
@@ -10,4 +12,6 @@ export default defineConfig({
     reportCompressedSize: false,
     chunkSizeWarningLimit: 4000,
   },
-});
+} satisfies UserConfig;
+
+export default defineConfig({ ...shared, plugins: [pdfData(), snapshot(shared)] });

@@ -4,6 +4,8 @@ import { Daemon } from "./api/daemon";
 import { App } from "./app/app";
 import { startRouter } from "./app/router";
 import "./styles/index.css";
+import "./asking/asking.css";
+import "./card/source.css";
 import "./home/home.css";
 import { applyPreferences } from "./ui/preferences";
 

@@ -23,7 +23,26 @@ export class RequestError extends Error {
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
 /** Sends a blob as it is and any other body as JSON. Throws only `RequestError`. */
-export async function request<T = void>(method: Method, path: string, body?: unknown, init?: RequestInit): Promise<T> {
+export function request<T = void>(method: Method, path: string, body?: unknown, init?: RequestInit): Promise<T> {
+  return exchange(method, path, body, init, async (response) => (response.status === 204 ? undefined : response.json()));
+}
+
+/** A file, under the name that the daemon gives it. */
+export function download(path: string): Promise<File> {
+  return exchange("GET", path, undefined, undefined, async (response) => {
+    const name = response.headers.get("content-disposition")?.split("UTF-8''")[1] ?? "";
+    const content = await response.blob();
+    return new File([content], decodeURIComponent(name), { type: content.type });
+  });
+}
+
+async function exchange<T>(
+  method: Method,
+  path: string,
+  body: unknown,
+  init: RequestInit | undefined,
+  read: (response: Response) => Promise<T>,
+): Promise<T> {
   const used = credential.peek();
   const isJson = body !== undefined && !(body instanceof Blob);
   const headers = new Headers();
@@ -34,7 +53,7 @@ export async function request<T = void>(method: Method, path: string, body?: unk
   try {
     const payload = isJson ? JSON.stringify(body) : (body as Blob | undefined);
     const response = await fetch(API_ROOT + path, { ...init, method, headers, body: payload });
-    if (response.ok) return response.status === 204 ? (undefined as T) : await response.json();
+    if (response.ok) return await read(response);
     failure = await response.json().catch(() => unexplained(response.status));
   } catch {
     throw new RequestError("unreachable", UNREACHABLE);

@@ -2,9 +2,22 @@ import { effect } from "@preact/signals";
 import { holePath, request, withQuery } from "./client";
 import { Live } from "./live";
 import { Outbox } from "./outbox";
-import type { Hole, HolePage, HoleQuery, NewHole, SearchHit, SearchHits } from "./types";
+import type {
+  Hole,
+  HoleMade,
+  HolePage,
+  HoleQuery,
+  Imported,
+  NewHole,
+  Outline,
+  Passage,
+  Passages,
+  SearchHit,
+  SearchHits,
+} from "./types";
 
 const SEARCH_LIMIT = 40;
+const PASSAGE_LIMIT = 8;
 
 /** The tab's side of the daemon, for as long as the tab lives. */
 export class Daemon {
@@ -21,8 +34,20 @@ export class Daemon {
     return request("GET", withQuery("/holes", query));
   }
 
-  createHole(hole: NewHole): Promise<Hole> {
+  createHole(hole: NewHole): Promise<HoleMade> {
     return request("POST", "/holes", hole);
+  }
+
+  upload(file: File): Promise<HoleMade> {
+    return request("POST", withQuery("/uploads", { name: file.name, id: crypto.randomUUID() }), file);
+  }
+
+  importHoles(file: File): Promise<Imported> {
+    return request("POST", withQuery("/imports", { name: file.name }), file);
+  }
+
+  outline(holeId: string): Promise<Outline> {
+    return request("GET", holePath(holeId));
   }
 
   renameHole(holeId: string, title: string): Promise<Hole> {
@@ -40,5 +65,14 @@ export class Daemon {
   async search(query: string, holeId?: string): Promise<SearchHit[]> {
     const path = withQuery("/search", { query, hole_id: holeId, limit: SEARCH_LIMIT });
     return (await request<SearchHits>("GET", path)).hits;
+  }
+
+  async findPassages(query: string): Promise<Passage[]> {
+    return (await request<Passages>("GET", withQuery("/library/passages", { query, limit: PASSAGE_LIMIT }))).passages;
+  }
+
+  /** The passage's document as a hole, whose view is set to land on it. */
+  openPassage({ passage_id: id }: Passage): Promise<Hole> {
+    return request("POST", `/library/passages/${encodeURIComponent(id)}/hole`);
   }
 }

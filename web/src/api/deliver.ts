@@ -27,6 +27,7 @@ export async function deliver({ holeId, write }: HeldWrite): Promise<void> {
     case "layout":
       return request("PUT", holePath(holeId, "layout"), write.body);
     case "rename":
+    case "follow":
       return request("PATCH", holePath(holeId), write.body);
   }
 }

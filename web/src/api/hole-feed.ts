@@ -3,12 +3,13 @@ import type { HoleLink } from "../hole/link";
 import { HoleModel } from "../hole/model";
 import type { HeldWrite, Write } from "../hole/writes";
 import { showError } from "../ui/toasts";
-import { holePath, request, type RequestError } from "./client";
+import { download, holePath, request, type RequestError, withQuery } from "./client";
 import type { Daemon } from "./daemon";
 import type {
   Bodies,
   Change,
   DaemonMessage,
+  ExportQuery,
   JsonValue,
   Outline,
   Presence,
@@ -64,7 +65,7 @@ export class HoleFeed implements HoleLink {
     if (this.#loading || this.#closed) return;
     this.#loading = true;
     try {
-      const outline = await request<Outline>("GET", holePath(this.#holeId));
+      const outline = await this.#daemon.outline(this.#holeId);
       if (!this.#closed) this.#accept(outline);
     } catch (error) {
       this.failure.value = error as RequestError;
@@ -123,6 +124,10 @@ export class HoleFeed implements HoleLink {
 
   search(query: string, everywhere: boolean): Promise<SearchHit[]> {
     return this.#daemon.search(query, everywhere ? undefined : this.#holeId);
+  }
+
+  export(query: ExportQuery): Promise<File> {
+    return download(withQuery(holePath(this.#holeId, "export"), query));
   }
 
   saveView(view: JsonValue): void {

@@ -6,7 +6,8 @@ import { Home } from "../home/home";
 import { Copyable, Message, Notice } from "../ui/notice";
 import { showError, Toasts } from "../ui/toasts";
 import { HoleView } from "../workspace/hole-view";
-import { hitHref, holeIdOf, navigate, path } from "./router";
+import type { Elsewhere } from "../workspace/search-dialog";
+import { hitHref, holeHref, holeIdOf, navigate, path } from "./router";
 
 export function App({ daemon, linkWasRefused }: { daemon: Daemon; linkWasRefused: boolean }) {
   const holeId = holeIdOf(path.value);
@@ -36,6 +37,18 @@ function SignInAdvice({ holeId, linkWasRefused }: { holeId: string | undefined; 
   );
 }
 
+function elsewhere(daemon: Daemon, holeId: string): Elsewhere {
+  return {
+    openHit: (hit) => navigate(hitHref(hit)),
+    findPassages: (query) => daemon.findPassages(query),
+    async openPassage(passage) {
+      const hole = await daemon.openPassage(passage);
+      if (hole.hole_id === holeId) return (await daemon.outline(holeId)).view;
+      return navigate(holeHref(hole.hole_id));
+    },
+  };
+}
+
 function HolePage({ daemon, holeId }: { daemon: Daemon; holeId: string }) {
   const feed = useMemo(() => new HoleFeed(daemon, holeId), []);
   useLayoutEffect(() => () => feed.close(), []);
@@ -58,7 +71,7 @@ function HolePage({ daemon, holeId }: { daemon: Daemon; holeId: string }) {
       </Notice>
     );
   }
-  if (model) return <HoleView model={model} homeHref="/" onOtherHole={(hit) => navigate(hitHref(hit))} />;
+  if (model) return <HoleView model={model} elsewhere={elsewhere(daemon, holeId)} />;
   if (!failure) return <main class="notice loading" aria-label="Opening the hole" aria-busy="true" />;
   return (
     <Notice title="This hole could not be opened">

@@ -34,6 +34,7 @@ export function openSelectionBox(
   workspace: Workspace,
   card: Card,
   { host, rect, selectedText, anchor }: DocumentSelection,
+  { passive = true } = {},
 ): void {
   const { left, top } = host.getBoundingClientRect();
   const scale = scaleOf(host);
@@ -49,7 +50,7 @@ export function openSelectionBox(
     passage,
     draftKey: workspace.drafts.keyFor(passage),
     anchor: anchorWithin(host, part),
-    passive: true,
+    passive,
   };
 }
 

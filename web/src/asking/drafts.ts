@@ -1,4 +1,5 @@
 import { type Signal, signal } from "@preact/signals";
+import { pdfAnchorsOverlap } from "../anchoring/pdf";
 import type { Anchor } from "../api/types";
 import { readAllStored, readStored, watchStored, writeStored } from "../ui/storage";
 
@@ -17,6 +18,10 @@ export interface Draft {
 }
 
 const EMPTY: Draft = { text: "", images: [] };
+
+function overlap(a: Anchor, b: Anchor): boolean {
+  return a.pdf && b.pdf ? pdfAnchorsOverlap(a.pdf, b.pdf) : a.start < b.end && b.start < a.end;
+}
 
 /** Whatever has been typed in one hole but not sent. It outlives the box, the card and the page. */
 export class Drafts {
@@ -50,9 +55,9 @@ export class Drafts {
   /** Selecting any of a draft's words again brings that draft back. */
   keyFor({ nodeId, anchor }: Passage): string {
     for (const [key, other] of this.passages.peek()) {
-      if (other.nodeId === nodeId && other.anchor.start < anchor.end && anchor.start < other.anchor.end) return key;
+      if (other.nodeId === nodeId && overlap(other.anchor, anchor)) return key;
     }
-    return `passage:${nodeId}:${anchor.start}:${anchor.end}`;
+    return `passage:${nodeId}:${anchor.pdf ? JSON.stringify(anchor.pdf.fragments[0]) : `${anchor.start}:${anchor.end}`}`;
   }
 
   #slot(key: string): Signal<Draft> {

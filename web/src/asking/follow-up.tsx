@@ -1,12 +1,11 @@
 import { useRef } from "preact/hooks";
 import type { Card } from "../hole/card";
-import { useFocusRequest, useWorkspace } from "../workspace/context";
+import { useFocusRequest } from "../workspace/context";
 import { Composer } from "./composer";
 
 export function FollowUp({ card }: { card: Card }) {
   const field = useRef<HTMLTextAreaElement>(null);
   useFocusRequest(card, "follow-up", field);
-  if (!useWorkspace().model.link) return null;
   return (
     <div class="follow-up">
       <Composer field={field} draftKey={`follow-up:${card.id}`} subject={{ parent: card }} label="Ask a follow-up" />

@@ -1,8 +1,13 @@
-import { currentSelection } from "../document";
+import { currentSelection, type DocumentSelection } from "../document";
 import type { Card } from "../hole/card";
 import { isTyping } from "../ui/keys";
 import type { Workspace } from "../workspace/workspace";
 import { openSelectionBox } from "./boxes";
+
+/** In markdown, or else on the pages of a PDF. */
+function selectionIn({ documents }: Workspace): DocumentSelection | undefined {
+  return currentSelection() ?? [...documents.values()].map((view) => view.selection()).find(Boolean);
+}
 
 /** Opens the ask box once words are selected, by mouse, touch or keys. Returns a function that stops it. */
 export function watchSelection(workspace: Workspace): () => void {
@@ -11,7 +16,7 @@ export function watchSelection(workspace: Workspace): () => void {
   let changedWhilePressed = false;
 
   function review(): void {
-    const selection = currentSelection();
+    const selection = selectionIn(workspace);
     const card = [...workspace.documents].find(([, view]) => view === selection?.view)?.[0];
     if (selection && card && !card.isDocked) return openSelectionBox(workspace, card, selection);
     // Using the box takes the browser's selection away, and that must not close it.
@@ -41,7 +46,7 @@ export function watchSelection(workspace: Workspace): () => void {
 
   function onKeyDown(event: KeyboardEvent): void {
     const plain = !event.shiftKey && !event.altKey && !event.ctrlKey && !event.metaKey;
-    if (!workspace.box.peek()?.passive || isTyping(event) || !plain || !stepSelection(event.key)) return;
+    if (!workspace.box.peek()?.passive || isTyping(event) || !plain || !stepSelection(workspace, event.key)) return;
     event.preventDefault();
     getSelection()?.focusNode?.parentElement?.scrollIntoView({ block: "nearest" });
   }
@@ -64,8 +69,8 @@ const STEPS: Record<string, ["forward" | "backward", "word" | "sentence"]> = {
 };
 
 /** Selects the next or last word or sentence, without leaving the document. False for other keys. */
-function stepSelection(key: string): boolean {
-  const [selection, step, host] = [getSelection(), STEPS[key], currentSelection()?.host];
+function stepSelection(workspace: Workspace, key: string): boolean {
+  const [selection, step, host] = [getSelection(), STEPS[key], selectionIn(workspace)?.host];
   if (!selection || !step || !host) return false;
   const [direction, unit] = step;
   const before = selection.getRangeAt(0).cloneRange();
@@ -91,10 +96,11 @@ function selectUnit(selection: Selection, direction: "forward" | "backward", uni
 /** Starts selecting by keyboard, with the first sentence in view. */
 export function selectFirstSentence(workspace: Workspace, card: Card): void {
   const host = workspace.documents.get(card)?.host;
-  const top = host?.closest(".card-scroll, .reader")?.getBoundingClientRect().top;
+  const frame = host?.closest(".card-scroll, .reader");
+  const top = frame?.querySelector(".pdf-bar")?.getBoundingClientRect().bottom ?? frame?.getBoundingClientRect().top;
   const selection = getSelection();
   if (!host || top === undefined || !selection) return;
-  const blocks = [...host.querySelectorAll("p, li, td, pre, h1, h2, h3, h4")];
+  const blocks = [...host.querySelectorAll("p, li, td, pre, h1, h2, h3, h4, .pdf-text > span")];
   selection.collapse(blocks.find((block) => block.getBoundingClientRect().top >= top) ?? blocks.at(-1) ?? host, 0);
   selectUnit(selection, "forward", "sentence");
 }

@@ -1,3 +1,4 @@
+import { quoteOf } from "../anchoring/pdf";
 import type { NewAsk, Rect } from "../api/types";
 import { departureY } from "../canvas/edges";
 import type { Point, Size } from "../canvas/geometry";
@@ -90,7 +91,7 @@ function create(workspace: Workspace, write: Creation): void {
       { ...card.box, h: Math.min(card.box.h, GLIMPSE_HEIGHT) },
       parent && { ...parent.box, y: departureY(parent, OPEN_BOX_MARK) - 40, h: 80 },
     );
-  } else if (isNarrow.peek() && write.body.selected_text) {
+  } else if (isNarrow.peek() && quoteOf(card.node.origin)) {
     showToast("Asked.", { label: "Open", run: () => workspace.visit(card) });
   }
 }

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { IS_LIVE } from "../hole/link";
 import { IconButton } from "../ui/icon";
 import { useWorkspace } from "../workspace/context";
 import { loadImage } from "./image-store";
@@ -9,7 +10,7 @@ export function Thumbnail({ name, onRemove }: { name: string; onRemove?: () => v
   const [local, setLocal] = useState<string | undefined>(undefined);
 
   useEffect(() => {
-    if (uploaded) return;
+    if (uploaded || !IS_LIVE) return;
     const loading = loadImage(name).then((image) => image && URL.createObjectURL(image));
     void loading.then(setLocal);
     return () => void loading.then((url) => url && URL.revokeObjectURL(url));

@@ -5,6 +5,7 @@ import { FollowUp } from "../asking/follow-up";
 import { CardContent } from "../card/content";
 import { CardHeader } from "../card/header";
 import { type Card, HEADER_HEIGHT, lookOf } from "../hole/card";
+import { IS_LIVE } from "../hole/link";
 import { useFocusRequest, useWorkspace } from "../workspace/context";
 
 /** Cards coming and going around it never redraw a card. */
@@ -77,7 +78,7 @@ function CardFrame({ card }: { card: Card }) {
     >
       <CardHeader card={card} onCanvas />
       {!collapsed && <CardScroller card={card} />}
-      {!collapsed && kind !== "note" && <FollowUp card={card} />}
+      {IS_LIVE && !collapsed && kind !== "note" && <FollowUp card={card} />}
       {!collapsed && <div class="card-resize" data-grip="resize" />}
     </article>
   );

@@ -2,6 +2,7 @@ import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { openFreeBox } from "../asking/boxes";
 import type { Card } from "../hole/card";
+import { IS_LIVE } from "../hole/link";
 import { IconButton } from "../ui/icon";
 import { useWorkspace } from "../workspace/context";
 import { tidyCanvas } from "../workspace/edits";
@@ -35,7 +36,7 @@ export function Canvas() {
           {mounted.value.map((card) => (
             <CanvasCard key={card.id} card={card} />
           ))}
-          <FirstHint />
+          {IS_LIVE && <FirstHint />}
         </div>
       </div>
       <CanvasTools />
@@ -47,7 +48,7 @@ function FirstHint() {
   const { model, box } = useWorkspace();
   const isFresh = useComputed(() => model.shown.value.length === 1 && model.root?.children.length === 0);
   const root = model.root?.rect;
-  if (!model.link || !root || !isFresh.value || box.value) return null;
+  if (!root || !isFresh.value || box.value) return null;
   return (
     <p class="first-hint" style={{ translate: `${root.x + root.w}px ${root.y}px` }}>
       <mark>Select any words</mark> to ask about them. The answer branches out beside them.
@@ -57,7 +58,7 @@ function FirstHint() {
 
 function CanvasTools() {
   const workspace = useWorkspace();
-  const { viewport, model } = workspace;
+  const { viewport } = workspace;
   const zoom = useComputed(() => {
     const percent = viewport.camera.value.scale * 100;
     return `${percent < 1 ? percent.toFixed(1) : Math.round(percent)}%`;
@@ -89,8 +90,8 @@ function CanvasTools() {
           onClick={() => viewport.zoomBy(ZOOM_STEP)}
         />
         <IconButton icon="fit" label="Zoom to fit" shortcut="F" onClick={() => workspace.fitAll()} />
-        {model.link && <IconButton icon="tidy" label="Tidy" shortcut="T" onClick={() => void tidyCanvas(workspace)} />}
-        {model.link && <IconButton icon="note" label="New note" shortcut="N" onClick={() => openFreeBox(workspace)} />}
+        {IS_LIVE && <IconButton icon="tidy" label="Tidy" shortcut="T" onClick={() => void tidyCanvas(workspace)} />}
+        {IS_LIVE && <IconButton icon="note" label="New note" shortcut="N" onClick={() => openFreeBox(workspace)} />}
       </div>
     </div>
   );

@@ -4,6 +4,7 @@
 import type { Rect } from "../api/types";
 import { openFreeBox } from "../asking/boxes";
 import { type Card, DEFAULT_SIZES, lookOf, MIN_SIZE } from "../hole/card";
+import { IS_LIVE } from "../hole/link";
 import { moveCard } from "../workspace/edits";
 import type { Workspace } from "../workspace/workspace";
 import { aim, panBy, toWorld, zoomTo } from "./camera";
@@ -26,7 +27,7 @@ interface Press {
 }
 
 function ownerOf(target: Element): Owner {
-  if (target.closest("button, a, input, textarea, select")) return "control";
+  if (target.closest("button, a, input, textarea, select, dialog, [data-drags]")) return "control";
   const grip = target.closest<HTMLElement>("[data-grip]");
   if (grip && !grip.closest(".card-scroll")) return grip.dataset.grip as Owner;
   return target.closest(".card") ? "body" : "background";
@@ -146,7 +147,7 @@ export function attachGestures(surface: HTMLElement, workspace: Workspace): () =
   function onDoubleClick(event: MouseEvent): void {
     const owner = ownerOf(event.target as Element);
     const card = cardAt(event);
-    if (!model.link) return;
+    if (!IS_LIVE) return;
     if (owner === "move") workspace.renaming.value = card;
     if (owner === "background" && !card) openFreeBox(workspace, onScreen(event));
   }

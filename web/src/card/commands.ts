@@ -1,5 +1,7 @@
 import { askAgain, askSecondOpinion } from "../asking/send";
+import { asMarkdown } from "../hole/as-markdown";
 import type { Card } from "../hole/card";
+import { IS_LIVE } from "../hole/link";
 import { agentName } from "../hole/status";
 import type { MenuItem } from "../ui/menu";
 import { copyText } from "../ui/toasts";
@@ -18,28 +20,24 @@ export const ASKING_COMMANDS: Command[] = [
   {
     label: "Edit the note",
     keys: ["e"],
-    edits: true,
     when: isNote,
     run: ({ editing }, card) => (editing.value = card),
   },
-  { label: "Turn into an ask", edits: true, when: isNote, run: askAgain },
+  { label: "Turn into an ask", when: isNote, run: askAgain },
   {
     label: "Stop the answer",
-    edits: true,
-    when: (_, { node }) => node.status === "pending",
+    when: (_, { node }) => node.status === "pending" && !node.pdf,
     run: ({ model }, card) => model.write({ type: "stop", nodeId: card.id }),
   },
-  { label: "Ask again", edits: true, when: isSettledAnswer, run: askAgain },
+  { label: "Ask again", when: isSettledAnswer, run: askAgain },
   {
     label: "Get a second opinion",
-    edits: true,
     when: (workspace, card) => isSettledAnswer(workspace, card) && card.node.author !== undefined,
     run: askSecondOpinion,
   },
   {
     label: "Choose for a synthesis",
     keys: ["x"],
-    edits: true,
     when: ({ chosen }, card) => !chosen.peek().has(card),
     run: (workspace, card) => workspace.toggleChosen(card),
   },
@@ -53,31 +51,38 @@ export const ASKING_COMMANDS: Command[] = [
 ];
 
 export const KEEPING_COMMANDS: Command[] = [
-  { label: "Rename", keys: ["F2"], edits: true, run: ({ renaming }, card) => (renaming.value = card) },
+  { label: "Rename", keys: ["F2"], run: ({ renaming }, card) => (renaming.value = card) },
   {
     label: "Make it a card",
-    edits: true,
     when: (_, card) => card.isDocked,
     run: (workspace, card) => setDocked(workspace, card, false),
   },
   {
     label: "Move to the margin",
-    edits: true,
     when: (workspace, card) =>
       isNote(workspace, card) && !card.node.docked && card.parent !== undefined && card.children.length === 0,
     run: (workspace, card) => setDocked(workspace, card, true),
   },
+];
+
+export const COPYING_COMMANDS: Command[] = [
   {
     label: "Copy link",
     keys: ["y"],
     run: ({ mode }, card) => void copyText(new URL(cardQuery(card.id, mode.peek()), location.href).href, "Link"),
+  },
+  { label: "Copy as Markdown", keys: ["m"], run: ({ model }, card) => void copyText(asMarkdown(model, [card]), "Card") },
+  {
+    label: "Copy the trail as Markdown",
+    keys: ["M"],
+    when: (_, card) => card.parent !== undefined,
+    run: ({ model }, card) => void copyText(asMarkdown(model, card.trail), "Trail"),
   },
 ];
 
 export const DELETE_COMMAND: Command = {
   label: "Delete",
   keys: ["Delete", "Backspace"],
-  edits: true,
   danger: true,
   when: ({ model }, card) => card !== model.root,
   run: deleteCard,
@@ -85,7 +90,13 @@ export const DELETE_COMMAND: Command = {
 
 export function cardMenu(workspace: Workspace, card: Card): MenuItem[][] {
   const items = (commands: Command[]) => menuItems(commands, workspace, card);
-  return [items(ASKING_COMMANDS), addressItems(workspace, card), items(KEEPING_COMMANDS), items([DELETE_COMMAND])];
+  if (!IS_LIVE) return [items(COPYING_COMMANDS)];
+  return [
+    items(ASKING_COMMANDS),
+    addressItems(workspace, card),
+    items([...KEEPING_COMMANDS, ...COPYING_COMMANDS]),
+    items([DELETE_COMMAND]),
+  ];
 }
 
 /** With several agents here, a waiting or finished ask can go to any one of them. */

@@ -1,13 +1,19 @@
 import { useComputed } from "@preact/signals";
 import { useErrorBoundary } from "preact/hooks";
+import { quoteOf } from "../anchoring/pdf";
 import { Thumbnail } from "../asking/thumbnail";
 import type { Card } from "../hole/card";
+import { IS_LIVE } from "../hole/link";
 import { plural } from "../hole/status";
 import { LENS_LABELS } from "../hole/writes";
+import { onDemand } from "../ui/on-demand";
 import { useWorkspace } from "../workspace/context";
 import { CardDocument } from "./document";
 import { NoteEditor, noteDraftKey } from "./note-editor";
 import { Progress } from "./progress";
+import { Notices, Source } from "./source";
+
+const PdfBody = /* @__PURE__ */ onDemand(async () => (await import("../pdf/pdf-body")).PdfBody);
 
 interface CardContentProps {
   card: Card;
@@ -16,17 +22,21 @@ interface CardContentProps {
 
 /** What a card says, wherever it is shown: what was asked, the body, and how the answer is getting on. */
 export function CardContent({ card, onFirstDrawn }: CardContentProps) {
-  const { editing, drafts } = useWorkspace();
+  const { editing, drafts, model } = useWorkspace();
   const [failure] = useErrorBoundary();
   const isLoading = useComputed(() => card.body.value === undefined).value;
   const isEditing = useComputed(() => editing.value === card || drafts.get(noteDraftKey(card)).text !== "").value;
+  const { pdf } = card.node;
 
+  if (IS_LIVE && pdf && !failure) return <PdfBody card={card} pdf={pdf} onFirstDrawn={onFirstDrawn} />;
   return (
     <>
+      {IS_LIVE && card === model.root && <Source card={card} />}
+      {IS_LIVE && <Notices card={card} />}
       <Origin card={card} />
       {failure ? (
         <pre class="card-source">{card.body}</pre>
-      ) : isEditing && card.node.kind === "note" ? (
+      ) : IS_LIVE && isEditing && card.node.kind === "note" ? (
         <NoteEditor card={card} />
       ) : (
         <CardDocument card={card} onFirstDrawn={onFirstDrawn} />
@@ -54,7 +64,8 @@ export function askLabel({ node: { origin } }: Card): string | undefined {
 
 function Origin({ card }: { card: Card }) {
   const workspace = useWorkspace();
-  const { selected_text: quote, question, attachments = [] } = card.node.origin ?? {};
+  const { question, attachments = [] } = card.node.origin ?? {};
+  const quote = quoteOf(card.node.origin);
   const label = askLabel(card);
   if (!quote && !question && !label && attachments.length === 0) return null;
   return (

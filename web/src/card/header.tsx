@@ -1,6 +1,7 @@
 import { useComputed } from "@preact/signals";
 import type { Node } from "../api/types";
 import { type Card, walk } from "../hole/card";
+import { IS_LIVE } from "../hole/link";
 import { plural } from "../hole/status";
 import { IconButton } from "../ui/icon";
 import { MenuButton } from "../ui/menu";
@@ -23,7 +24,7 @@ export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: 
         </span>
       )}
       <div class="card-buttons">
-        {kind === "note" && workspace.model.link && !collapsed && (
+        {IS_LIVE && kind === "note" && !collapsed && (
           <IconButton icon="edit" label="Edit the note" shortcut="E" onClick={() => (workspace.editing.value = card)} />
         )}
         {onCanvas && kind !== "note" && (
@@ -51,7 +52,8 @@ export function CardMenuButton({ card }: { card: Card }) {
 export function CardTitle({ card, as: Heading = "h2" }: { card: Card; as?: "h1" | "h2" }) {
   const { renaming, model } = useWorkspace();
   const rename = (title: string) => model.write({ type: "patch", nodeId: card.id, body: { title } });
-  if (useComputed(() => renaming.value === card).value) {
+  const isRenaming = useComputed(() => renaming.value === card).value;
+  if (IS_LIVE && isRenaming) {
     return <TitleInput title={card.node.title} onRename={rename} onEnd={() => (renaming.value = undefined)} />;
   }
   const echoes = echoesTheAsk(card.node);

@@ -2,6 +2,7 @@ import { useComputed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { askAgain, resend } from "../asking/send";
 import type { Card } from "../hole/card";
+import { IS_LIVE } from "../hole/link";
 import type { HoleModel } from "../hole/model";
 import { agentName, type AskStatus, askStatus, type Remedy } from "../hole/status";
 import { type Creation, type HeldWrite, isCreation } from "../hole/writes";
@@ -28,7 +29,7 @@ function heldCreation({ link }: HoleModel, card: Card): HeldCreation | undefined
 /** Where a card stands, from the moment it is typed until it is answered. */
 export function statusOf(model: HoleModel, card: Card): AskStatus | undefined {
   const { link } = model;
-  if (!link) return card.node.status === "answered" ? undefined : { tone: "idle", text: "Not answered.", remedies: [] };
+  if (!IS_LIVE || !link) return card.node.status === "answered" ? undefined : { tone: "idle", text: "Not answered.", remedies: [] };
   if (!card.isProvisional)
     return askStatus(card.node, { connection: link.connection.value, agents: link.agents.value });
   const held = heldCreation(model, card);
@@ -39,12 +40,8 @@ export function statusOf(model: HoleModel, card: Card): AskStatus | undefined {
 }
 
 export function Progress({ card }: { card: Card }) {
-  const workspace = useWorkspace();
-  const { model } = workspace;
-  const status = statusOf(model, card);
+  const status = statusOf(useWorkspace().model, card);
   if (!status) return <Byline card={card} />;
-  const held = card.isProvisional ? heldCreation(model, card) : undefined;
-
   return (
     <>
       <div class="progress" data-tone={status.tone}>
@@ -54,19 +51,30 @@ export function Progress({ card }: { card: Card }) {
             <Message text={status.text} />
           </span>
         </p>
-        <div class="actions">
-          {status.remedies.map((name) => {
-            const remedy = REMEDIES[name];
-            return remedy && <Action key={name} label={remedy.label} run={() => remedy.run(workspace, card)} />;
-          })}
-          {held?.refusal && (
-            <Action label={card.parent ? "Try again" : "Send without its parent"} run={() => resend(workspace, held)} />
-          )}
-          {held?.refusal && <Action label="Discard" run={() => model.link?.discard(held)} />}
-        </div>
-        {status.remedies.includes("call-an-agent") && <CallAnAgent />}
+        {IS_LIVE && <Remedies card={card} remedies={status.remedies} />}
       </div>
       {card.node.status === "stopped" && <Byline card={card} />}
+    </>
+  );
+}
+
+function Remedies({ card, remedies }: { card: Card; remedies: Remedy[] }) {
+  const workspace = useWorkspace();
+  const { model } = workspace;
+  const held = card.isProvisional ? heldCreation(model, card) : undefined;
+  return (
+    <>
+      <div class="actions">
+        {remedies.map((name) => {
+          const remedy = REMEDIES[name];
+          return remedy && <Action key={name} label={remedy.label} run={() => remedy.run(workspace, card)} />;
+        })}
+        {held?.refusal && (
+          <Action label={card.parent ? "Try again" : "Send without its parent"} run={() => resend(workspace, held)} />
+        )}
+        {held?.refusal && <Action label="Discard" run={() => model.link?.discard(held)} />}
+      </div>
+      {remedies.includes("call-an-agent") && <CallAnAgent />}
     </>
   );
 }
@@ -91,20 +99,22 @@ export function CallAnAgent() {
 /** Who wrote a card, and a way through its versions. */
 function Byline({ card }: { card: Card }) {
   const { model } = useWorkspace();
-  const { version, version_count: count } = card.node;
+  const { version, version_count: count, pdf } = card.node;
   const author = useComputed(
     () => card.node.author && agentName(card.node.author, model.link?.agents.value ?? []),
   ).value;
-  const wasCutShort = useCutShort(card);
+  // A document's versions are offered above it.
+  const hasVersions = IS_LIVE && count > 1 && (card !== model.root || pdf !== undefined);
+  const wasCutShort = useCutShort(card, hasVersions);
   const show = (other: number) => model.write({ type: "patch", nodeId: card.id, body: { version: other } });
-  if (!author && count < 2) return null;
+  if (!author && !hasVersions) return null;
   return (
     <div class="byline">
       <span>
         {author}
         {wasCutShort && " (cut short)"}
       </span>
-      {count > 1 && model.link && (
+      {hasVersions && (
         <span class="versions" role="group" aria-label="Versions">
           <IconButton icon="left" label="Earlier version" disabled={version <= 1} onClick={() => show(version - 1)} />
           Version {version} of {count}
@@ -120,12 +130,12 @@ function Byline({ card }: { card: Card }) {
   );
 }
 
-function useCutShort(card: Card): boolean {
+function useCutShort(card: Card, hasVersions: boolean): boolean {
   const { link } = useWorkspace().model;
   const { version, version_count: count } = card.node;
   const [interrupted, setInterrupted] = useState<number[]>([]);
   useEffect(() => {
-    if (count < 2) return;
+    if (!hasVersions) return;
     // Without the list the versions still work, only unlabelled.
     link?.versions(card.id).then(
       (all) => setInterrupted(all.filter((each) => each.interrupted).map((each) => each.version)),

@@ -1,4 +1,7 @@
-/** Paints text without touching it, through the CSS Highlight API. Formulas and diagrams are tinted whole. */
+/**
+ * Paints text without touching it, through the CSS Highlight API. Formulas and diagrams are tinted whole.
+ * In a browser without that API, words go unpainted and their marks keep their pins and edges.
+ */
 
 /** From the bottom layer up. */
 const TINTS = {
@@ -21,22 +24,26 @@ export interface Paintable {
 /** Built here, since shadow roots need the same rules as the page. */
 export const highlightSheet = new CSSStyleSheet();
 const layers = new Map<string, Highlight>();
-for (const [tint, colour] of Object.entries(TINTS)) {
-  const layer = Object.assign(new Highlight(), { priority: layers.size });
-  layers.set(tint, layer);
-  CSS.highlights.set(`doc-${tint}`, layer);
-  highlightSheet.insertRule(`::highlight(doc-${tint}) { background-color: ${colour} }`, layers.size * 2 - 2);
-  highlightSheet.insertRule(`[data-doc-mark~="${tint}"] { --doc-tint: ${colour} }`, layers.size * 2 - 1);
-}
+const canHighlight = typeof Highlight === "function" && CSS.highlights !== undefined;
+const rules = Object.entries(TINTS).map(([tint, colour], priority) => {
+  if (canHighlight) {
+    const layer = Object.assign(new Highlight(), { priority });
+    layers.set(tint, layer);
+    CSS.highlights.set(`doc-${tint}`, layer);
+  }
+  return `::highlight(doc-${tint}) { background-color: ${colour} } [data-doc-mark~="${tint}"] { --doc-tint: ${colour} }`;
+});
+// Unlike `insertRule`, this skips a selector that the browser does not know.
+highlightSheet.replaceSync(rules.join(""));
 document.adoptedStyleSheets.push(highlightSheet);
 
 /** Returns a function that takes the paint off again. */
 export function paint(tint: Tint, { ranges, elements }: Paintable): () => void {
-  const layer = layers.get(tint)!;
-  for (const range of ranges) layer.add(range);
+  const layer = layers.get(tint);
+  for (const range of ranges) layer?.add(range);
   for (const target of elements) retint(target, (tints) => [...tints, tint]);
   return () => {
-    for (const range of ranges) layer.delete(range);
+    for (const range of ranges) layer?.delete(range);
     for (const target of elements) retint(target, (tints) => tints.filter((_, index) => index !== tints.indexOf(tint)));
   };
 }

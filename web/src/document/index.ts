@@ -4,5 +4,5 @@ import "./prose.css";
 import "./blocks.css";
 import "./lightbox.css";
 
-export type { DocumentOptions, Mark, MarkBox, TextTarget } from "./types";
-export { currentSelection, type DocumentSelection, DocumentView } from "./view";
+export type { BodyView, DocumentOptions, DocumentSelection, Mark, MarkBox, TextTarget } from "./types";
+export { currentSelection, DocumentView } from "./view";

@@ -7,7 +7,7 @@ import { drawBlocks } from "./blocks";
 import type { CheckBook } from "./blocks/check";
 import { keepingSelection } from "./browser-selection";
 import { element } from "./dom";
-import type { Lazy } from "./libraries";
+import type { Lazy } from "./libraries/lazy";
 import { morph } from "./morph";
 import { sanitiseProse } from "./sanitise";
 

@@ -1,4 +1,20 @@
 import type { Anchor, CheckResult } from "../api/types";
+import type { Description } from "./selection";
+
+/** What a card needs of its body, be that markdown or a PDF's pages. */
+export interface BodyView {
+  readonly host: HTMLElement;
+  setMarks(marks: readonly Mark[]): void;
+  marksAt(clientX: number, clientY: number): string[];
+  reveal(target: string | TextTarget): void;
+  selection(): DocumentSelection | undefined;
+  destroy(): void;
+}
+
+export interface DocumentSelection extends Description {
+  view: BodyView;
+  host: HTMLElement;
+}
 
 export interface DocumentOptions {
   /** What relative links and images resolve against. */

@@ -10,13 +10,8 @@ import { Marks } from "./marks";
 import { elementAt, findText, firstLineOf, nodesOf, type Passage } from "./passage";
 import { bringIntoView, focusableWhereScrolling } from "./scrolling";
 import type { Setting } from "./section-view";
-import { type Description, describeSelection, textToCopy } from "./selection";
-import type { DocumentOptions, Mark, MarkBox, TextTarget } from "./types";
-
-export interface DocumentSelection extends Description {
-  view: DocumentView;
-  host: HTMLElement;
-}
+import { describeSelection, textToCopy } from "./selection";
+import type { BodyView, DocumentOptions, DocumentSelection, Mark, MarkBox, TextTarget } from "./types";
 
 const FLASH_FOR = 1600;
 /** The average width of a character, in ems. */
@@ -26,7 +21,7 @@ const CHARACTER_WIDTH = 0.48;
 const views = new Map<Element, DocumentView>();
 
 /** Shows markdown inside `host`, which may be the scroll container or lie inside one. */
-export class DocumentView {
+export class DocumentView implements BodyView {
   readonly host: HTMLElement;
   private readonly root = element("div", "doc");
   private readonly flow: Flow;
@@ -89,7 +84,8 @@ export class DocumentView {
   }
 
   setMarks(marks: readonly Mark[]): void {
-    this.marks.set(marks);
+    // A box on a PDF's page may hold no words to look for.
+    this.marks.set(marks.filter((mark) => mark.selectedText));
     this.invalidateMarks();
   }
 

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { pdfPosition } from "../anchoring/pdf";
 import type { Node, NodeKind, Rect } from "../api/types";
 import type { Size } from "../canvas/geometry";
 import type { MarkBox } from "../document";
@@ -146,6 +147,8 @@ export function walk(roots: readonly Card[], childrenOf = (card: Card) => card.c
 /** Branches in the order of their marks, then those that have none, oldest first. */
 export function inReadingOrder(cards: readonly Card[]): Card[] {
   const position = ({ node: { origin } }: Card) =>
-    origin?.anchor?.start ?? Number.MAX_SAFE_INTEGER - (origin?.selected_text ? 1 : 0);
+    origin?.anchor?.pdf
+      ? pdfPosition(origin.anchor.pdf)
+      : (origin?.anchor?.start ?? Number.MAX_SAFE_INTEGER - (origin?.selected_text ? 1 : 0));
   return cards.toSorted((a, b) => position(a) - position(b));
 }

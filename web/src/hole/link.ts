@@ -1,6 +1,9 @@
 import type { ReadonlySignal } from "@preact/signals";
-import type { Bodies, JsonValue, Presence, SearchHit, Version } from "../api/types";
+import type { Bodies, ExportQuery, JsonValue, Presence, SearchHit, Version } from "../api/types";
 import type { HeldWrite, Write } from "./writes";
+
+/** False in a snapshot's build, which leaves out all the code that stands behind it. */
+export const IS_LIVE = import.meta.env.MODE !== "snapshot";
 
 export type Connection = "connecting" | "open" | "lost";
 
@@ -20,6 +23,7 @@ export interface HoleLink {
   bodies(ids: string[]): Promise<Bodies>;
   versions(nodeId: string): Promise<Version[]>;
   search(query: string, everywhere: boolean): Promise<SearchHit[]>;
+  export(query: ExportQuery): Promise<File>;
   saveView(view: JsonValue): void;
   done(): Promise<void>;
 }

@@ -3,7 +3,7 @@ import type { Change, Node, NodePatch, Outline, Placement } from "../api/types";
 import { placeNewCards } from "./arrange";
 import { BodyLoader } from "./bodies";
 import { Card, walk } from "./card";
-import type { HoleLink } from "./link";
+import { type HoleLink, IS_LIVE } from "./link";
 import { type HeldWrite, isCreation, provisionalNode, type Write } from "./writes";
 
 /** Cards that arrive in a burst are placed together. */
@@ -146,12 +146,16 @@ export class HoleModel {
 
   #applyWrite(write: Write): void {
     const card = "nodeId" in write ? this.card(write.nodeId) : undefined;
-    if (isCreation(write) && !card) {
+    if (IS_LIVE && isCreation(write) && !card) {
       this.#put(provisionalNode(write)).body.value = write.type === "note" ? write.body.content : "";
     }
     if (write.type === "patch" && card) this.#patch(card, write.body);
     if (write.type === "layout" && !write.body.only_unplaced) this.#move(write.body.cards);
     if (write.type === "rename") this.hole.value = { ...this.hole.peek(), title: write.body.title };
+    if (write.type === "follow") {
+      const { file, ...hole } = this.hole.peek();
+      this.hole.value = { ...hole, file: file && { ...file, ...write.body } };
+    }
     if (write.type === "remove" && card) {
       const branch = walk([card]);
       this.#trash.set(card.id, branch);

@@ -35,6 +35,7 @@ export function agentName(agent: { id: string; name: string }, agents: readonly 
 export function askStatus(node: Node, { connection, agents }: Surroundings): AskStatus | undefined {
   const { ask } = node;
   if (node.status === "answered") return undefined;
+  if (node.pdf) return transcriptionStatus(node, agents);
   if (node.status === "stopped") {
     return { tone: ask?.problem ? "danger" : "idle", text: ask?.problem ?? "Stopped.", remedies: ["ask-again"] };
   }
@@ -62,6 +63,17 @@ export function askStatus(node: Node, { connection, agents }: Surroundings): Ask
   }
   if (agents.length === 0) return { tone: "warn", text: "Saved. No agent is here.", remedies: ["call-an-agent"] };
   return { tone: "idle", text: "Waiting for an agent to be free…", remedies: ["stop"] };
+}
+
+/** The pages are there whatever becomes of it, so it is never a failure of the card. */
+function transcriptionStatus(node: Node, agents: readonly Presence[]): AskStatus | undefined {
+  if (node.status !== "pending") return undefined;
+  const holder = agents.find((agent) => agent.node_id === node.id);
+  if (!holder) return { tone: "idle", text: "Waiting for an agent to transcribe it…", remedies: ["stop"] };
+  const name = agentName(holder, agents);
+  return holder.silent
+    ? { tone: "idle", text: `${name} has gone quiet.`, remedies: ["stop"] }
+    : { tone: "busy", text: `${name} is transcribing…`, remedies: ["stop"] };
 }
 
 /** One line on who is here. */

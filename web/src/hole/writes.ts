@@ -9,7 +9,8 @@ export type Write =
   | { type: "readdress"; nodeId: string; body: Readdress }
   | { type: "stop" | "remove" | "restore"; nodeId: string }
   | { type: "layout"; body: Layout }
-  | { type: "rename"; body: { title: string } };
+  | { type: "rename"; body: { title: string } }
+  | { type: "follow"; body: { following: boolean } };
 
 export type Creation = Extract<Write, { type: "ask" | "note" }>;
 

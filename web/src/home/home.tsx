@@ -1,13 +1,16 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Daemon } from "../api/daemon";
-import { hitHref } from "../app/router";
+import type { Passage } from "../api/types";
+import { hitHref, holeHref, navigate } from "../app/router";
 import { HitSummary } from "../ui/hit-summary";
 import { Icon, Logo } from "../ui/icon";
 import { chord, isTyping } from "../ui/keys";
 import { MenuButton } from "../ui/menu";
 import { Copyable, Message } from "../ui/notice";
 import { Segments } from "../ui/segments";
+import { PassageSummary } from "../ui/passage-summary";
 import { themeItems } from "../ui/theme-menu";
+import { showError } from "../ui/toasts";
 import { useSearch } from "../ui/use-search";
 import { HoleRow } from "./hole-row";
 import { NewHole } from "./new-hole";
@@ -19,10 +22,13 @@ export function Home({ daemon }: { daemon: Daemon }) {
   const field = useRef<HTMLInputElement>(null);
   const { listing, problem, showMore } = useHoles(daemon, query.trim(), trash);
   const { hits } = useSearch(trash ? "" : query, (words) => daemon.search(words));
+  const shelved = useSearch(trash ? "" : query, (words) => daemon.findPassages(words));
+  const openPassage = (passage: Passage) =>
+    void daemon.openPassage(passage).then((hole) => navigate(holeHref(hole.hole_id)), showError);
   const trouble =
     daemon.live.connection.value === "lost"
       ? "The daemon is not answering. If you stopped it, run `rabbitholectl start`."
-      : problem;
+      : (problem ?? shelved.problem);
 
   useEffect(() => {
     document.title = "Rabbithole";
@@ -70,7 +76,7 @@ export function Home({ daemon }: { daemon: Daemon }) {
             <HoleRow key={hole.hole_id} daemon={daemon} hole={hole} />
           ))}
         </ul>
-        {listing?.holes.length === 0 && hits.length === 0 && <Empty {...listing} />}
+        {listing?.holes.length === 0 && hits.length + shelved.hits.length === 0 && <Empty {...listing} />}
         {listing?.hasMore && (
           <button type="button" class="button" onClick={showMore}>
             Show more
@@ -83,6 +89,16 @@ export function Home({ daemon }: { daemon: Daemon }) {
               <a key={`${hit.hole_id} ${hit.node_id}`} class="hit" href={hitHref(hit)}>
                 <HitSummary hit={hit} namesHole />
               </a>
+            ))}
+          </section>
+        )}
+        {shelved.hits.length > 0 && (
+          <section class="home-hits" aria-label="Library">
+            <h2 class="eyebrow">Library</h2>
+            {shelved.hits.map((passage) => (
+              <button key={passage.passage_id} type="button" class="hit" onClick={() => openPassage(passage)}>
+                <PassageSummary passage={passage} query={shelved.query} />
+              </button>
             ))}
           </section>
         )}

@@ -5,6 +5,7 @@ import { useGrowingField } from "../asking/composer";
 import { isComposing } from "../ui/keys";
 import { Message } from "../ui/notice";
 import { readStored, writeStored } from "../ui/storage";
+import { FilePicker, FileReport, useFiles } from "./files";
 
 const DRAFT_KEY = "rabbithole.new-hole";
 const LONGEST_QUESTION = 400;
@@ -26,7 +27,7 @@ function firstLine(text: string): string {
   return line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE).toWellFormed()}…` : line;
 }
 
-/** Starts a hole from pasted text, or from a bare question, which is then its first ask. */
+/** Starts a hole from a file, an address or pasted text, or from a bare question, which is then its first ask. */
 export function NewHole({ daemon }: { daemon: Daemon }) {
   const [draft, setDraft] = useState(
     () => readStored<Draft>(DRAFT_KEY) ?? { id: crypto.randomUUID(), title: "", text: "" },
@@ -37,7 +38,9 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
   useGrowingField(field, draft.text);
   const text = draft.text.trim();
   const isOneLine = !text.includes("\n") && text.length <= LONGEST_QUESTION;
-  const isQuestion = isOneLine && !draft.title.trim();
+  const isAddress = /^https?:\/\/\S+$/i.test(text);
+  const isQuestion = isOneLine && !isAddress && !draft.title.trim();
+  const files = useFiles(daemon);
 
   const change = (fields: Partial<Draft>) => {
     const next = { ...draft, ...fields, id: crypto.randomUUID() };
@@ -48,12 +51,11 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
   const create = async () => {
     if (!text || busy) return;
     setBusy(true);
+    setProblem(undefined);
     try {
-      const hole = await daemon.createHole({
-        id: draft.id,
-        title: draft.title.trim() || firstLine(text),
-        content: draft.text,
-      });
+      const title = draft.title.trim() || undefined;
+      const source = isAddress ? { title, url: text } : { title: title ?? firstLine(text), content: draft.text };
+      const hole = await daemon.createHole({ id: draft.id, ...source });
       if (isQuestion) {
         daemon.outbox.add(hole.hole_id, {
           type: "ask",
@@ -75,7 +77,7 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const sends = event.ctrlKey || event.metaKey || (isQuestion && !event.shiftKey);
+    const sends = event.ctrlKey || event.metaKey || ((isQuestion || isAddress) && !event.shiftKey);
     if (event.key === "Enter" && sends && !isComposing(event)) onSubmit(event);
   };
 
@@ -86,7 +88,7 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
         rows={2}
         dir="auto"
         aria-label="A question, or text to read"
-        placeholder="Ask a question, or paste something to read…"
+        placeholder="Ask a question, paste text or a link, or drop a file…"
         value={draft.text}
         onInput={({ currentTarget }) => change({ text: currentTarget.value })}
         onKeyDown={onKeyDown}
@@ -100,8 +102,9 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
           value={draft.title}
           onInput={({ currentTarget }) => change({ title: currentTarget.value })}
         />
+        <FilePicker open={files.open} />
         <button type="submit" class="button primary" disabled={!text || busy}>
-          {text && isQuestion ? "Ask" : "Open"}
+          {busy && isAddress ? "Fetching…" : text && isQuestion ? "Ask" : "Open"}
         </button>
       </div>
       {problem && (
@@ -109,6 +112,7 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
           <Message text={problem} />
         </p>
       )}
+      <FileReport {...files} />
     </form>
   );
 }

@@ -1,10 +1,12 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { quoteOf } from "../anchoring/pdf";
 import { FollowUp } from "../asking/follow-up";
 import { askLabel, CardContent } from "../card/content";
 import { CardDot, CardMenuButton, CardTitle } from "../card/header";
 import { statusOf } from "../card/progress";
 import { type Card, inReadingOrder, walk } from "../hole/card";
+import { IS_LIVE } from "../hole/link";
 import { IconButton } from "../ui/icon";
 import { useFocusRequest, useWorkspace } from "../workspace/context";
 
@@ -12,7 +14,7 @@ const FOLLOW_UPS_AT_ONCE = 12;
 const BRANCHES_AT_ONCE = 60;
 const LONGEST_TRAIL = 5;
 
-const isFollowUp = ({ node }: Card) => node.kind === "answer" && !node.origin?.selected_text;
+const isFollowUp = ({ node }: Card) => node.kind === "answer" && !quoteOf(node.origin);
 
 /** One card as a page, with its follow-ups after it and its branches beside it. */
 export function Reader() {
@@ -27,7 +29,7 @@ function Page({ card }: { card: Card }) {
   const thread = walk(card.children.filter(isFollowUp), (each) => each.children.filter(isFollowUp));
   const [earlier, showEarlier] = useState(Math.max(0, thread.length - FOLLOW_UPS_AT_ONCE));
   const hasOwnTitle = useComputed(
-    () => !card.parent && /^(---\n[^]{0,4000}?\n---\n)?\s*# /.test(card.body.value ?? "# "),
+    () => card.node.pdf || (!card.parent && /^(---\n[^]{0,4000}?\n---\n)?\s*# /.test(card.body.value ?? "# ")),
   ).value;
   const isRenaming = workspace.renaming.value === card;
 
@@ -66,7 +68,7 @@ function Page({ card }: { card: Card }) {
           {thread.slice(earlier).map((each) => (
             <InlineFollowUp key={each.id} card={each} />
           ))}
-          <FollowUp card={card} />
+          {IS_LIVE && <FollowUp card={card} />}
         </div>
         <Rail
           branches={[card, ...thread.slice(earlier)].flatMap((each) =>
@@ -187,7 +189,7 @@ function RailItem({ card }: { card: Card }) {
         <CardDot card={card} />
       </span>
       <span class="rail-quote" dir="auto">
-        {origin?.selected_text || askLabel(card)}
+        {quoteOf(origin) || askLabel(card)}
       </span>
       {status && <span class="rail-status">{status.text}</span>}
     </button>

@@ -8,18 +8,24 @@ function withoutMarkup(markdown: string): string {
 }
 
 export function HitSummary({ hit, namesHole }: { hit: SearchHit; namesHole: boolean }) {
-  const before = withoutMarkup(hit.before);
   return (
     <>
       <span class="hit-title">
         <bdi>{hit.title}</bdi>
         {namesHole && hit.hole_title !== hit.title && <bdi class="hit-hole">{hit.hole_title}</bdi>}
       </span>
-      <span class="hit-text" dir="auto">
-        {before.length > LEAD_IN_CHARS ? `…${before.slice(-LEAD_IN_CHARS).replace(/^\S*\s/, "")}` : before}
-        <mark>{hit.matched}</mark>
-        {withoutMarkup(hit.after)}
-      </span>
+      <Excerpt {...hit} />
     </>
+  );
+}
+
+export function Excerpt({ before: markdown, matched, after }: Pick<SearchHit, "before" | "matched" | "after">) {
+  const before = withoutMarkup(markdown);
+  return (
+    <span class="hit-text" dir="auto">
+      {before.length > LEAD_IN_CHARS ? `…${before.slice(-LEAD_IN_CHARS).replace(/^\S*\s/, "")}` : before}
+      <mark>{matched}</mark>
+      {withoutMarkup(after)}
+    </span>
   );
 }

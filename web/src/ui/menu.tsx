@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Floating } from "./floating";
-import { Icon } from "./icon";
+import { Icon, type IconName } from "./icon";
 import { chordLabel, stepInList } from "./keys";
 
 export interface MenuItem {
@@ -9,12 +9,20 @@ export interface MenuItem {
   /** Makes the item one of a set of choices. */
   checked?: boolean;
   danger?: boolean;
+  /** How deep it lies in an outline. */
+  indent?: number;
   staysOpen?: boolean;
   run: () => void;
 }
 
-/** A "more" button and its menu. `groups` is called only while the menu is open. */
-export function MenuButton({ label, groups }: { label: string; groups: () => MenuItem[][] }) {
+interface MenuButtonProps {
+  icon?: IconName;
+  label: string;
+  /** Called only while the menu is open. */
+  groups: () => MenuItem[][];
+}
+
+export function MenuButton({ icon = "more", label, groups }: MenuButtonProps) {
   const [anchor, setAnchor] = useState<HTMLElement | undefined>(undefined);
   const close = () => setAnchor(undefined);
 
@@ -46,7 +54,7 @@ export function MenuButton({ label, groups }: { label: string; groups: () => Men
         aria-expanded={anchor !== undefined}
         onClick={(event) => setAnchor(anchor ? undefined : event.currentTarget)}
       >
-        <Icon name="more" />
+        <Icon name={icon} />
       </button>
       {anchor && (
         <Floating anchor={anchor} role="menu" label={label} class="menu" onClose={close} onKeyDown={onKeyDown}>
@@ -54,8 +62,8 @@ export function MenuButton({ label, groups }: { label: string; groups: () => Men
             .filter((items) => items.length > 0)
             .map((items, index) => (
               <div key={index} role="group">
-                {items.map((item) => (
-                  <MenuRow key={item.label} item={item} onChoose={() => choose(item)} />
+                {items.map((item, at) => (
+                  <MenuRow key={at} item={item} onChoose={() => choose(item)} />
                 ))}
               </div>
             ))}
@@ -76,7 +84,7 @@ function MenuRow({ item, onChoose }: { item: MenuItem; onChoose: () => void }) {
       tabIndex={-1}
       onClick={onChoose}
     >
-      <span>{item.label}</span>
+      <span style={item.indent ? { paddingInlineStart: `${item.indent}em` } : undefined}>{item.label}</span>
       {item.checked && <Icon name="check" />}
       {item.keys && <kbd aria-hidden="true">{chordLabel(item.keys)}</kbd>}
     </button>

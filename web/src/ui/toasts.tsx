@@ -31,12 +31,15 @@ export function showError(problem: unknown): void {
   show({ text: problem instanceof Error ? problem.message : String(problem), isError: true });
 }
 
-export async function copyText(text: string, what: string): Promise<void> {
+export async function copyText(text: string | Promise<string>, what: string): Promise<void> {
   try {
-    await navigator.clipboard.writeText(text);
+    // Safari copies only during the click, so text that is still on its way goes in as a promise.
+    if (typeof text === "string") await navigator.clipboard.writeText(text);
+    else await navigator.clipboard.write([new ClipboardItem({ "text/plain": text.then((words) => new Blob([words], { type: "text/plain" })) })]);
     showToast(`${what} copied.`);
   } catch {
-    showError("The browser would not copy. Allow this page to use the clipboard, then try again.");
+    const refused = () => "The browser would not copy. Allow this page to use the clipboard, then try again.";
+    showError(await Promise.resolve(text).then(refused, (failure: unknown) => failure));
   }
 }
 

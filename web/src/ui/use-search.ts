@@ -1,21 +1,20 @@
 import { useEffect, useState } from "preact/hooks";
-import type { SearchHit } from "../api/types";
 
 const TYPING_PAUSE_MS = 100;
 
-interface Found {
+interface Found<Hit> {
   query: string;
-  hits: SearchHit[];
+  hits: Hit[];
   problem?: string;
 }
 
 /** The latest results, which stay while the next are on their way. A change of `scope` searches again. */
-export function useSearch(query: string, search: (query: string) => Promise<SearchHit[]>, scope?: unknown): Found {
-  const [found, setFound] = useState<Found>({ query: "", hits: [] });
+export function useSearch<Hit>(query: string, search: (query: string) => Promise<Hit[]>, scope?: unknown): Found<Hit> {
+  const [found, setFound] = useState<Found<Hit>>({ query: "", hits: [] });
   useEffect(() => {
     let wanted = true;
     const timer = setTimeout(async () => {
-      const next: Found = { query, hits: [] };
+      const next: Found<Hit> = { query, hits: [] };
       try {
         if (query.trim()) next.hits = await search(query);
       } catch (error) {

@@ -10,15 +10,13 @@ export interface Command {
   shownAs?: string;
   /** Left out of the list of keys. */
   unlisted?: boolean;
-  /** Not offered in a read-only hole. */
-  edits?: boolean;
   danger?: boolean;
   when?: (workspace: Workspace, card: Card) => boolean;
   run: (workspace: Workspace, card: Card, key?: string) => void;
 }
 
-export function isAvailable({ edits, when }: Command, workspace: Workspace, card: Card): boolean {
-  return (!edits || workspace.model.link !== undefined) && (when?.(workspace, card) ?? true);
+export function isAvailable({ when }: Command, workspace: Workspace, card: Card): boolean {
+  return when?.(workspace, card) ?? true;
 }
 
 export function menuItems(commands: readonly Command[], workspace: Workspace, card: Card): MenuItem[] {

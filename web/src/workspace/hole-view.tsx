@@ -1,35 +1,34 @@
 import { useComputed, useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import type { SearchHit } from "../api/types";
 import { AskBox } from "../asking/ask-box";
 import { watchSelection } from "../asking/selecting";
 import { SynthesisBar } from "../asking/synthesis-bar";
 import { Canvas } from "../canvas/canvas";
 import { MarginNote } from "../card/margin-note";
+import { IS_LIVE } from "../hole/link";
 import type { HoleModel } from "../hole/model";
 import { Reader } from "../reader/reader";
 import { useWorkspace, WorkspaceContext } from "./context";
 import { attachKeyboard } from "./keyboard";
 import { KeysDialog } from "./keys-dialog";
 import { Outline } from "./outline";
-import { SearchDialog } from "./search-dialog";
+import { type Elsewhere, SearchDialog } from "./search-dialog";
 import { TopBar } from "./top-bar";
 import { Workspace } from "./workspace";
 
 interface HoleViewProps {
   /** Fixed for the life of the view. */
   model: HoleModel;
-  /** Both are left out where this hole is the only one. */
-  homeHref?: string;
-  onOtherHole?: (hit: SearchHit) => void;
+  /** Left out where this hole is the only one. */
+  elsewhere?: Elsewhere;
 }
 
 /** One hole, as a canvas and a reader. It reaches the network only through the model's link. */
-export function HoleView({ model, homeHref, onOtherHole }: HoleViewProps) {
+export function HoleView({ model, elsewhere }: HoleViewProps) {
   const workspace = useMemo(() => new Workspace(model), []);
 
   useLayoutEffect(() => {
-    const stops = [attachKeyboard(workspace), model.link && watchSelection(workspace), () => workspace.dispose()];
+    const stops = [attachKeyboard(workspace), IS_LIVE ? watchSelection(workspace) : undefined, () => workspace.dispose()];
     return () => stops.forEach((stop) => stop?.());
   }, []);
 
@@ -42,12 +41,12 @@ export function HoleView({ model, homeHref, onOtherHole }: HoleViewProps) {
   return (
     <WorkspaceContext.Provider value={workspace}>
       <div class="hole" data-mode={workspace.mode.value}>
-        <TopBar homeHref={homeHref} />
+        <TopBar />
         {workspace.outlineOpen.value && <Outline />}
         {workspace.mode.value === "canvas" ? <Canvas /> : <Reader />}
-        <SynthesisBar />
+        {IS_LIVE && <SynthesisBar />}
         <Popovers />
-        {dialog === "search" && <SearchDialog onOtherHole={onOtherHole} />}
+        {dialog === "search" && <SearchDialog elsewhere={elsewhere} />}
         {dialog === "keys" && <KeysDialog />}
       </div>
     </WorkspaceContext.Provider>
@@ -61,7 +60,7 @@ function Popovers() {
   ).value;
   return (
     <>
-      {box.value && <AskBox box={box.value} />}
+      {IS_LIVE && box.value && <AskBox box={box.value} />}
       {note && <MarginNote key={note.id} card={note} />}
     </>
   );

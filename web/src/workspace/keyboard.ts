@@ -2,9 +2,10 @@ import { openFreeBox } from "../asking/boxes";
 import { selectFirstSentence } from "../asking/selecting";
 import { resized } from "../canvas/gestures";
 import { ZOOM_STEP } from "../canvas/viewport";
-import { ASKING_COMMANDS, DELETE_COMMAND, KEEPING_COMMANDS } from "../card/commands";
+import { ASKING_COMMANDS, COPYING_COMMANDS, DELETE_COMMAND, KEEPING_COMMANDS } from "../card/commands";
 import { followMark } from "../card/pins";
 import { type Card, inReadingOrder } from "../hole/card";
+import { IS_LIVE } from "../hole/link";
 import { chord, isComposing, isOnControl, isTyping } from "../ui/keys";
 import { stepTextScale } from "../ui/preferences";
 import { showToast } from "../ui/toasts";
@@ -56,6 +57,33 @@ export function toggleReader(workspace: Workspace, card: Card): void {
   workspace.visit(card, { mode: onCanvas(workspace) ? "reader" : "canvas" });
 }
 
+const WRITING_COMMANDS: Command[] = [
+  { label: "Select words", keys: ["s"], run: selectFirstSentence },
+  {
+    label: "Ask a follow-up",
+    keys: ["a"],
+    run: (workspace, card) => workspace.focus(card, "follow-up"),
+  },
+  {
+    label: "Go to a page of a PDF",
+    keys: ["g"],
+    when: (_, { node }) => node.pdf !== undefined,
+    run: (workspace, card) => workspace.focus(card, "page-number"),
+  },
+  {
+    label: "Write the synthesis",
+    keys: ["X"],
+    when: ({ chosen }) => chosen.peek().size > 0,
+    run: (workspace, card) => workspace.focus(workspace.model.root ?? card, "synthesis"),
+  },
+  { label: "Choose none", keys: ["Escape"], unlisted: true, run: ({ chosen }) => (chosen.value = new Set()) },
+];
+
+const ARRANGING_COMMANDS: Command[] = [
+  { label: "Tidy", keys: ["t"], when: onCanvas, run: (workspace) => void tidyCanvas(workspace) },
+  { label: "New note", keys: ["n"], when: onCanvas, run: (workspace) => openFreeBox(workspace) },
+];
+
 export const COMMAND_GROUPS: Record<string, Command[]> = {
   "Find your way": [
     { label: "Next mark", keys: ["j"], run: (workspace, card) => walkMarks(workspace, card, 1) },
@@ -73,30 +101,15 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
     { label: "These keys", keys: ["?"], run: ({ dialog }) => (dialog.value = "keys") },
   ],
   Cards: [
-    { label: "Select words", keys: ["s"], edits: true, run: selectFirstSentence },
-    {
-      label: "Ask a follow-up",
-      keys: ["a"],
-      edits: true,
-      run: (workspace, card) => workspace.focus(card, "follow-up"),
-    },
-    ...ASKING_COMMANDS,
-    {
-      label: "Write the synthesis",
-      keys: ["X"],
-      edits: true,
-      when: ({ chosen }) => chosen.peek().size > 0,
-      run: (workspace, card) => workspace.focus(workspace.model.root ?? card, "synthesis"),
-    },
-    { label: "Choose none", keys: ["Escape"], unlisted: true, run: ({ chosen }) => (chosen.value = new Set()) },
+    ...(IS_LIVE ? [...WRITING_COMMANDS, ...ASKING_COMMANDS] : []),
     {
       label: "Collapse or expand",
       keys: ["c"],
       when: onCanvas,
       run: (workspace, card) => workspace.setCollapsed(card, !card.node.collapsed),
     },
-    ...KEEPING_COMMANDS,
-    DELETE_COMMAND,
+    ...COPYING_COMMANDS,
+    ...(IS_LIVE ? [...KEEPING_COMMANDS, DELETE_COMMAND] : []),
     { label: "Undo", keys: ["Mod+z"], run: undo },
   ],
   Canvas: [
@@ -109,8 +122,7 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
       run: ({ viewport }, card) => viewport.flyTo(viewport.readingCamera(card.box)),
     },
     { label: "Zoom to fit", keys: ["f"], when: onCanvas, run: (workspace) => workspace.fitAll() },
-    { label: "Tidy", keys: ["t"], edits: true, when: onCanvas, run: (workspace) => void tidyCanvas(workspace) },
-    { label: "New note", keys: ["n"], edits: true, when: onCanvas, run: (workspace) => openFreeBox(workspace) },
+    ...(IS_LIVE ? ARRANGING_COMMANDS : []),
     {
       label: "Pan",
       keys: arrows(""),

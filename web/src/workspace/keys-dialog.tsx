@@ -1,3 +1,4 @@
+import { IS_LIVE } from "../hole/link";
 import { Dialog } from "../ui/dialog";
 import { IconButton } from "../ui/icon";
 import { chordLabel, MOD_LABEL } from "../ui/keys";
@@ -17,15 +18,15 @@ const WHILE_ASKING: Row[] = [
 ];
 
 export function KeysDialog() {
-  const { dialog, model } = useWorkspace();
+  const { dialog } = useWorkspace();
   const close = () => (dialog.value = undefined);
   const groups = Object.entries(COMMAND_GROUPS).map(([name, commands]): [string, Row[]] => [
     name,
-    commands.flatMap(({ label, keys: [first] = [], shownAs, unlisted, edits }): Row[] =>
-      first && !unlisted && (model.link || !edits) ? [[label, shownAs ?? chordLabel(first)]] : [],
+    commands.flatMap(({ label, keys: [first] = [], shownAs, unlisted }): Row[] =>
+      first && !unlisted ? [[label, shownAs ?? chordLabel(first)]] : [],
     ),
   ]);
-  if (model.link) groups.splice(1, 0, ["With words selected", WHILE_ASKING]);
+  if (IS_LIVE) groups.splice(1, 0, ["With words selected", WHILE_ASKING]);
 
   return (
     <Dialog label="Keys" class="keys" onClose={close}>

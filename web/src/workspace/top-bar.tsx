@@ -1,6 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { ask } from "../asking/send";
+import { IS_LIVE } from "../hole/link";
 import { IconButton, Logo } from "../ui/icon";
 import { MOD_LABEL } from "../ui/keys";
 import { MenuButton, type MenuItem } from "../ui/menu";
@@ -9,10 +10,11 @@ import { themeItems } from "../ui/theme-menu";
 import { TitleInput } from "../ui/title-input";
 import { useWorkspace } from "./context";
 import { finishSession } from "./edits";
+import { ExportMenu } from "./export-menu";
 import { toggleReader, visitUnread } from "./keyboard";
 import { PresenceButton } from "./presence";
 
-export function TopBar({ homeHref }: { homeHref: string | undefined }) {
+export function TopBar() {
   const workspace = useWorkspace();
   const { model, outlineOpen, dialog } = workspace;
   const { link } = model;
@@ -27,12 +29,12 @@ export function TopBar({ homeHref }: { homeHref: string | undefined }) {
     if (card) toggleReader(workspace, card);
   };
 
-  const holeItems: MenuItem[] = [
+  const holeItems = (): MenuItem[] => [
     { label: "Synthesise the whole hole", run: () => ask(workspace, {}, { question: "", synthesis: [] }) },
     { label: "Rename the hole", run: () => setRenaming(true) },
   ];
   const menu = (): MenuItem[][] => [
-    link ? holeItems : [],
+    IS_LIVE ? holeItems() : [],
     [
       { label: "Larger text", keys: ">", staysOpen: true, run: () => stepTextScale(1) },
       { label: "Smaller text", keys: "<", staysOpen: true, run: () => stepTextScale(-1) },
@@ -44,8 +46,8 @@ export function TopBar({ homeHref }: { homeHref: string | undefined }) {
   return (
     <header class="top-bar">
       <div class="island top-title">
-        {homeHref && (
-          <a class="icon-button" href={homeHref} aria-label="All holes" title="All holes">
+        {IS_LIVE && (
+          <a class="icon-button" href="/" aria-label="All holes" title="All holes">
             <Logo />
           </a>
         )}
@@ -56,7 +58,7 @@ export function TopBar({ homeHref }: { homeHref: string | undefined }) {
           pressed={outlineOpen.value}
           onClick={() => (outlineOpen.value = !outlineOpen.value)}
         />
-        {renaming ? (
+        {IS_LIVE && renaming ? (
           <TitleInput
             title={title}
             onRename={(next) => model.write({ type: "rename", body: { title: next } })}
@@ -74,7 +76,7 @@ export function TopBar({ homeHref }: { homeHref: string | undefined }) {
         )}
       </div>
       <div class="island top-tools">
-        {link && <PresenceButton link={link} />}
+        {IS_LIVE && link && <PresenceButton link={link} />}
         <IconButton
           icon="search"
           label="Search"
@@ -87,8 +89,9 @@ export function TopBar({ homeHref }: { homeHref: string | undefined }) {
           shortcut="R"
           onClick={switchMode}
         />
+        {IS_LIVE && link && <ExportMenu link={link} />}
         <MenuButton label="Menu" groups={menu} />
-        {link && (
+        {IS_LIVE && (
           <button
             type="button"
             class="button done"

@@ -3,7 +3,7 @@ import type { JsonValue } from "../api/types";
 import { isNarrow } from "../ui/preferences";
 import { readStored, writeStored } from "../ui/storage";
 import { showToast } from "../ui/toasts";
-import { cardQuery, parseCardQuery, parseView, type View } from "./view";
+import { cardQuery, parseCardQuery, parseReveal, parseView, type View } from "./view";
 import type { Workspace } from "./workspace";
 
 const SAVE_AFTER_MS = 500;
@@ -30,6 +30,7 @@ export class ViewHistory {
     const workspace = this.#workspace;
     this.#open();
     this.#lastSaved = JSON.stringify(workspace.view);
+    this.reveal(workspace.model.storedView);
     this.#updateEntry();
     this.#stopWatching = effect(() => {
       for (const source of [workspace.viewport.camera, workspace.mode, workspace.current, workspace.drawVersion])
@@ -59,6 +60,15 @@ export class ViewHistory {
     move();
     if (this.#address() === before) this.#updateEntry();
     else history.pushState({ view: this.#workspace.view }, "", this.#address());
+  }
+
+  /** Lands where a stored view asks to, if it does, and replaces that view so that it happens once. */
+  reveal(stored: unknown): void {
+    const [{ root }, words] = [this.#workspace.model, parseReveal(stored)];
+    if (!root || !words) return;
+    this.#workspace.show(root, { mode: "reader", landOn: words });
+    this.#lastSaved = "";
+    this.#save();
   }
 
   #open(): void {

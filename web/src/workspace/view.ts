@@ -28,6 +28,12 @@ export function parseView(stored: unknown): View | undefined {
   };
 }
 
+/** The words that a view made for a library passage asks to land on. */
+export function parseReveal(stored: unknown): TextTarget | undefined {
+  const { text, line } = (stored as { reveal?: Partial<TextTarget> } | undefined)?.reveal ?? {};
+  return typeof text === "string" ? { text, line: Number(line) || 0 } : undefined;
+}
+
 /** The query that leads to a card, and optionally to words in it. */
 export function cardQuery(nodeId: string, mode: Mode, words?: TextTarget): string {
   const query = new URLSearchParams({ [mode === "reader" ? "read" : "card"]: nodeId });

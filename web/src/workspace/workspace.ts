@@ -1,9 +1,10 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { quoteOf } from "../anchoring/pdf";
 import type { Box } from "../asking/boxes";
 import { Drafts } from "../asking/drafts";
 import { COLUMN_GAP } from "../canvas/placement";
 import { Viewport } from "../canvas/viewport";
-import type { DocumentView, TextTarget } from "../document";
+import type { BodyView, TextTarget } from "../document";
 import { makeRoom, placeNewCards } from "../hole/arrange";
 import { type Card, DEFAULT_SIZES } from "../hole/card";
 import type { HoleModel } from "../hole/model";
@@ -11,7 +12,7 @@ import { hideToast } from "../ui/toasts";
 import type { Mode, View } from "./view";
 import { ViewHistory } from "./view-history";
 
-export type CardPart = "body" | "follow-up" | "synthesis";
+export type CardPart = "body" | "follow-up" | "synthesis" | "page-number";
 
 /** A mark, by its branch's id, or words. */
 export type Landing = string | TextTarget;
@@ -49,7 +50,7 @@ export class Workspace {
   /** Counts scrolls and drags, which move edges without changing the hole. */
   readonly drawVersion = signal(0);
   /** The documents now in the DOM. */
-  readonly documents = new Map<Card, DocumentView>();
+  readonly documents = new Map<Card, BodyView>();
   readonly readerScrolls = new WeakMap<Card, number>();
   readonly undoStack: (() => void)[] = [];
 
@@ -134,10 +135,15 @@ export class Workspace {
     this.#history.step(() => this.show(card, options));
   }
 
+  /** Goes to the library passage that a stored view names. */
+  reveal(storedView: unknown): void {
+    if (storedView) this.#history.step(() => this.#history.reveal(storedView));
+  }
+
   /** Goes to the words that a card grew from. */
   visitOrigin(card: Card): void {
     if (!card.parent) return;
-    const hasMark = Boolean(card.node.origin?.selected_text);
+    const hasMark = quoteOf(card.node.origin) !== "";
     this.visit(card.parent, { landOn: hasMark ? card.id : undefined });
     if (hasMark) this.walked.value = card;
   }

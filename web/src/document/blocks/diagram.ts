@@ -1,7 +1,8 @@
 import type { InitializeConfig } from "mermaid";
 import { CHROME, standIns } from "../../anchoring/text-map";
 import { button, element } from "../dom";
-import { Lazy, mermaid } from "../libraries";
+import { mermaid } from "../libraries";
+import { Lazy } from "../libraries/lazy";
 import { seal } from "../morph";
 import { type Drawing, messageOf, problemNote, sourceListing } from "./drawing";
 import { frame } from "./frame";

@@ -1,7 +1,7 @@
 import { CHROME } from "../../anchoring/text-map";
 import type { AddressBook } from "../../markdown/addresses";
 import { element } from "../dom";
-import type { Lazy } from "../libraries";
+import type { Lazy } from "../libraries/lazy";
 import type { CheckBook } from "./check";
 
 /** What a block may use while it is drawn. */

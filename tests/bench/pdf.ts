@@ -1,0 +1,65 @@
+// How soon a PDF's first page is on screen, and what going through it costs. Run with: npx tsx bench/pdf.ts
+
+import type { Browser } from "playwright-core";
+import { launchBrowser } from "../support/browser.ts";
+import { goToPage, makePdf, pageDrawn } from "../support/pdf.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+const RUNS = 5;
+/** About what a page with a figure weighs. */
+const PAGE_BYTES = 50_000;
+
+/** Runs in the page: the time of the frame after the first page's picture appears. */
+const WATCH = `window.visible = new Promise((done) => new MutationObserver((_, observer) => {
+  if (!document.querySelector(".pdf-page canvas")) return;
+  observer.disconnect();
+  requestAnimationFrame(() => setTimeout(() => done(performance.now())));
+}).observe(document, { childList: true, subtree: true }))`;
+
+/** A new profile has nothing cached, so its first load also fetches and compiles pdf.js. */
+async function measure(browser: Browser, link: string, pageCount: number) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  await page.addInitScript(WATCH);
+  await page.goto(link);
+  const cold = await page.evaluate<number>("visible");
+  await page.reload();
+  const warm = await page.evaluate<number>("visible");
+  await pageDrawn(page, 1);
+  const start = performance.now();
+  await goToPage(page.locator(".card"), pageCount / 2);
+  const jump = performance.now() - start;
+  const pictures = await page.locator(".pdf-page canvas").count();
+  await page.close();
+  return { cold, warm, jump, pictures };
+}
+
+const median = (values: number[]) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]!);
+
+const sandbox = new Sandbox();
+const browser = await launchBrowser();
+try {
+  const table = [];
+  for (const pageCount of [300, 2000]) {
+    const pdf = makePdf(pageCount, PAGE_BYTES);
+    const runs = [];
+    for (let run = 0; run < RUNS; run++) {
+      // A new hole each time, so the daemon is still extracting its text, as it is when a person opens one.
+      const start = performance.now();
+      const { hole_id } = await sandbox.api("POST", "/holes", { file_path: sandbox.write(`${pageCount}-${run}.pdf`, pdf) });
+      const made = performance.now() - start;
+      runs.push({ made, ...(await measure(browser, await sandbox.link(hole_id), pageCount)) });
+    }
+    table.push({
+      PDF: `${pageCount} pages, ${Math.round(pdf.length / 1e6)} MB`,
+      "hole made (ms)": median(runs.map((run) => run.made)),
+      "first page, new profile (ms)": median(runs.map((run) => run.cold)),
+      "first page, reload (ms)": median(runs.map((run) => run.warm)),
+      "jump to the middle (ms)": median(runs.map((run) => run.jump)),
+      "pictures held": Math.max(...runs.map((run) => run.pictures)),
+    });
+  }
+  console.table(table);
+} finally {
+  await browser.close();
+  await sandbox.dispose();
+}

@@ -1,0 +1,78 @@
+import { useComputed } from "@preact/signals";
+import { useState } from "preact/hooks";
+import type { SourceFile } from "../api/types";
+import type { Card } from "../hole/card";
+import { plural } from "../hole/status";
+import { Message } from "../ui/notice";
+import { onDemand } from "../ui/on-demand";
+import { useWorkspace } from "../workspace/context";
+
+const VersionsDialog = /* @__PURE__ */ onDemand(async () => (await import("./versions-dialog")).VersionsDialog);
+
+/** Above a document: the file that it follows, and its earlier versions. */
+export function Source({ card }: { card: Card }) {
+  const { model } = useWorkspace();
+  const file = useComputed(() => model.hole.value.file).value;
+  const [showsVersions, setShowsVersions] = useState(false);
+  const { version, version_count: count } = card.node;
+  if (!file && count < 2) return null;
+  return (
+    <>
+      <div class="source">
+        {file && <Following file={file} />}
+        {count > 1 && (
+          <button type="button" onClick={() => setShowsVersions(true)}>
+            {version === count ? plural(count, "version") : `Version ${version} of ${count}`}
+          </button>
+        )}
+      </div>
+      {file?.following && file.problem && (
+        <div class="aside" data-tone="warn" role="status">
+          <p>
+            <Message text={file.problem} />
+          </p>
+        </div>
+      )}
+      {showsVersions && <VersionsDialog card={card} onClose={() => setShowsVersions(false)} />}
+    </>
+  );
+}
+
+function Following({ file: { path, following, problem } }: { file: SourceFile }) {
+  const { model } = useWorkspace();
+  return (
+    <>
+      <span class="dot" data-tone={following ? (problem ? "warn" : "live") : "idle"} />
+      <span class="source-file" title={path}>
+        {following ? "Following" : "Not following"} <bdi>{path.slice(path.lastIndexOf("/") + 1)}</bdi>
+      </span>
+      <button type="button" onClick={() => model.write({ type: "follow", body: { following: !following } })}>
+        {following ? "Stop following" : "Follow"}
+      </button>
+    </>
+  );
+}
+
+/** What was left out or guessed while reading a document. */
+export function Notices({ card }: { card: Card }) {
+  const [first, ...rest] = card.node.notices ?? [];
+  if (!first) return null;
+  return (
+    <div class="aside" role="note">
+      {rest.length === 0 ? (
+        <p>
+          <Message text={first} />
+        </p>
+      ) : (
+        <details>
+          <summary>{plural(rest.length + 1, "thing")} to know about how this was read</summary>
+          {[first, ...rest].map((notice) => (
+            <p key={notice}>
+              <Message text={notice} />
+            </p>
+          ))}
+        </details>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Version } from "../api/types";
+import { DocumentView } from "../document";
+import type { Card } from "../hole/card";
+import { Dialog } from "../ui/dialog";
+import { IconButton } from "../ui/icon";
+import { Message } from "../ui/notice";
+import { useWorkspace } from "../workspace/context";
+import { assetFinder } from "./document";
+import "./versions.css";
+
+const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** Looking at a version changes nothing until it is restored. */
+export function VersionsDialog({ card, onClose }: { card: Card; onClose: () => void }) {
+  const { model } = useWorkspace();
+  const { version: onShow, version_count: count } = card.node;
+  const [versions, setVersions] = useState<Version[]>([]);
+  const [problem, setProblem] = useState<string | undefined>(undefined);
+  const [number, setNumber] = useState(onShow);
+  const picked = versions.find(({ version }) => version === number);
+  useEffect(() => void model.link?.versions(card.id).then(setVersions, (error) => setProblem(error.message)), [count]);
+
+  const restore = () => {
+    model.write({ type: "patch", nodeId: card.id, body: { version: number } });
+    onClose();
+  };
+
+  return (
+    <Dialog label="Versions" class="versions-dialog" onClose={onClose}>
+      <header>
+        <h2>Versions</h2>
+        <button type="button" class="button primary" disabled={number === onShow} onClick={restore}>
+          Restore this version
+        </button>
+        <IconButton icon="close" label="Close" onClick={onClose} />
+      </header>
+      <div class="versions-panes">
+        <nav aria-label="All versions">
+          {versions.toReversed().map(({ version, created_at: createdAt }) => (
+            <button key={version} type="button" aria-current={version === number} onClick={() => setNumber(version)}>
+              <strong>Version {version}</strong> {version === onShow && <span class="tag">On show</span>}
+              <time dateTime={createdAt}>{dateAndTime.format(new Date(createdAt))}</time>
+            </button>
+          ))}
+        </nav>
+        {problem && (
+          <p class="problem" role="alert">
+            <Message text={problem} />
+          </p>
+        )}
+        {picked && <Preview key={number} card={card} markdown={picked.markdown} />}
+      </div>
+    </Dialog>
+  );
+}
+
+function Preview({ card, markdown }: { card: Card; markdown: string }) {
+  const { model } = useWorkspace();
+  const host = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const view = new DocumentView(host.current!, { baseUrl: card.node.base_url, assetUrl: assetFinder(model.assets.peek()) });
+    view.setMarkdown(markdown);
+    return () => view.destroy();
+  }, []);
+  return <div ref={host} class="card-text" role="group" aria-label="Text of the version" tabIndex={0} />;
+}

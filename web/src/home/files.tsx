@@ -1,0 +1,115 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Daemon } from "../api/daemon";
+import { holeHref, navigate } from "../app/router";
+import { Icon } from "../ui/icon";
+import { Message } from "../ui/notice";
+import { type Opened, openFile } from "./open-files";
+
+/** Opens files one after another. A single one that needs no comment is gone to at once. */
+export function useFiles(daemon: Daemon) {
+  const [report, setReport] = useState<Opened[]>([]);
+  const [opening, setOpening] = useState<string | undefined>(undefined);
+  const isHere = useRef(true);
+  useLayoutEffect(() => () => void (isHere.current = false), []);
+
+  async function open(files: readonly File[]): Promise<void> {
+    setReport([]);
+    for (const file of files) {
+      setOpening(file.name);
+      // oxlint-disable-next-line no-await-in-loop -- each may be large
+      const opened = await openFile(daemon, file);
+      const [hole] = opened.holes;
+      if (hole && files.length === 1 && opened.warnings.length === 0 && isHere.current) return navigate(holeHref(hole.hole_id));
+      setReport((earlier) => [...earlier, opened]);
+    }
+    setOpening(undefined);
+  }
+
+  return { report, opening, open: (files: readonly File[]) => void open(files) };
+}
+
+type Files = ReturnType<typeof useFiles>;
+
+const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes("Files");
+
+/** The button that picks files. The whole page takes those that are dropped or pasted. */
+export function FilePicker({ open }: Pick<Files, "open">) {
+  const input = useRef<HTMLInputElement>(null);
+  // Entering a child comes before leaving its parent, so the crossings are counted.
+  const [depth, setDepth] = useState(0);
+
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const options = { signal: listening.signal };
+    const take = (event: Event, from: DataTransfer | null) => {
+      setDepth(0);
+      if (!from?.files.length) return;
+      event.preventDefault();
+      open([...from.files]);
+    };
+    addEventListener("dragenter", (event) => hasFiles(event) && setDepth((count) => count + 1), options);
+    addEventListener("dragleave", (event) => hasFiles(event) && setDepth((count) => Math.max(0, count - 1)), options);
+    addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault(), options);
+    addEventListener("drop", (event) => take(event, event.dataTransfer), options);
+    // Office programs copy a picture of the text along with it.
+    addEventListener("paste", (event) => event.clipboardData?.getData("text/plain") || take(event, event.clipboardData), options);
+    return () => listening.abort();
+  }, []);
+
+  const onPicked = (picker: HTMLInputElement) => {
+    open([...(picker.files ?? [])]);
+    picker.value = "";
+  };
+
+  return (
+    <>
+      <button type="button" class="button" onClick={() => input.current?.click()}>
+        <Icon name="file" />
+        Open a file
+      </button>
+      <input ref={input} type="file" multiple hidden onChange={({ currentTarget }) => onPicked(currentTarget)} />
+      {depth > 0 && (
+        <div class="drop-cover">
+          <strong>Drop to open</strong>
+          A PDF, a document, a web page, code, or an exported hole
+        </div>
+      )}
+    </>
+  );
+}
+
+export function FileReport({ report, opening }: Files) {
+  if (report.length === 0 && !opening) return null;
+  return (
+    <ul class="file-report" aria-label="Files opened">
+      {report.map(({ holes, warnings, error }, index) => (
+        <li key={index}>
+          <span class="dot" data-tone={error ? "danger" : warnings.length > 0 ? "warn" : "live"} />
+          <div>
+            {holes.map(({ hole_id: id, title, existing }) => (
+              <p key={id}>
+                <a class="link" dir="auto" href={holeHref(id)}>
+                  {title}
+                </a>
+                {existing ? " was here already." : " is ready."}
+              </p>
+            ))}
+            {(error ? [error] : warnings).map((text) => (
+              <p key={text} role={error ? "alert" : "status"}>
+                <Message text={text} />
+              </p>
+            ))}
+          </div>
+        </li>
+      ))}
+      {opening && (
+        <li>
+          <span class="dot" data-tone="busy" />
+          <p role="status">
+            Opening <bdi>{opening}</bdi>…
+          </p>
+        </li>
+      )}
+    </ul>
+  );
+}

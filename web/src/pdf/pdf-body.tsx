@@ -1,0 +1,167 @@
+import { effect, type Signal, signal, useComputed, useSignal } from "@preact/signals";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Pdf } from "../api/types";
+import { openSelectionBox } from "../asking/boxes";
+import { bindBody, BodyHost, marksLaidOut } from "../card/body";
+import { CardDocument } from "../card/document";
+import { messageOf } from "../document/blocks/drawing";
+import type { Card } from "../hole/card";
+import { useWorkspace } from "../workspace/context";
+import type { Workspace } from "../workspace/workspace";
+import { borrowFile } from "./file";
+import type { Place } from "./pages";
+import "./pdf.css";
+import { TextState, Transcribing } from "./text-state";
+import { PageTools, Toolbar } from "./toolbar";
+import { PdfView } from "./view";
+
+interface Reading {
+  showsText: Signal<boolean>;
+  place?: Place;
+}
+
+/** Outlives the card's element, so that the canvas and the reader open at the same place. */
+const readings = new WeakMap<Card, Reading>();
+
+function readingOf(card: Card): Reading {
+  const reading = readings.get(card) ?? { showsText: signal(false) };
+  readings.set(card, reading);
+  return reading;
+}
+
+interface PdfBodyProps {
+  card: Card;
+  pdf: Pdf;
+  onFirstDrawn?: (() => void) | undefined;
+}
+
+/** The body of a card that holds a PDF: its pages or its text version, under a toolbar. */
+export function PdfBody({ card, pdf, onFirstDrawn }: PdfBodyProps) {
+  const workspace = useWorkspace();
+  const { showsText } = readingOf(card);
+  const view = useSignal<PdfView | undefined>(undefined);
+  const drawsBoxes = useSignal(false);
+  const restoreScroll = useRef(onFirstDrawn);
+  const onDrawn = () => restoreScroll.current?.();
+
+  const show = (text: boolean) => {
+    if (text === showsText.peek()) return;
+    restoreScroll.current = undefined;
+    scrollerOf(workspace.documents.get(card)?.host)?.scrollTo({ top: 0, behavior: "instant" });
+    card.markBoxes.value = new Map();
+    showsText.value = text;
+  };
+
+  // Searches find words in the text. A mark that is not on show is where it was made.
+  useLayoutEffect(
+    () =>
+      effect(() => {
+        const landing = workspace.landing.value;
+        if (landing?.card !== card) return;
+        const { target } = landing;
+        if (typeof target !== "string") show(true);
+        else if (!card.markBoxes.peek().has(target)) show(!workspace.model.card(target)?.node.origin?.anchor?.pdf);
+      }),
+    [],
+  );
+
+  return (
+    <>
+      <Toolbar showsText={showsText.value} onShow={show} status={<Transcribing card={card} />}>
+        {view.value && <PageTools card={card} view={view.value} drawsBoxes={drawsBoxes} />}
+      </Toolbar>
+      {showsText.value ? (
+        <>
+          <TextState card={card} pdf={pdf} />
+          <CardDocument card={card} onFirstDrawn={onDrawn} />
+        </>
+      ) : (
+        <PdfPages card={card} asset={pdf.asset} view={view} drawsBoxes={drawsBoxes} onFirstDrawn={onDrawn} />
+      )}
+    </>
+  );
+}
+
+function scrollerOf(host: HTMLElement | undefined): HTMLElement | undefined {
+  return host?.closest<HTMLElement>(".card-scroll, .reader") ?? undefined;
+}
+
+interface PdfPagesProps {
+  card: Card;
+  asset: string;
+  view: Signal<PdfView | undefined>;
+  drawsBoxes: Signal<boolean>;
+  onFirstDrawn: () => void;
+}
+
+function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps) {
+  const workspace = useWorkspace();
+  const host = useRef<HTMLDivElement>(null);
+  const [problem, setProblem] = useState<string | undefined>(undefined);
+  const [attempt, setAttempt] = useState(0);
+  const url = useComputed(() => workspace.model.assets.value[asset]).value;
+
+  useLayoutEffect(() => {
+    setProblem(url ? undefined : "its file is missing from this hole");
+    if (!url) return;
+    const { file, release } = borrowFile(url);
+    let unbind: (() => void) | undefined;
+    let wanted = true;
+    const start = async () => {
+      const opened = await file;
+      const firstPage = (await opened.document.getPage(1)).getViewport({ scale: 1 });
+      const scroller = scrollerOf(host.current ?? undefined);
+      if (!wanted || !host.current || !scroller) return;
+      const reading = readingOf(card);
+      const made = new PdfView(host.current, opened, firstPage, {
+        scroller,
+        onScrolled: (place) => (reading.place = place),
+        onMarksLaidOut: marksLaidOut(workspace, card, host.current),
+        onRegion(region) {
+          drawsBoxes.value = false;
+          openSelectionBox(workspace, card, region, { passive: false });
+        },
+      });
+      unbind = bindPages(workspace, card, made);
+      view.value = made;
+      if (reading.place) made.pages.goTo(reading.place);
+      else onFirstDrawn();
+    };
+    start().catch((error) => setProblem(messageOf(error)));
+    return () => {
+      wanted = false;
+      view.value = undefined;
+      unbind?.();
+      release();
+    };
+  }, [url, attempt]);
+
+  useEffect(() => {
+    if (!drawsBoxes.value) return;
+    const cancel = ({ key }: KeyboardEvent) => key === "Escape" && (drawsBoxes.value = false);
+    addEventListener("keydown", cancel);
+    return () => removeEventListener("keydown", cancel);
+  }, [drawsBoxes.value]);
+
+  return (
+    <>
+      {problem && (
+        <div class="aside" role="alert" data-tone="warn">
+          <p>The pages could not be shown: {problem.replace(/\.$/, "")}. Try again, or read the text version.</p>
+          <button type="button" class="button" onClick={() => setAttempt(attempt + 1)}>
+            Try again
+          </button>
+        </div>
+      )}
+      <BodyHost card={card} host={host} class={problem ? "" : "pdf"} drags={drawsBoxes.value} />
+    </>
+  );
+}
+
+function bindPages(workspace: Workspace, card: Card, view: PdfView): () => void {
+  const stops = [
+    bindBody(workspace, card, view, () => !readingOf(card).showsText.value),
+    workspace.viewport.camera.subscribe(() => view.pages.sharpen()),
+  ];
+  return () => stops.forEach((stop) => stop());
+}

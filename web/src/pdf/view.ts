@@ -1,0 +1,89 @@
+import { signal } from "@preact/signals";
+import type { PageViewport } from "pdfjs-dist";
+import type { BodyView, DocumentSelection, Mark, MarkBox, TextTarget } from "../document";
+import { attachBoxDrag } from "./box-drag";
+import type { PdfFile } from "./file";
+import { Finder } from "./finder";
+import { PdfMarks } from "./marks";
+import { Pages, type Place } from "./pages";
+import { describeRegion, describeWords, steadySelection } from "./selection";
+
+interface PdfOptions {
+  /** What scrolls the pages. */
+  scroller: HTMLElement;
+  onScrolled: (place: Place) => void;
+  onMarksLaidOut: (boxes: ReadonlyMap<string, MarkBox>) => void;
+  onRegion: (selection: DocumentSelection) => void;
+}
+
+/** Shows a PDF's pages inside `host`, as `DocumentView` does markdown. */
+export class PdfView implements BodyView {
+  readonly host: HTMLElement;
+  readonly file: PdfFile;
+  readonly pages: Pages;
+  readonly finder: Finder;
+  /** The number of the page that is most in view. */
+  readonly page = signal(1);
+  readonly #marks: PdfMarks;
+  readonly #options: PdfOptions;
+  readonly #listening = new AbortController();
+  #reportedBoxes = "";
+
+  constructor(host: HTMLElement, file: PdfFile, firstPage: PageViewport, options: PdfOptions) {
+    this.host = host;
+    this.file = file;
+    this.#options = options;
+    this.pages = new Pages(file, firstPage, host, options.scroller, {
+      onScrolled: (place, page) => {
+        this.page.value = page;
+        options.onScrolled(place);
+      },
+      onLaidOut: () => this.#reportMarks(),
+      onTextShown: (page) => this.finder.paint(page),
+    });
+    this.#marks = new PdfMarks(this.pages);
+    this.finder = new Finder(file, this.pages);
+
+    const { signal: untilDestroyed } = this.#listening;
+    steadySelection(this.pages.root, untilDestroyed);
+    attachBoxDrag(
+      this.pages,
+      (page, area) => void page.showText().then(() => options.onRegion({ ...describeRegion(page, area), view: this, host })),
+      untilDestroyed,
+    );
+  }
+
+  setMarks(marks: readonly Mark[]): void {
+    void this.#marks.set(marks).then(() => this.#reportMarks());
+  }
+
+  marksAt(clientX: number, clientY: number): string[] {
+    return this.#marks.at(clientX, clientY);
+  }
+
+  /** Words are landed on in the text version, so only a mark's id counts here. */
+  reveal(target: string | TextTarget): void {
+    if (typeof target === "string") void this.#marks.reveal(target);
+  }
+
+  selection(): DocumentSelection | undefined {
+    const selection = getSelection();
+    if (selection?.type !== "Range" || ![selection.anchorNode, selection.focusNode].some((end) => this.host.contains(end))) return undefined;
+    const description = describeWords(this.pages.withText, selection.getRangeAt(0));
+    return description && { ...description, view: this, host: this.host };
+  }
+
+  destroy(): void {
+    this.#listening.abort();
+    void this.finder.find("");
+    this.pages.destroy();
+  }
+
+  #reportMarks(): void {
+    if (this.#listening.signal.aborted) return;
+    const boxes = this.#marks.boxes(this.host);
+    const summary = JSON.stringify([...boxes]);
+    if (summary !== this.#reportedBoxes) this.#options.onMarksLaidOut(boxes);
+    this.#reportedBoxes = summary;
+  }
+}

@@ -1,0 +1,3 @@
+import hljs from "highlight.js/lib/common";
+
+Object.assign(window, { hljs });
