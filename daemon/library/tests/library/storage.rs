@@ -2,7 +2,7 @@
 
 use std::{fs, time::Duration};
 
-use rabbithole_library::store::{JobStore, Phase, Report, SqliteStore, Store};
+use rabbithole_library::store::{JobStore, Phase, Report, Space, SqliteStore, Store, VectorIndex};
 use rabbithole_wire::library::{JobStatus, RecallMode, Source};
 use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
 
@@ -61,6 +61,32 @@ async fn a_worker_whose_lease_ran_out_can_no_longer_speak_for_the_job() {
     assert!(!store.renew(&late, HOUR).await.unwrap());
     store.report(&late, Phase::Failed, &Report::default()).await.unwrap();
     assert_eq!(store.job("job").await.unwrap().unwrap().phase, Phase::Working);
+}
+
+#[tokio::test]
+async fn the_scan_finds_each_vector_among_many_more_than_it_shortlists() {
+    const CHUNKS: usize = 600;
+    let shelf = Shelf::new();
+    shelf.add("a.md", &"# Heading\n\nText.\n\n".repeat(CHUNKS)).await;
+    shelf.close().await;
+    let store = SqliteStore::open(&shelf.state).await.unwrap();
+    let space = Space { model: "random".into(), dimensions: 100 };
+    store.adopt_space(&space).await.unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut vector = || Some((0..space.dimensions).map(|_| (random.f32() - 0.5) / 3.0).collect::<Vec<_>>());
+    let vectors: Vec<_> =
+        store.unembedded(CHUNKS).await.unwrap().into_iter().map(|id| (id, vector())).collect();
+    assert_eq!(vectors.len(), CHUNKS);
+
+    // The first half is loaded from the disk, and the second is added to what is in memory.
+    for half in vectors.chunks(CHUNKS / 2) {
+        store.put_vectors(&space, half).await.unwrap();
+        for (id, vector) in half.iter().step_by(10) {
+            assert_eq!(store.nearest(&space, vector.as_ref().unwrap(), 1).await.unwrap(), [*id]);
+        }
+    }
+    let other = Space { model: "other".into(), ..space };
+    assert!(store.nearest(&other, vectors[0].1.as_ref().unwrap(), 1).await.unwrap().is_empty());
 }
 
 #[tokio::test]
