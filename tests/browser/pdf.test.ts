@@ -175,3 +175,15 @@ test("the agent transcribes a PDF, which can be stopped and keeps its versions",
   await button(root, "Pages").click();
   await pageDrawn(root, 1);
 });
+
+test("a reference is followed with a way back, also when the daemon was away meanwhile", async ({ sandbox, page }) => {
+  const { root } = await openPdf(sandbox, page, makePdf(30, 300_000));
+  await sandbox.ctl("stop");
+  const failed = page.waitForEvent("requestfailed", (request) => request.url().includes(".pdf"));
+  await button(pdfPage(root, 1), "Follow this reference").click();
+  await failed;
+  await sandbox.ctl("start");
+  await pageDrawn(root, 30);
+  await button(page, "Go back").click();
+  await pageDrawn(root, 1);
+});

@@ -6,19 +6,20 @@ import type { Sandbox } from "./sandbox.ts";
 
 const LINE = "The basin answers the Moon late, and the wind piles water against the coast.";
 
-/** Each page has a heading, forty lines and `padding` bytes that draw nothing. Every tenth is in the outline. */
+/** Each page has a heading, forty lines, a link to the last and `padding` blank bytes. Every tenth is in the outline. */
 export function makePdf(pageCount: number, padding = 0): Buffer {
   const numbers = Array.from({ length: pageCount }, (_, index) => index + 1);
   const chapters = numbers.filter((number) => number % 10 === 1);
   const page = (number: number) => `${4 + number} 0 R`;
   const content = (number: number) => `${4 + pageCount + number} 0 R`;
   const chapter = (index: number) => `${5 + 2 * pageCount + index} 0 R`;
+  const link = `<< /Subtype /Link /Rect [72 60 200 75] /Border [0 0 0] /Dest [${page(pageCount)} /Fit] >>`;
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R >>",
     `<< /Type /Pages /Count ${pageCount} /Kids [${numbers.map(page).join(" ")}] >>`,
     `<< /First ${chapter(0)} /Last ${chapter(chapters.length - 1)} >>`,
     "<< /Type /Font /Subtype /Type1 /BaseFont /Times-Roman >>",
-    ...numbers.map((number) => `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F 4 0 R >> >> /Contents ${content(number)} >>`),
+    ...numbers.map((number) => `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F 4 0 R >> >> /Contents ${content(number)} /Annots [${link}] >>`),
     ...numbers.map((number) => {
       const lines = Array.from({ length: 40 }, (_, index) => `(Line ${index + 1} of sheet ${number}. ${LINE}) '`);
       const stream = `BT /F 22 Tf 72 720 Td (Harbour ${number} at dawn) Tj /F 11 Tf 15 TL 0 -15 Td ${lines.join(" ")} ET${" ".repeat(padding)}`;

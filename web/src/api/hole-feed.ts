@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { HoleLink } from "../hole/link";
 import { HoleModel } from "../hole/model";
 import type { HeldWrite, Write } from "../hole/writes";
+import { openAhead } from "../pdf/file";
 import { showError } from "../ui/toasts";
 import { download, holePath, request, type RequestError, withQuery } from "./client";
 import type { Daemon } from "./daemon";
@@ -80,6 +81,9 @@ export class HoleFeed implements HoleLink {
 
   #accept(outline: Outline): void {
     const model = this.model.peek();
+    const pdf = outline.nodes.find(({ id }) => id === outline.hole.root_id)?.pdf;
+    const pdfUrl = pdf && outline.assets[pdf.asset];
+    if (pdfUrl && !model) openAhead(pdfUrl);
     if (model) model.reload(outline);
     else this.model.value = new HoleModel(outline, { link: this });
     this.#seq = outline.seq;

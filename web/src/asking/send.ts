@@ -91,7 +91,7 @@ function create(workspace: Workspace, write: Creation): void {
       { ...card.box, h: Math.min(card.box.h, GLIMPSE_HEIGHT) },
       parent && { ...parent.box, y: departureY(parent, OPEN_BOX_MARK) - 40, h: 80 },
     );
-  } else if (isNarrow.peek() && quoteOf(card.node.origin)) {
+  } else if (isNarrow.peek() && (quoteOf(card.node.origin) || parent?.node.pdf)) {
     showToast("Asked.", { label: "Open", run: () => workspace.visit(card) });
   }
 }

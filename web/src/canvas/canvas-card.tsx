@@ -7,6 +7,7 @@ import { CardHeader } from "../card/header";
 import { type Card, HEADER_HEIGHT, lookOf } from "../hole/card";
 import { IS_LIVE } from "../hole/link";
 import { useFocusRequest, useWorkspace } from "../workspace/context";
+import type { Workspace } from "../workspace/workspace";
 
 /** Cards coming and going around it never redraw a card. */
 export class CanvasCard extends Component<{ card: Card }> {
@@ -84,10 +85,30 @@ function CardFrame({ card }: { card: Card }) {
   );
 }
 
+/** Edges start from marks, so they must follow when something above the document comes, goes or grows. */
+function trackDocumentTop(workspace: Workspace, card: Card, scroller: HTMLElement): () => void {
+  const resizes = new ResizeObserver(() => {
+    const top = scroller.offsetTop + (scroller.querySelector<HTMLElement>(":scope > .card-document")?.offsetTop ?? 0);
+    if (top === card.documentTop) return;
+    card.documentTop = top;
+    workspace.redraw();
+  });
+  const observeParts = () => {
+    resizes.disconnect();
+    for (const part of scroller.children) resizes.observe(part);
+  };
+  const changes = new MutationObserver(observeParts);
+  changes.observe(scroller, { childList: true });
+  observeParts();
+  return () => [resizes, changes].forEach((observer) => observer.disconnect());
+}
+
 function CardScroller({ card }: { card: Card }) {
   const workspace = useWorkspace();
   const scroller = useRef<HTMLDivElement>(null);
   useFocusRequest(card, "body", scroller);
+
+  useLayoutEffect(() => (scroller.current ? trackDocumentTop(workspace, card, scroller.current) : undefined), []);
 
   const onScroll = () => {
     card.scrollTop = scroller.current?.scrollTop ?? 0;

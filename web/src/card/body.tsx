@@ -64,10 +64,8 @@ export function BodyHost({ card, host, class: extra = "", drags }: BodyHostProps
 }
 
 /** What a view calls so that pins and edges follow its marks. */
-export function marksLaidOut(workspace: Workspace, card: Card, host: HTMLElement) {
+export function marksLaidOut(workspace: Workspace, card: Card) {
   return (boxes: ReadonlyMap<string, MarkBox>) => {
-    const frame = host.closest<HTMLElement>(".card-scroll");
-    if (frame) card.documentTop = frame.offsetTop + (host.parentElement?.offsetTop ?? 0);
     card.markBoxes.value = boxes;
     workspace.redraw();
   };

@@ -29,7 +29,7 @@ function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFir
   const { model } = workspace;
   const view = new DocumentView(host, {
     onCheck: (id, result) => model.write({ type: "patch", nodeId: card.id, body: { checks: { [id]: result } } }),
-    onMarksLaidOut: marksLaidOut(workspace, card, host),
+    onMarksLaidOut: marksLaidOut(workspace, card),
   });
   const isLoaded = computed(() => card.body.value !== undefined);
   const isStreaming = computed(() => card.node.status === "pending");

@@ -17,7 +17,9 @@ function opensMarkup(html: string): boolean {
   return tag ? knownTags.has(tag.toLowerCase()) : html.startsWith("<!--");
 }
 
-function escapeUnknownTags(html: string): string {
+function escapeUnknownTags(raw: string): string {
+  // The sanitiser drops a whole paragraph that has both a comment and words such as `Vec<T>`.
+  const html = raw.replace(/<!--(?:-?>|[^]*?(?:-->|$))/g, "");
   return html.replace(/</g, (bracket, at: number) => (opensMarkup(html.slice(at, at + 16)) ? bracket : "&lt;"));
 }
 

@@ -11,7 +11,7 @@ export function attachBoxDrag(pages: Pages, onBox: (page: Page, area: Area) => v
   const { root } = pages;
   const drawsBox = (event: MouseEvent, isMouse: boolean) => {
     const target = event.target as Element;
-    const isOnBarePage = isMouse && !event.shiftKey && !target.matches(".pdf-text > span");
+    const isOnBarePage = isMouse && !event.shiftKey && !target.matches(".pdf-text > span, .pdf-link");
     return event.button === 0 && target.closest(".pdf-page") && (root.closest("[data-drags]") || event.altKey || isOnBarePage);
   };
 

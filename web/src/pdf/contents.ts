@@ -5,10 +5,12 @@ import type { Place } from "./pages";
 
 type Entry = NonNullable<Awaited<ReturnType<PDFDocumentProxy["getOutline"]>>>[number];
 
+export type Destination = NonNullable<Entry["dest"]>;
+
 export interface Heading {
   title: string;
   depth: number;
-  destination: NonNullable<Entry["dest"]>;
+  destination: Destination;
 }
 
 /** Where among a destination's arguments its top edge is, by its kind. */
@@ -22,9 +24,9 @@ function flatten(entries: Entry[], depth: number): Heading[] {
   return entries.flatMap(({ title, dest, items }) => [...(dest ? [{ title, depth, destination: dest }] : []), ...flatten(items, depth + 1)]);
 }
 
-export async function placeOf(document: PDFDocumentProxy, { destination }: Heading): Promise<Place> {
+export async function placeOf(document: PDFDocumentProxy, destination: Destination): Promise<Place> {
   const found = typeof destination === "string" ? await document.getDestination(destination) : destination;
-  if (!found) throw new Error("That heading leads to no page.");
+  if (!found) throw new Error("That leads to no page of this PDF. Try finding its words instead.");
   const [target, kind, ...values] = found;
   const number = (Number.isInteger(target) ? target : await document.getPageIndex(target)) + 1;
   const top = values[TOP_ARGUMENT[kind?.name] ?? -1];

@@ -3,6 +3,7 @@
 import type { PDFDocumentProxy } from "pdfjs-dist";
 // The legacy build carries the polyfills that all but the newest browsers need.
 import workerUrl from "pdfjs-dist/legacy/build/pdf.worker.min.mjs?url";
+import { fetchRange, RANGE_BYTES, rangeTransport } from "./ranges";
 
 export type Pdfjs = typeof import("pdfjs-dist/legacy/build/pdf.mjs");
 
@@ -18,7 +19,6 @@ interface Opened {
   close: () => void;
 }
 
-const RANGE_BYTES = 256 * 1024;
 /** A card that pans off screen, or moves to the reader, finds its file still open. */
 const KEPT_OPEN_MS = 30_000;
 
@@ -30,10 +30,12 @@ function open(url: string): Opened {
   const crashed = new Promise<never>((_, fail) =>
     port.addEventListener("error", () => fail(new Error("the PDF reader could not be started"))),
   );
-  const task = import("pdfjs-dist/legacy/build/pdf.mjs").then((pdfjs) => {
+  const fetching = new AbortController();
+  const library = import("pdfjs-dist/legacy/build/pdf.mjs");
+  const task = Promise.all([library, fetchRange(url, 0, RANGE_BYTES, fetching.signal)]).then(([pdfjs, first]) => {
     const data = `${location.origin}/assets/pdfjs-${pdfjs.version}`;
     const loading = pdfjs.getDocument({
-      url,
+      range: rangeTransport(pdfjs, url, first, fetching.signal),
       worker: pdfjs.PDFWorker.create({ port }),
       rangeChunkSize: RANGE_BYTES,
       disableAutoFetch: true,
@@ -52,6 +54,7 @@ function open(url: string): Opened {
     file: Promise.race([crashed, task.then(async ({ pdfjs, loading }) => ({ pdfjs, document: await loading.promise }))]),
     close() {
       if (opened.get(url) === entry) opened.delete(url);
+      fetching.abort();
       const stop = () => port.terminate();
       void Promise.race([crashed, task.then(({ loading }) => loading.destroy())]).then(stop, stop);
     },
@@ -72,4 +75,9 @@ export function borrowFile(url: string): { file: Promise<PdfFile>; release: () =
       if (--entry.readers === 0) entry.closing = setTimeout(entry.close, KEPT_OPEN_MS);
     },
   };
+}
+
+/** Gives a file a start on the card that is about to ask for it. */
+export function openAhead(url: string): void {
+  borrowFile(url).release();
 }

@@ -83,7 +83,6 @@ export class Finder {
   }
 
   #paintAll(): void {
-    for (const old of this.#pages.root.querySelectorAll(".pdf-match")) old.remove();
     for (const page of this.#pages.withText) this.paint(page);
   }
 
@@ -91,7 +90,7 @@ export class Finder {
     this.current.value = match;
     const page = this.#pages.all[match.page - 1]!;
     if (!this.#pages.withText.includes(page)) this.#pages.goTo(page.number);
-    await page.showText();
+    await this.#pages.showText(page);
     if (this.current.peek() !== match) return;
     this.#paintAll();
     const line = this.paint(page);

@@ -74,6 +74,10 @@ export class Page {
     return this.#text.ready;
   }
 
+  async annotations() {
+    return (await this.#load()).getAnnotations();
+  }
+
   get textLayer(): HTMLElement | undefined {
     return this.#text?.layer;
   }
@@ -93,7 +97,7 @@ export class Page {
   }
 
   dropText(): void {
-    this.textLayer?.remove();
+    for (const part of this.element.querySelectorAll(".pdf-text, .pdf-link, .pdf-match")) part.remove();
     [this.#text, this.runs] = [undefined, []];
   }
 

@@ -8,8 +8,8 @@ import { Page } from "./page";
 const SPARE_PAGES = 1;
 /** A zoom or a resize has to rest this long before the pages are drawn again. */
 const SETTLE_MS = 150;
-/** The room that the toolbar takes at the top of the scroller. */
-const TOOLBAR_HEIGHT = 52;
+/** Left between the toolbar and a page that is gone to. */
+const HEADROOM = 8;
 
 /** A page's number, plus how far down that page. */
 export type Place = number;
@@ -25,6 +25,8 @@ interface PagesEvents {
 export class Pages {
   readonly root = element("div", "pdf-pages");
   readonly all: readonly Page[];
+  /** Where the top of the scroller's window is. */
+  place: Place = 1;
   readonly #scroller: HTMLElement;
   readonly #events: PagesEvents;
   readonly #live = new Set<Page>();
@@ -65,6 +67,7 @@ export class Pages {
   }
 
   goTo(place: Place): void {
+    if (!this.root.isConnected) return;
     const page = this.all[Math.min(Math.floor(place), this.all.length) - 1] ?? this.all[0]!;
     const { top, height } = page.element.getBoundingClientRect();
     this.#scrollBy(place <= 1 ? -this.#scroller.scrollHeight * scaleOf(this.root) : top + (place % 1) * height - this.#window().top);
@@ -103,9 +106,15 @@ export class Pages {
     });
 
     const { top, height } = first.element.getBoundingClientRect();
-    const place = first.number + Math.min(Math.max((view.top - top) / height, 0), 0.999);
+    this.place = first.number + Math.min(Math.max((view.top - top) / height, 0), 0.999);
     const isAtEnd = this.#scroller.scrollTop > 0 && last === this.all.at(-1) && last.element.getBoundingClientRect().bottom <= view.bottom;
-    this.#events.onScrolled(place, (isAtEnd ? last : this.at(view.top + Math.min(view.height, height) / 3)).number);
+    this.#events.onScrolled(this.place, (isAtEnd ? last : this.at(view.top + Math.min(view.height, height) / 3)).number);
+  }
+
+  async showText(page: Page): Promise<void> {
+    this.#live.add(page);
+    await page.showText();
+    this.#events.onTextShown(page);
   }
 
   destroy(): void {
@@ -114,15 +123,14 @@ export class Pages {
     cancelAnimationFrame(this.#frame);
     clearTimeout(this.#settling);
     for (const page of this.#live) page.dropPicture();
+    this.#live.clear();
     this.root.remove();
   }
 
   async #fill(page: Page, pixels: number): Promise<void> {
     this.#live.add(page);
     if (!page.isDrawn || !this.#settling) await page.draw(pixels);
-    if (!page.isDrawn || page.textLayer) return;
-    await page.showText();
-    this.#events.onTextShown(page);
+    if (page.isDrawn && !page.textLayer) await this.showText(page);
   }
 
   /** Words that are selected stay, so that a selection can run over many pages. */
@@ -137,8 +145,9 @@ export class Pages {
   /** The part of the scroller that the toolbar leaves free, on the screen. */
   #window(): DOMRect {
     const { left, top, width, height } = this.#scroller.getBoundingClientRect();
-    const padding = Number.parseFloat(getComputedStyle(this.#scroller).scrollPaddingTop) || 0;
-    const covered = (padding + TOOLBAR_HEIGHT) * scaleOf(this.root);
+    const bar = this.#scroller.querySelector<HTMLElement>(".pdf-bar");
+    const barBottom = bar ? Number.parseFloat(getComputedStyle(bar).top) + bar.offsetHeight : 0;
+    const covered = (barBottom + HEADROOM) * scaleOf(this.root);
     return new DOMRect(left, top + covered, width, height - covered);
   }
 

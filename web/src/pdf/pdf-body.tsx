@@ -116,7 +116,7 @@ function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps
       const made = new PdfView(host.current, opened, firstPage, {
         scroller,
         onScrolled: (place) => (reading.place = place),
-        onMarksLaidOut: marksLaidOut(workspace, card, host.current),
+        onMarksLaidOut: marksLaidOut(workspace, card),
         onRegion(region) {
           drawsBoxes.value = false;
           openSelectionBox(workspace, card, region, { passive: false });

@@ -7,7 +7,7 @@ import { useWorkspace } from "../workspace/context";
 
 const STATES: Record<PdfText, string> = {
   extracting: "Reading the text from the pages…",
-  extracted: "Extracted from the pages. An agent does better with maths and tables.",
+  extracted: "Extracted from the pages. An agent can redo maths and tables.",
   missing: "No text could be read from the pages. An agent can write it out.",
   transcribed: "Transcribed by an agent.",
 };
@@ -24,7 +24,7 @@ export function TextState({ card, pdf }: { card: Card; pdf: Pdf }) {
     );
   }
   const isLatest = version === count;
-  const stopped = ask?.problem ? `The transcription stopped. ${ask.problem}` : "The transcription was stopped. Its text so far is kept.";
+  const stopped = ask?.problem ? `The transcription stopped. ${ask.problem}` : "The transcription was stopped.";
   const state = !isLatest ? "An earlier version of the text." : status === "stopped" ? stopped : STATES[pdf.text];
   return (
     <>

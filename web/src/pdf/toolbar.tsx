@@ -7,9 +7,8 @@ import { IconButton } from "../ui/icon";
 import { chord, isComposing, isTyping, MOD_LABEL } from "../ui/keys";
 import { MenuButton } from "../ui/menu";
 import { Segments } from "../ui/segments";
-import { showError } from "../ui/toasts";
 import { useFocusRequest, useWorkspace } from "../workspace/context";
-import { type Heading, headingsOf, placeOf } from "./contents";
+import { type Heading, headingsOf } from "./contents";
 import type { PdfView } from "./view";
 
 interface ToolbarProps {
@@ -59,7 +58,7 @@ export function PageTools({ card, view, drawsBoxes }: ToolProps & { drawsBoxes: 
       <PageNumber card={card} view={view} />
       <Contents view={view} />
       <IconButton icon="region" label="Drag a box to ask" pressed={drawsBoxes.value} onClick={() => (drawsBoxes.value = !drawsBoxes.value)} />
-      <IconButton icon="search" label="Find in the PDF" shortcut={`${MOD_LABEL} F`} pressed={finding} onClick={() => setFinding(!finding)} />
+      <IconButton icon="search" label="Find in the PDF" shortcut={`${MOD_LABEL} F`} onClick={() => setFinding(true)} />
       {finding && <Find card={card} view={view} field={field} onClose={() => setFinding(false)} />}
     </>
   );
@@ -108,7 +107,7 @@ function Contents({ view }: { view: PdfView }) {
     headings.map((heading) => ({
       label: heading.title,
       indent: heading.depth,
-      run: () => void placeOf(document, heading).then((place) => view.pages.goTo(place), showError),
+      run: () => view.follow(heading.destination),
     }));
   return <MenuButton icon="outline" label="Contents" groups={() => [items()]} />;
 }
@@ -125,12 +124,15 @@ function Find({ card, view, field, onClose }: ToolProps & { field: { current: HT
     return () => void finder.find("");
   }, []);
 
+  const close = () => {
+    onClose();
+    workspace.focus(card, "body");
+  };
+
   const onKeyDown = (event: KeyboardEvent) => {
     if (isComposing(event)) return;
     if (event.key === "Enter") finder.step(event.shiftKey ? -1 : 1);
-    if (event.key !== "Escape") return;
-    onClose();
-    workspace.focus(card, "body");
+    if (event.key === "Escape") close();
   };
 
   const tally = current ? `${matches.indexOf(current) + 1} of ${matches.length}${searching ? "…" : ""}` : searching ? "Searching…" : "No matches";
@@ -149,6 +151,7 @@ function Find({ card, view, field, onClose }: ToolProps & { field: { current: HT
       <span role="status">{query.trim() && tally}</span>
       <IconButton icon="up" label="Previous match" shortcut="Shift Enter" disabled={!current} onClick={() => finder.step(-1)} />
       <IconButton icon="down" label="Next match" shortcut="Enter" disabled={!current} onClick={() => finder.step(1)} />
+      <IconButton icon="close" label="Stop finding" shortcut="Esc" onClick={close} />
     </div>
   );
 }

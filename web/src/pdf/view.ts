@@ -1,9 +1,12 @@
 import { signal } from "@preact/signals";
 import type { PageViewport } from "pdfjs-dist";
 import type { BodyView, DocumentSelection, Mark, MarkBox, TextTarget } from "../document";
+import { showError, showToast } from "../ui/toasts";
 import { attachBoxDrag } from "./box-drag";
+import { type Destination, placeOf } from "./contents";
 import type { PdfFile } from "./file";
 import { Finder } from "./finder";
+import { showLinks } from "./links";
 import { PdfMarks } from "./marks";
 import { Pages, type Place } from "./pages";
 import { describeRegion, describeWords, steadySelection } from "./selection";
@@ -39,7 +42,11 @@ export class PdfView implements BodyView {
         options.onScrolled(place);
       },
       onLaidOut: () => this.#reportMarks(),
-      onTextShown: (page) => this.finder.paint(page),
+      onTextShown: (page) => {
+        this.finder.paint(page);
+        // A page whose links cannot be read has none.
+        showLinks(page, (destination) => this.follow(destination, { offersWayBack: true })).catch(() => undefined);
+      },
     });
     this.#marks = new PdfMarks(this.pages);
     this.finder = new Finder(file, this.pages);
@@ -48,9 +55,18 @@ export class PdfView implements BodyView {
     steadySelection(this.pages.root, untilDestroyed);
     attachBoxDrag(
       this.pages,
-      (page, area) => void page.showText().then(() => options.onRegion({ ...describeRegion(page, area), view: this, host })),
+      (page, area) => void this.pages.showText(page).then(() => options.onRegion({ ...describeRegion(page, area), view: this, host })),
       untilDestroyed,
     );
+  }
+
+  follow(destination: Destination, { offersWayBack = false } = {}): void {
+    const [from, page] = [this.pages.place, this.page.peek()];
+    placeOf(this.file.document, destination).then((place) => {
+      this.pages.goTo(place);
+      this.#options.scroller.focus({ preventScroll: true });
+      if (offersWayBack) showToast(`You came from page ${page}.`, { label: "Go back", run: () => this.pages.goTo(from) });
+    }, showError);
   }
 
   setMarks(marks: readonly Mark[]): void {

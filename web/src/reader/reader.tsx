@@ -14,7 +14,8 @@ const FOLLOW_UPS_AT_ONCE = 12;
 const BRANCHES_AT_ONCE = 60;
 const LONGEST_TRAIL = 5;
 
-const isFollowUp = ({ node }: Card) => node.kind === "answer" && !quoteOf(node.origin);
+/** Those on a PDF go in the rail, since its foot may be hundreds of pages away. */
+const isFollowUp = ({ node, parent }: Card) => node.kind === "answer" && !quoteOf(node.origin) && !parent?.node.pdf;
 
 /** One card as a page, with its follow-ups after it and its branches beside it. */
 export function Reader() {

@@ -12,7 +12,7 @@ export function PassageSummary({ passage, query }: { passage: Passage; query: st
   const words = [query, ...query.split(/\s+/).toSorted((a, b) => b.length - a.length)];
   const [found] = words.flatMap((each) => occurrences(folded.text, fold(each).text).slice(0, 1));
   const { start, end } = found ? folded.original(found) : { start: 0, end: 0 };
-  const facts = [title && title !== source && source, heading !== title && heading, page && `page ${page}`, time];
+  const facts = [title && title !== source && source, page && `page ${page}`, time, heading !== title && heading];
   return (
     <>
       <span class="hit-title">
