@@ -4,7 +4,10 @@ use std::{
     collections::HashMap,
     ops::{Deref, DerefMut},
     path::PathBuf,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use parking_lot::Mutex;
@@ -62,6 +65,8 @@ pub struct App {
     pub passed_over: Mutex<HashMap<PathBuf, String>>,
     pub cache_filled: Notify,
     pub shutdown: CancellationToken,
+    /// The shutdown is the person's wish, so nobody is to start the daemon again for it.
+    pub stopped_on_purpose: AtomicBool,
     settings: Mutex<Arc<Settings>>,
 }
 
@@ -83,6 +88,7 @@ impl App {
             passed_over: Mutex::default(),
             cache_filled: Notify::new(),
             shutdown: CancellationToken::new(),
+            stopped_on_purpose: AtomicBool::new(false),
             settings: Mutex::new(Arc::new(settings)),
         }))
     }
@@ -99,6 +105,20 @@ impl App {
             self.roster.changed.notify_one();
             self.cache_filled.notify_one();
         }
+    }
+
+    pub fn was_stopped(&self) -> bool {
+        self.stopped_on_purpose.load(Ordering::SeqCst)
+    }
+
+    /// Why a wait ended at shutdown. Clients retry after a restart, but not after a stop.
+    pub fn interruption(&self) -> Error {
+        if self.was_stopped() {
+            return Error::conflict(
+                "The daemon was stopped. What you were waiting for is saved, and goes on when it next runs.",
+            );
+        }
+        Error::restarting()
     }
 
     /// A consistent snapshot.

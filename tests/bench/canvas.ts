@@ -1,8 +1,9 @@
-// Load size, time until readable, and pan frames, with cards of 2 KB. Run: npx tsx bench/canvas.ts [CARDS…]
+// Load size, time until readable, and pan frames, with cards of 2 KB. Usage: tests/bench/run canvas [CARDS…]
 
 import type { Browser, Page } from "playwright-core";
 import { launchBrowser } from "../support/browser.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { percentile } from "./support/measure.ts";
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000];
 const LOADS = 5;
@@ -35,8 +36,6 @@ const PAN = `(async () => {
 })()`;
 
 const report = (measure: string, result: string) => console.log(`${measure.padEnd(48)}${result}`);
-const percentile = (values: number[], share: number) =>
-  values.toSorted((a, b) => a - b)[Math.floor(values.length * share)]!;
 
 async function seed(sandbox: Sandbox, cards: number) {
   const hole = await sandbox.hole(BODY, `${cards} cards`);

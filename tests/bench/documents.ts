@@ -1,9 +1,10 @@
-// How soon a large document can be read, and how it scrolls. Run with: npx tsx bench/documents.ts
+// How soon a large document can be read, and how it scrolls. Usage: tests/bench/run documents
 
 import type { Browser } from "playwright-core";
 import { launchBrowser } from "../support/browser.ts";
 import { drawn, fence } from "../support/document.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { percentile } from "./support/measure.ts";
 
 const RUNS = 3;
 const SENTENCE = "A filter answers **in one direction** only, so a `miss` is certain and a [hit](https://example.invalid) is likely. ";
@@ -59,7 +60,7 @@ async function measure(browser: Browser, link: string) {
   return { readable, ...scrolled };
 }
 
-const percentile = (values: number[], share: number) => Math.round(values.toSorted((a, b) => a - b)[Math.floor(values.length * share)]!);
+const rounded = (values: number[], share: number) => Math.round(percentile(values, share));
 
 const sandbox = new Sandbox();
 const browser = await launchBrowser();
@@ -77,10 +78,10 @@ try {
       const frames = runs.flatMap((run) => run.frames);
       table.push({
         document: `${megabytes} MB, ${shape}`,
-        "readable (ms)": percentile(runs.map((run) => run.readable), 0.5),
-        "jump (ms)": percentile(runs.map((run) => run.jump), 0.5),
-        "median frame (ms)": percentile(frames, 0.5),
-        "99th percentile (ms)": percentile(frames, 0.99),
+        "readable (ms)": rounded(runs.map((run) => run.readable), 0.5),
+        "jump (ms)": rounded(runs.map((run) => run.jump), 0.5),
+        "median frame (ms)": rounded(frames, 0.5),
+        "99th percentile (ms)": rounded(frames, 0.99),
       });
     }
   }

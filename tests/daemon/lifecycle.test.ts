@@ -33,7 +33,10 @@ test("its folder and socket are private, and SIGTERM stops it cleanly", async ({
 
 test("stop ends blocked calls, and no shim starts the daemon again", async ({ sandbox }) => {
   const { event } = await listeningAgent(sandbox);
+  const waiting = sandbox.run("rabbitholectl", ["ask", (await sandbox.hole()).hole_id, "Anyone?", "--wait"]);
+  await expect.poll(() => sandbox.ctl("status")).toMatchObject({ saved_asks: 1 });
   await sandbox.ctl("stop");
+  expect(await waiting).toMatchObject({ code: 1, stderr: expect.stringContaining("was stopped") });
   expect(await event).toMatchObject({ status: "session_closed", reason: "stopped" });
   expect(await sandbox.ctl("status")).toMatchObject({ running: false });
   expect(starts(sandbox)).toHaveLength(1);

@@ -77,6 +77,14 @@ test.runIf(process.platform === "linux")("a disk that refuses writes gives error
   expect((await sandbox.card(hole_id, node_id)).markdown).toBe("Kept. Finished.");
 });
 
+test.runIf(process.platform === "linux")("a daemon that cannot write can still be stopped for good", async ({ sandbox }) => {
+  const { event } = await listeningAgent(sandbox);
+  execFileSync("prlimit", [`--pid=${(await sandbox.ctl("status")).pid}`, "--fsize=0:unlimited"]);
+  await sandbox.ctl("stop");
+  expect(await event).toMatchObject({ status: "session_closed", reason: "stopped" });
+  expect(await sandbox.ctl("status")).toMatchObject({ running: false });
+});
+
 const damages = {
   "not a database": (file) => Buffer.alloc(file.length, "junk"),
   "overwritten in the middle": (file) => Buffer.from(file).fill(0xff, 16_384, 65_536),

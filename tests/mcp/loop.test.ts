@@ -214,6 +214,7 @@ test("a mistake says what to do and leaves no hole behind", async ({ sandbox }) 
     ["open_rabbithole", { ...good, assets: "a.png" }, /must be a list such as/],
     ["open_rabbithole", { title: "x".repeat(2001), content: "Text" }, /over 2000 characters/],
     ["open_rabbithole", { title: "T", content: "x".repeat(10 * 2 ** 20 + 1) }, /at most 10 MiB/],
+    ["open_rabbithole", { title: "T", content: "x".repeat(17 * 2 ** 20) }, /at most 10 MiB/],
     ["answer_branch", { content: "Text" }, /`session_id` is missing\. Copy it/],
     ["answer_branch", { session_id: "s", request_id: "r", content: "Text" }, /unknown\. Copy it/],
     ["read_rabbithole", {}, /`hole_id` is missing/],
@@ -225,4 +226,18 @@ test("a mistake says what to do and leaves no hole behind", async ({ sandbox }) 
     expect(error).toMatch(message);
   }
   expect(await agent.call("list_rabbitholes")).toEqual({ holes: [] });
+});
+
+test("half an emoji is mended, a whole answer sent again trimmed is not doubled, and a new document is checked", async ({ sandbox }) => {
+  const agent = await sandbox.agent();
+  const first = agent.open({ title: "T", content: "![](asset:lost.png)" });
+  const { hole_id } = await onlyHole(sandbox);
+  await sandbox.ask(hole_id, "Cut \ud83d");
+  const request = await first;
+  expect(request).toMatchObject({ question: "Cut \ufffd", warnings: [expect.stringContaining("asset:lost.png")] });
+  await agent.chunk(request, "\\ud83d \udc07 🐇.\n\n");
+  await sandbox.ctl("done", hole_id);
+  await agent.finish(request, "\\ud83d \udc07 🐇.");
+  expect((await sandbox.card(hole_id, request.node_id)).markdown).toBe("\\ud83d \ufffd 🐇.\n\n");
+  expect((await agent.finish(request, "Again")).instruction).toMatch(/session is over/);
 });

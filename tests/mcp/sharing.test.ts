@@ -154,3 +154,12 @@ test("an ask that keeps failing waits for the person", async ({ sandbox }) => {
   await sandbox.api("POST", `${route}/ask`);
   expect(await (await sandbox.agent()).listen(hole_id)).toMatchObject({ node_id });
 });
+
+test("an agent that mixes up its sessions is put right, and loses nothing", async ({ sandbox }) => {
+  const [a, b] = [await sandbox.hole(), await sandbox.hole()];
+  for (const { hole_id } of [a, b]) await sandbox.ask(hole_id, "Q");
+  const agent = await sandbox.agent();
+  const [onA, onAll] = [await agent.listen(a.hole_id), await agent.listen("*")];
+  await expect(agent.chunk({ ...onAll, session_id: onA.session_id }, "Text")).rejects.toThrow(onAll.session_id);
+  expect(await agent.listen(b.hole_id)).toMatchObject({ session_id: onAll.session_id, request_id: onAll.request_id });
+});

@@ -114,6 +114,10 @@ impl Home {
     }
 
     fn open_lock(&self, name: &str) -> io::Result<File> {
+        // A lock needs no write access, and on a read-only disk there is none.
+        if let Ok(existing) = File::open(self.dir.join(name)) {
+            return Ok(existing);
+        }
         OpenOptions::new().create(true).truncate(false).write(true).mode(0o600).open(self.dir.join(name))
     }
 

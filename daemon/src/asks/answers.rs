@@ -14,7 +14,7 @@ use crate::{
         warnings,
     },
     input, pdfs,
-    store::{AskRow, Durability, NodeRow},
+    store::{AskRow, Durability, NodeKey, NodeRow, SessionRow, Tx},
 };
 
 pub async fn write(app: &Arc<App>, session_id: &str, mut part: AnswerPart) -> Result<AnswerReceipt> {
@@ -34,11 +34,16 @@ pub async fn write(app: &Arc<App>, session_id: &str, mut part: AnswerPart) -> Re
     let held = write.held_ask(session_id).await?.filter(|ask| ask.request_id == part.request_id);
     app.roster.heard_from(session_id, app.settings().silence);
 
+    if held.is_none() {
+        check_session(&mut write, &session, node.key, &part.request_id).await?;
+    }
+
     let mut receipt = AnswerReceipt {
         outcome: AnswerOutcome::Written,
         hole_id: node.hole_id.clone(),
         node_id: node.trashed_with.is_none().then(|| node.id.clone()),
         listen_to: session.scope,
+        session_over: session.told_by.is_some(),
         warnings: Vec::new(),
     };
     let Some(ask) = held else {
@@ -84,7 +89,20 @@ async fn transcription_with_figures(app: &App, part: &AnswerPart) -> Result<Opti
 
 /// Models often end by sending everything again.
 fn unsent<'a>(streamed: &str, last: &'a str) -> &'a str {
-    last.strip_prefix(streamed).unwrap_or(last)
+    let repeats_all = !last.trim().is_empty() && last.trim() == streamed.trim();
+    last.strip_prefix(streamed).unwrap_or(if repeats_all { "" } else { last })
+}
+
+/// An agent on several holes has several sessions, and may mix up their ids.
+async fn check_session(tx: &mut Tx, given: &SessionRow, key: NodeKey, request_id: &str) -> Result<()> {
+    let ask = tx.ask(key).await?.filter(|ask| ask.request_id == request_id);
+    let Some(holder_id) = ask.and_then(|ask| ask.session_id) else { return Ok(()) };
+    if tx.session(&holder_id).await?.is_some_and(|holder| holder.agent.id == given.agent.id) {
+        return Err(Error::invalid(format!(
+            "That request came with the `session_id` {holder_id}. Send this again with that."
+        )));
+    }
+    Ok(())
 }
 
 fn unknown(field: &str) -> Error {

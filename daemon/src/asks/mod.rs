@@ -199,7 +199,7 @@ pub async fn settled(app: &App, hole_id: &str, node_id: &str) -> Result<Settled>
         let changed = async {
             while feed.recv().await.is_ok_and(|change| change.hole_id != hole_id || !change.alters_list) {}
         };
-        app.shutdown.run_until_cancelled(changed).await.ok_or_else(Error::restarting)?;
+        app.shutdown.run_until_cancelled(changed).await.ok_or_else(|| app.interruption())?;
     }
 }
 

@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use rabbithole_wire::{HoleMade, NewHole, NodeKind};
 
-use super::assets;
+use super::{assets, warnings};
 use crate::{
     app::App,
     documents::{self, Document, Source, following},
@@ -19,7 +19,7 @@ pub async fn create(app: &Arc<App>, new: NewHole, upload: Option<Source>) -> Res
     let title = input::title(new.title)?;
     let base_url = input::base_url(new.base_url)?;
     if app.read().await?.hole(&hole_id).await?.is_some() {
-        return made(app, &hole_id).await;
+        return made(app, &hole_id, new.agent.is_some()).await;
     }
     let mut file = None;
     let mut document =
@@ -77,15 +77,20 @@ pub async fn create(app: &Arc<App>, new: NewHole, upload: Option<Source>) -> Res
             pdfs::begin_text(app, root.key, pdf.page_count).await;
         }
     }
-    made(app, &hole_id).await
+    made(app, &hole_id, new.agent.is_some()).await
 }
 
-async fn made(app: &App, hole_id: &str) -> Result<HoleMade> {
+async fn made(app: &App, hole_id: &str, by_agent: bool) -> Result<HoleMade> {
     let mut tx = app.read().await?;
     let hole = tx.counted_hole(hole_id).await?;
     if hole.file.is_some() {
         app.files_changed.notify_one();
     }
-    let warnings = tx.node(hole_id, &hole.root_id).await?.and_then(|root| root.notices);
-    Ok(HoleMade { hole, warnings })
+    let root = tx.node(hole_id, &hole.root_id).await?.unwrap_or_default();
+    let mut warnings = root.notices.unwrap_or_default();
+    if by_agent {
+        let markdown = tx.body(root.key).await?;
+        warnings.extend(warnings::about(&mut tx, hole_id, &markdown).await?);
+    }
+    Ok(HoleMade { hole, warnings: (!warnings.is_empty()).then_some(warnings) })
 }

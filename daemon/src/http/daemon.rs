@@ -1,6 +1,6 @@
 //! Handlers for the daemon itself.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::atomic::Ordering};
 
 use axum::{Extension, extract::State, response::NoContent};
 use rabbithole_wire::{Backup, Link, NewLink, SignIn, SignedIn, Status, StopDaemon};
@@ -25,11 +25,12 @@ pub async fn status(State(app): Shared) -> Reply<Status> {
 }
 
 pub async fn stop(State(app): Shared, Json(stop): Json<StopDaemon>) -> NoContent {
-    // A broken disk or database must not keep the daemon from stopping.
-    if stop.restart != Some(true)
-        && let Err(error) = sessions::close_attached(&app).await
-    {
-        tracing::error!("sessions were not closed before stopping: {error}");
+    if stop.restart != Some(true) {
+        app.stopped_on_purpose.store(true, Ordering::SeqCst);
+        // A broken disk or database must not keep the daemon from stopping.
+        if let Err(error) = sessions::close_attached(&app).await {
+            tracing::error!("sessions were not closed before stopping: {error}");
+        }
     }
     app.shutdown.cancel();
     NoContent

@@ -30,7 +30,8 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Json<T> {
     type Rejection = Error;
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
-        let body = bytes(request, limits::JSON_BODY_BYTES).await?;
+        let mut body = Vec::from(bytes(request, limits::JSON_BODY_BYTES).await?);
+        rabbithole_wire::json::mend_half_characters(&mut body);
         let parsed = serde_json::from_slice(if body.is_empty() { b"{}" } else { &body });
         parsed.map(Self).map_err(|error| unusable("body", error))
     }

@@ -17,7 +17,7 @@ use super::{
     Door, Shared,
     extract::{Json, Query, Reply},
 };
-use crate::{error::Error, library};
+use crate::library;
 
 pub async fn ingest(
     State(app): Shared,
@@ -45,7 +45,7 @@ pub async fn next_status(State(app): Shared, Path(job): Path<String>, Json(seen)
     let changes =
         app.library.wait(&job).try_filter(|job| std::future::ready(*job != seen || job.status.has_ended()));
     let next = app.shutdown.run_until_cancelled(pin!(changes).try_next()).await.transpose()?;
-    next.flatten().map(Json).ok_or_else(Error::restarting)
+    next.flatten().map(Json).ok_or_else(|| app.interruption())
 }
 
 pub async fn recall(State(app): Shared, Query(query): Query<RecallQuery>) -> Reply<Recall> {

@@ -35,8 +35,20 @@ pub async fn listen(app: &Arc<App>, session_id: &str, listen: Listen) -> Result<
         if call.was_taken_over() {
             return Ok(Event::AlreadyListening { session_id, hole_id });
         }
-        if let Some(event) = look(app, &session_id, &call, &listen).await? {
-            return Ok(event);
+        match look(app, &session_id, &call, &listen).await {
+            Ok(Some(event)) => return Ok(event),
+            // Even when the close could not be written down.
+            _ if stopping && app.was_stopped() => {
+                let (hole_id, reason) = (Some(hole_id), CloseReason::Stopped);
+                return Ok(Event::SessionClosed(SessionClosed {
+                    session_id,
+                    hole_id,
+                    reason,
+                    ..Default::default()
+                }));
+            }
+            Ok(None) => {}
+            Err(error) => return Err(error),
         }
         if out_of_time {
             return Ok(Event::KeepListening { session_id, hole_id });

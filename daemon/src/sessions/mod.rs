@@ -39,8 +39,12 @@ pub async fn open(app: &Arc<App>, open: OpenSession) -> Result<SessionOpened> {
     let earlier = write.latest_session(&open.agent.id(), Some(&scope)).await?;
     // A close that the agent has not been told of is still owed to it.
     let continued = earlier.filter(|session| session.told_by.is_none());
-    let session_id = match continued {
-        Some(session) => session.id,
+    // An agent that serves every hole may come back for its ask by the hole's own id.
+    let serving_all = write.latest_session(&open.agent.id(), Some(EVERY_HOLE)).await?;
+    let holds_ask_here =
+        |session: &SessionRow| session.holding.as_ref().is_some_and(|(hole_id, _)| *hole_id == scope);
+    let session = match continued.or(serving_all.filter(holds_ask_here)) {
+        Some(session) => session,
         None => {
             if scope != EVERY_HOLE {
                 holes::find(&mut write, &scope).await?;
@@ -57,14 +61,14 @@ pub async fn open(app: &Arc<App>, open: OpenSession) -> Result<SessionOpened> {
                 write.mark_briefed(&session.id, &scope).await?;
             }
             app.roster.session_began(&scope);
-            session.id
+            session
         }
     };
     assets::attach(&mut write, &scope, stored).await?;
-    app.roster.heard_from(&session_id, app.settings().silence);
-    write.wake(&session_id);
+    app.roster.heard_from(&session.id, app.settings().silence);
+    write.wake(&session.id);
     write.commit().await?;
-    Ok(SessionOpened { session_id, has_tab: app.roster.has_tab(&scope) })
+    Ok(SessionOpened { session_id: session.id, scope: session.scope, has_tab: app.roster.has_tab(&scope) })
 }
 
 /// An agent keeps its name. A second one from the same host is numbered.

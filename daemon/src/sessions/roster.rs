@@ -229,7 +229,9 @@ impl Roster {
                 _ if !has_lifeline && !in_call => return None,
                 Some(_) => Activity::Answering,
                 None if in_call => Activity::Listening,
-                None if heard.elapsed() < ATTACHED_BETWEEN_CALLS => Activity::Between,
+                None if heard != self.started && heard.elapsed() < ATTACHED_BETWEEN_CALLS => {
+                    Activity::Between
+                }
                 None => return None,
             };
             let silent = activity == Activity::Answering && !in_call && heard.elapsed() >= silence;

@@ -48,6 +48,8 @@ pub struct OpenSession {
 #[apply(record)]
 pub struct SessionOpened {
     pub session_id: String,
+    /// What it listens to: the hole asked for, or `*` if that is where its ask on the hole is.
+    pub scope: String,
     /// A tab is showing the hole.
     pub has_tab: bool,
 }
@@ -98,6 +100,8 @@ pub struct AnswerReceipt {
     pub node_id: Option<String>,
     /// What to pass as `hole_id` to go on listening.
     pub listen_to: String,
+    /// The agent has been told that the session closed.
+    pub session_over: bool,
     pub warnings: Vec<String>,
 }
 

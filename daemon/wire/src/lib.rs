@@ -38,6 +38,7 @@ mod daemon;
 mod documents;
 mod events;
 mod holes;
+pub mod json;
 pub mod library;
 pub mod library_requests;
 pub mod limits;

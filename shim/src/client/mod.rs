@@ -27,7 +27,7 @@ use self::lifeline::Lifeline;
 const PATIENCE: Duration = Duration::from_secs(30);
 /// A request that lived this long did reach a working daemon.
 const HEALTHY_AFTER: Duration = Duration::from_secs(2);
-const STATUS_TIMEOUT: Duration = Duration::from_secs(10);
+const QUICK_CALL: Duration = Duration::from_secs(10);
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -74,16 +74,23 @@ impl Daemon {
 
     /// Never starts the daemon.
     pub async fn status(&self) -> Result<Option<Status>> {
-        let stuck = |_| {
-            Error::Failed("The daemon is running but does not answer. End the rabbitholed process.".into())
-        };
-        match timeout(STATUS_TIMEOUT, transport::call(&self.home, Method::GET, "/status", &()))
-            .await
-            .map_err(stuck)?
-        {
+        match self.call_running(Method::GET, "/status", &()).await {
             Err(Error::Gone(_)) => Ok(None),
             status => status.map(Some),
         }
+    }
+
+    /// One try at something quick, which never starts the daemon.
+    pub async fn call_running<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        route: &str,
+        body: &impl Serialize,
+    ) -> Result<T> {
+        let stuck = |_| {
+            Error::Failed("The daemon is running but does not answer. End the rabbitholed process.".into())
+        };
+        timeout(QUICK_CALL, transport::call(&self.home, method, route, body)).await.map_err(stuck)?
     }
 
     pub async fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T> {
@@ -92,11 +99,6 @@ impl Daemon {
 
     pub async fn post<T: DeserializeOwned>(&self, route: &str, body: &impl Serialize) -> Result<T> {
         self.send(Method::POST, route, body).await
-    }
-
-    /// For a courtesy that a daemon which is not there can do without.
-    pub async fn post_if_running(&self, route: &str, body: &impl Serialize) {
-        timeout(STATUS_TIMEOUT, transport::call::<()>(&self.home, Method::POST, route, body)).await.ok();
     }
 
     pub async fn send<T: DeserializeOwned>(

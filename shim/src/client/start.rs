@@ -10,7 +10,7 @@ use tokio::{
     time::{Instant, sleep},
 };
 
-use super::{Daemon, Error, PATIENCE, Result, transport};
+use super::{Daemon, Error, PATIENCE, Result};
 
 const PROGRAM: &str = "rabbitholed";
 /// A file lock cannot be awaited, only tried.
@@ -39,10 +39,11 @@ impl Daemon {
 
     /// False when it was not running.
     pub async fn stop(&self) -> Result<bool> {
-        if self.status().await?.is_none() {
+        // Neither a damaged database nor a read-only disk may keep a daemon from being stopped.
+        if let Ok(None) = self.status().await {
             return Ok(false);
         }
-        let _lock = self.start_lock().await?;
+        let _lock = self.start_lock().await.ok();
         self.shut_down(false).await.map(|()| true)
     }
 
@@ -54,8 +55,8 @@ impl Daemon {
     }
 
     async fn shut_down(&self, restart: bool) -> Result<()> {
-        match transport::call(&self.home, Method::POST, "/stop", &StopDaemon { restart: Some(restart) }).await
-        {
+        let stop = StopDaemon { restart: Some(restart) };
+        match self.call_running(Method::POST, "/stop", &stop).await {
             Ok(()) | Err(Error::Gone(_)) => {}
             Err(error) => return Err(error),
         }

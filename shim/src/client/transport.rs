@@ -43,7 +43,9 @@ pub async fn open(home: &Home, method: Method, route: &str, body: Bytes) -> Resu
         .uri(format!("/api/v1{route}"))
         .header(header::HOST, "localhost")
         .body(Full::new(body))
-        .map_err(|error| Error::Failed(format!("That cannot be sent ({error}). Check the ids in it.")))?;
+        .map_err(|error| {
+            Error::Failed(format!("That cannot be sent ({error}). Shorten its query or its ids."))
+        })?;
     sender.send_request(request).await.map_err(gone)
 }
 

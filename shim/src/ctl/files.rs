@@ -25,7 +25,7 @@ pub async fn open(daemon: &Daemon, Open { source, title, browser }: Open) -> Res
     let made: HoleMade = if source == "-" {
         daemon
             .upload(
-                &with_query("/uploads", &Upload { name: "Untitled.md".into(), id, title }),
+                &with_query("/uploads", &Upload { name: "Untitled".into(), id, title }),
                 read_stdin()?.into(),
             )
             .await?

@@ -32,12 +32,13 @@ impl Listener<'_> {
     }
 
     /// Returns at once, because nobody can ask until the agent has passed the link on.
-    pub fn pass_on(&self, url: String) -> Value {
+    pub fn pass_on(&self, url: String, warnings: Vec<String>) -> Value {
         let mut event = self.result("keep_listening");
         let why =
             "No browser could be opened. Show the person the `url` now, so that they can open it themselves.";
         event["instruction"] = format!("{why} {}", listen_again(self.scope)).into();
         (event["url"], event["cursor"]) = (url.into(), fresh_cursor());
+        add_warnings(&mut event, warnings);
         self.shim.memory().linked.insert(self.session_id.into());
         event
     }
@@ -57,7 +58,9 @@ impl Listener<'_> {
             () = host_left.cancelled() => {}
             event = self.next_event(&route, &call_id, warnings) => return event,
         }
-        self.shim.daemon.post_if_running(&format!("{route}/abandon"), &AbandonCall { call_id }).await;
+        // A daemon that is not there will take the ask back by itself.
+        let abandon = AbandonCall { call_id };
+        self.shim.daemon.call_running::<()>(Method::POST, &format!("{route}/abandon"), &abandon).await.ok();
         Ok(self.result("cancelled"))
     }
 
@@ -73,9 +76,7 @@ impl Listener<'_> {
 
         let status = event["status"].as_str().unwrap_or_default().to_owned();
         event["instruction"] = self.instruction(&status, &event).into();
-        if !warnings.is_empty() {
-            event["warnings"] = warnings.into();
-        }
+        add_warnings(&mut event, warnings);
         match status.as_str() {
             // Gemini CLI takes five calls that look alike for a loop, and blocks the fifth.
             "keep_listening" => event["cursor"] = fresh_cursor(),
@@ -100,6 +101,7 @@ impl Listener<'_> {
             "already_listening" => {
                 "A later call of yours is now listening in place of this one. Do not call again; wait for it.".into()
             }
+            "session_closed" if event["reason"] == "deleted" => "The person deleted this hole, so stop listening. Only if they have since asked for its document again, send that for a new hole.".into(),
             "session_closed" => format!(
                 "The session is over, so stop listening. Only if the person has since asked you to resume, \
                  call open_rabbithole with hole_id {:?}.",
@@ -111,6 +113,12 @@ impl Listener<'_> {
             }
             _ => "Answer with answer_branch: chunks with partial: true, then a last call with a title.".into(),
         }
+    }
+}
+
+pub fn add_warnings(result: &mut Value, warnings: Vec<String>) {
+    if !warnings.is_empty() {
+        result["warnings"] = warnings.into();
     }
 }
 

@@ -13,10 +13,10 @@ use std::{path::PathBuf, process::ExitCode, time::Duration};
 
 use clap::Parser;
 use rabbithole_home::Home;
-use rmcp::{ServiceExt, service::ServerInitializeError};
+use rmcp::{ServiceExt, service::ServerInitializeError, transport::async_rw::AsyncRwTransport};
 use tokio_util::sync::CancellationToken;
 
-use self::{server::Server, stdin::WatchedStdin, tools::Shim};
+use self::{server::Server, tools::Shim};
 
 /// Rabbithole's MCP server. An agent's host runs it and speaks to it on stdin and stdout.
 #[derive(Parser)]
@@ -67,7 +67,9 @@ async fn serve(options: Options) -> anyhow::Result<()> {
         progress_interval: options.progress_interval_ms.filter(|time| !time.is_zero()),
         host_left: host_left.clone(),
     };
-    match server.serve((WatchedStdin::new(host_left), tokio::io::stdout())).await {
+    // With no cap here, a message that is too long reaches its tool, which says so.
+    let transport = AsyncRwTransport::new_server(stdin::mended(host_left), tokio::io::stdout());
+    match server.serve(transport.with_max_line_length(usize::MAX)).await {
         Ok(running) => Ok(running.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(error.into()),

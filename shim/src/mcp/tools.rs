@@ -21,7 +21,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     arguments::Arguments,
     finding::{self, FROM_THE_LIST},
-    listening::{Listener, listen_again},
+    listening::{Listener, add_warnings, listen_again},
 };
 use crate::{
     browser,
@@ -105,7 +105,7 @@ impl Shim {
             warnings.extend(made.warnings.into_iter().flatten().take(MOST_WARNINGS));
         }
         let session: SessionOpened = self.daemon.post("/sessions", &open).await?;
-        let listener = Listener { shim: self, call, session_id: &session.session_id, scope: &open.hole_id };
+        let listener = Listener { shim: self, call, session_id: &session.session_id, scope: &session.scope };
 
         let is_unwatched = session.session_id == open.id && !session.has_tab && open.hole_id != EVERY_HOLE;
         if (focus || is_unwatched)
@@ -114,7 +114,7 @@ impl Shim {
             if self.no_browser {
                 eprintln!("Rabbithole is open at {url}");
             } else if !browser::open(&url).await {
-                return Ok(listener.pass_on(url));
+                return Ok(listener.pass_on(url, warnings));
             }
         }
         listener.listen(warnings).await
@@ -176,7 +176,12 @@ impl Shim {
                 "That ask was stopped, deleted or handed on, so this text was dropped. Send no more of it."
             }
         };
-        result["instruction"] = format!("{problem} {}", listen_again(&receipt.listen_to)).into();
+        let next = if receipt.session_over {
+            "The session is over, so stop.".into()
+        } else {
+            listen_again(&receipt.listen_to)
+        };
+        result["instruction"] = format!("{problem} {next}").into();
         Ok(result)
     }
 
@@ -206,9 +211,7 @@ impl Shim {
         };
         let added: NodeAdded = self.daemon.post(&hole_route(&hole_id, "/nodes"), &new).await?;
         let mut result = json!({ "ok": true, "hole_id": hole_id, "node_id": added.node_id });
-        if let Some(warnings) = added.warnings {
-            result["warnings"] = warnings.into();
-        }
+        add_warnings(&mut result, added.warnings.unwrap_or_default());
         Ok(result)
     }
 }
