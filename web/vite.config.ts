@@ -1,4 +1,5 @@
 import { defineConfig, type UserConfig } from "vite";
+import { browserEntities } from "./build/entities.ts";
 import { pdfData } from "./build/pdf-data.ts";
 import { snapshot } from "./build/snapshot.ts";
 
@@ -14,4 +15,4 @@ const shared = {
   },
 } satisfies UserConfig;
 
-export default defineConfig({ ...shared, plugins: [pdfData(), snapshot(shared)] });
+export default defineConfig({ ...shared, plugins: [browserEntities(), pdfData(), snapshot(shared)] });

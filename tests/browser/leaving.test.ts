@@ -34,7 +34,7 @@ test("a small snapshot is under 100 KB, and is read offline as a canvas and in t
 
   await button(page, "Menu").click();
   await page.getByRole("menuitemradio", { name: /dark/i }).click();
-  await page.locator('html[data-theme="dark"]').waitFor();
+  await page.locator('html[data-theme="dark"]').waitFor({ state: "attached" });
   await button(page, "Reader").click();
   await page.locator(".rail-item").click();
   await shows(page.getByRole("main", { name: "Reader" }), "All about Hashes.");
@@ -79,4 +79,14 @@ test("a card, or the trail to it, is copied as Markdown", async ({ sandbox, prof
   await expect.poll(copied).toBe("# Why \\*k\\*\n\n> several hashes\n\nTo **spread** the bits.\n");
   await chooseFromMenu(card(page, branch), "Copy the trail as Markdown");
   await expect.poll(copied).toBe("# Bloom filters\n\nIt uses several hashes.\n\n---\n\n# Why \\*k\\*\n\n> several hashes\n\nTo **spread** the bits.\n");
+});
+
+test("a snapshot works in a preview pane, which has no address or storage", async ({ sandbox, page }) => {
+  const { hole_id: id } = await sandbox.hole(LESSON);
+  const { bytes } = await sandbox.request("GET", `/holes/${id}/export?format=html`);
+  await page.setContent('<iframe sandbox="allow-scripts" width="1200" height="800"></iframe>');
+  await page.locator("iframe").evaluate((frame: HTMLIFrameElement, html) => (frame.srcdoc = html), bytes.toString());
+  const pane = page.frameLocator("iframe");
+  await pane.getByRole("button", { name: "Reader", exact: true }).click();
+  await shows(pane.getByRole("main", { name: "Reader" }), "fixed array of bits");
 });

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, type Plugin, type Rolldown, type UserConfig } from "vite";
 import { pack } from "../src/snapshot/packing/packing.ts";
+import { browserEntities } from "./entities.ts";
 
 const root = join(import.meta.dirname, "..");
 const source = (name: string) => join(root, "src/snapshot", name);
@@ -22,10 +23,9 @@ async function bundle(entry: string, shared: UserConfig): Promise<{ script: stri
     logLevel: "warn",
     mode: "snapshot",
     // What loads on demand is for the live page. Any import of it that is left fails the check below.
-    plugins: [{ name: "nothing-on-demand", resolveDynamicImport: () => false }],
+    plugins: [browserEntities(), { name: "nothing-on-demand", resolveDynamicImport: () => false }],
     resolve: {
       alias: [
-        { find: /^entities$/, replacement: source("stand-ins/entities.ts") },
         { find: /^@floating-ui\/dom$/, replacement: source("stand-ins/floating.ts") },
         { find: /^\.\.?\/libraries$/, replacement: source("stand-ins/libraries.ts") },
       ],
@@ -45,7 +45,14 @@ async function bundle(entry: string, shared: UserConfig): Promise<{ script: stri
 /** Only these very scripts may run, and only a document's own images may come from elsewhere. */
 function policy(scripts: string[]): string {
   const hashes = scripts.map((script) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);
-  return `default-src 'none'; script-src ${hashes.join(" ")}; style-src 'unsafe-inline'; img-src data: http: https:; base-uri 'none'; form-action 'none'`;
+  return [
+    "default-src 'none'",
+    `script-src ${hashes.join(" ")}`,
+    "style-src 'unsafe-inline'",
+    "img-src data: http: https:",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join("; ");
 }
 
 async function snapshotFiles(shared: UserConfig): Promise<Record<string, string>> {

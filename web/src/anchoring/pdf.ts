@@ -16,12 +16,15 @@ export function pdfPosition({ fragments: [first] }: PdfAnchor): number {
 }
 
 export function pdfAnchorsOverlap(a: PdfAnchor, b: PdfAnchor): boolean {
-  const boxes = ({ fragments }: PdfAnchor) => fragments.flatMap(({ page, quads }) => quads.map((quad) => ({ page, ...boundsOfQuad(quad) })));
+  const boxes = ({ fragments }: PdfAnchor) =>
+    fragments.flatMap(({ page, quads }) => quads.map((quad) => ({ page, ...boundsOfQuad(quad) })));
   const others = boxes(b);
   // The boxes of neighbouring lines touch, so it takes the middle of one to count.
   return boxes(a).some(({ page, left, right, top, bottom }) => {
     const middle = (top + bottom) / 2;
-    return others.some((other) => other.page === page && other.left < right && left < other.right && other.bottom < middle && middle < other.top);
+    return others.some(
+      (other) => other.page === page && other.left < right && left < other.right && other.bottom < middle && middle < other.top,
+    );
   });
 }
 

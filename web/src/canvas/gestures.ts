@@ -27,7 +27,7 @@ interface Press {
 }
 
 function ownerOf(target: Element): Owner {
-  if (target.closest("button, a, input, textarea, select, dialog, [data-drags]")) return "control";
+  if (target.closest("button, a, input, textarea, select, [data-drags]")) return "control";
   const grip = target.closest<HTMLElement>("[data-grip]");
   if (grip && !grip.closest(".card-scroll")) return grip.dataset.grip as Owner;
   return target.closest(".card") ? "body" : "background";

@@ -1,4 +1,5 @@
 import { useComputed } from "@preact/signals";
+import { createPortal } from "preact";
 import { useState } from "preact/hooks";
 import type { SourceFile } from "../api/types";
 import type { Card } from "../hole/card";
@@ -33,7 +34,8 @@ export function Source({ card }: { card: Card }) {
           </p>
         </div>
       )}
-      {showsVersions && <VersionsDialog card={card} onClose={() => setShowsVersions(false)} />}
+      {/* Inside the card, its gestures would be the canvas's. */}
+      {showsVersions && createPortal(<VersionsDialog card={card} onClose={() => setShowsVersions(false)} />, document.body)}
     </>
   );
 }

@@ -21,7 +21,10 @@ export async function headingsOf(document: PDFDocumentProxy): Promise<Heading[]>
 }
 
 function flatten(entries: Entry[], depth: number): Heading[] {
-  return entries.flatMap(({ title, dest, items }) => [...(dest ? [{ title, depth, destination: dest }] : []), ...flatten(items, depth + 1)]);
+  return entries.flatMap(({ title, dest, items }) => [
+    ...(dest ? [{ title, depth, destination: dest }] : []),
+    ...flatten(items, depth + 1),
+  ]);
 }
 
 export async function placeOf(document: PDFDocumentProxy, destination: Destination): Promise<Place> {

@@ -38,12 +38,13 @@ export class PdfMarks {
   /** By mark id, in reading order. */
   boxes(host: HTMLElement): Map<string, MarkBox> {
     const [frame, scale] = [host.getBoundingClientRect(), scaleOf(host)];
+    const unscaled = (length: number) => Math.round(length / scale);
     const boxes = new Map<string, MarkBox>();
     for (const { mark, page, area } of this.#patches) {
       if (boxes.has(mark.id)) continue;
       const rect = onScreen(page.element.getBoundingClientRect(), area);
-      const [x, y, width, height] = [rect.x - frame.x, rect.y - frame.y, rect.width, rect.height].map((length) => Math.round(length / scale));
-      boxes.set(mark.id, { x: x!, y: y!, width: width!, height: Math.min(height!, REGION_HEAD) });
+      const [x, y] = [unscaled(rect.x - frame.x), unscaled(rect.y - frame.y)];
+      boxes.set(mark.id, { x, y, width: unscaled(rect.width), height: Math.min(unscaled(rect.height), REGION_HEAD) });
     }
     return boxes;
   }

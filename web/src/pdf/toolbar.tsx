@@ -1,5 +1,5 @@
 import type { Signal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { clamp } from "../canvas/geometry";
 import type { Card } from "../hole/card";
@@ -57,7 +57,12 @@ export function PageTools({ card, view, drawsBoxes }: ToolProps & { drawsBoxes: 
     <>
       <PageNumber card={card} view={view} />
       <Contents view={view} />
-      <IconButton icon="region" label="Drag a box to ask" pressed={drawsBoxes.value} onClick={() => (drawsBoxes.value = !drawsBoxes.value)} />
+      <IconButton
+        icon="region"
+        label="Drag a box to ask"
+        pressed={drawsBoxes.value}
+        onClick={() => (drawsBoxes.value = !drawsBoxes.value)}
+      />
       <IconButton icon="search" label="Find in the PDF" shortcut={`${MOD_LABEL} F`} onClick={() => setFinding(true)} />
       {finding && <Find card={card} view={view} field={field} onClose={() => setFinding(false)} />}
     </>
@@ -112,7 +117,12 @@ function Contents({ view }: { view: PdfView }) {
   return <MenuButton icon="outline" label="Contents" groups={() => [items()]} />;
 }
 
-function Find({ card, view, field, onClose }: ToolProps & { field: { current: HTMLInputElement | null }; onClose: () => void }) {
+interface FindProps extends ToolProps {
+  field: RefObject<HTMLInputElement | null>;
+  onClose: () => void;
+}
+
+function Find({ card, view, field, onClose }: FindProps) {
   const workspace = useWorkspace();
   const { finder } = view;
   const [query, setQuery] = useState("");
@@ -135,7 +145,8 @@ function Find({ card, view, field, onClose }: ToolProps & { field: { current: HT
     if (event.key === "Escape") close();
   };
 
-  const tally = current ? `${matches.indexOf(current) + 1} of ${matches.length}${searching ? "…" : ""}` : searching ? "Searching…" : "No matches";
+  const nothing = searching ? "Searching…" : "No matches";
+  const tally = current ? `${matches.indexOf(current) + 1} of ${matches.length}${searching ? "…" : ""}` : nothing;
   return (
     <div class="pdf-find" role="search">
       <input

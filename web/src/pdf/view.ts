@@ -84,7 +84,8 @@ export class PdfView implements BodyView {
 
   selection(): DocumentSelection | undefined {
     const selection = getSelection();
-    if (selection?.type !== "Range" || ![selection.anchorNode, selection.focusNode].some((end) => this.host.contains(end))) return undefined;
+    if (selection?.type !== "Range") return undefined;
+    if (!this.host.contains(selection.anchorNode) && !this.host.contains(selection.focusNode)) return undefined;
     const description = describeWords(this.pages.withText, selection.getRangeAt(0));
     return description && { ...description, view: this, host: this.host };
   }

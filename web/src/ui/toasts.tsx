@@ -35,7 +35,10 @@ export async function copyText(text: string | Promise<string>, what: string): Pr
   try {
     // Safari copies only during the click, so text that is still on its way goes in as a promise.
     if (typeof text === "string") await navigator.clipboard.writeText(text);
-    else await navigator.clipboard.write([new ClipboardItem({ "text/plain": text.then((words) => new Blob([words], { type: "text/plain" })) })]);
+    else {
+      const blob = text.then((words) => new Blob([words], { type: "text/plain" }));
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+    }
     showToast(`${what} copied.`);
   } catch {
     const refused = () => "The browser would not copy. Allow this page to use the clipboard, then try again.";

@@ -59,7 +59,7 @@ export class ViewHistory {
     this.#updateEntry();
     move();
     if (this.#address() === before) this.#updateEntry();
-    else history.pushState({ view: this.#workspace.view }, "", this.#address());
+    else this.#record("pushState");
   }
 
   /** Lands where a stored view asks to, if it does, and replaces that view so that it happens once. */
@@ -102,7 +102,15 @@ export class ViewHistory {
   }
 
   #updateEntry(): void {
-    if (location.pathname === this.#path) history.replaceState({ view: this.#workspace.view }, "", this.#address());
+    if (location.pathname === this.#path) this.#record("replaceState");
+  }
+
+  #record(how: "pushState" | "replaceState"): void {
+    try {
+      history[how]({ view: this.#workspace.view }, "", this.#address());
+    } catch {
+      // A snapshot in a preview pane has no address to change, and does without Back.
+    }
   }
 
   #save(): void {

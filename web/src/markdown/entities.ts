@@ -1,4 +1,4 @@
-// Stands in for the `entities` package, whose table the browser has already.
+// The build gives markdown-it this in place of the `entities` package, whose 15 KB table the browser has already.
 
 const scratch = document.createElement("template");
 
