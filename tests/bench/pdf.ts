@@ -1,9 +1,10 @@
-// How soon a PDF's first page is on screen, and what going through it costs. Run with: npx tsx bench/pdf.ts
+// How soon a PDF's first page is on screen, and what going through it costs. Usage: tests/bench/run pdf
 
 import type { Browser } from "playwright-core";
 import { launchBrowser } from "../support/browser.ts";
 import { goToPage, makePdf, pageDrawn } from "../support/pdf.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { median } from "./support/measure.ts";
 
 const RUNS = 5;
 /** About what a page with a figure weighs. */
@@ -33,8 +34,6 @@ async function measure(browser: Browser, link: string, pageCount: number) {
   return { cold, warm, jump, pictures };
 }
 
-const median = (values: number[]) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]!);
-
 const sandbox = new Sandbox();
 const browser = await launchBrowser();
 try {
@@ -51,10 +50,10 @@ try {
     }
     table.push({
       PDF: `${pageCount} pages, ${Math.round(pdf.length / 1e6)} MB`,
-      "hole made (ms)": median(runs.map((run) => run.made)),
-      "first page, new profile (ms)": median(runs.map((run) => run.cold)),
-      "first page, reload (ms)": median(runs.map((run) => run.warm)),
-      "jump to the middle (ms)": median(runs.map((run) => run.jump)),
+      "hole made (ms)": Math.round(median(runs.map((run) => run.made))),
+      "first page, new profile (ms)": Math.round(median(runs.map((run) => run.cold))),
+      "first page, reload (ms)": Math.round(median(runs.map((run) => run.warm))),
+      "jump to the middle (ms)": Math.round(median(runs.map((run) => run.jump))),
       "pictures held": Math.max(...runs.map((run) => run.pictures)),
     });
   }

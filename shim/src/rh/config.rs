@@ -15,16 +15,19 @@ pub struct Flags {
     /// A shared library to use instead of this machine's
     #[arg(long, global = true, value_name = "URL")]
     job_processor_url: Option<String>,
+    /// A SearXNG server
     #[arg(long, global = true, value_name = "URL")]
     searxng_endpoint: Option<String>,
     /// Other users can see a flag, so prefer RH_TAVILY_API_KEY
     #[arg(long, global = true, value_name = "KEY")]
     tavily_api_key: Option<String>,
+    /// An OpenAI-compatible endpoint
     #[arg(long, global = true, value_name = "URL")]
     llm_base_url: Option<String>,
     /// Other users can see a flag, so prefer RH_LLM_KEY
     #[arg(long, global = true, value_name = "KEY")]
     llm_key: Option<String>,
+    /// The model to use there
     #[arg(long, global = true, value_name = "NAME")]
     llm_model: Option<String>,
 }

@@ -27,7 +27,12 @@ export function AskBox({ box }: { box: Box }) {
     return () => removeEventListener("keydown", takeKey, { capture: true });
   }, []);
 
-  const close = () => (workspace.box.value = undefined);
+  const close = () => {
+    // A lens's digit alone is no draft, and would spoil the next one pressed.
+    const { drafts } = workspace;
+    if (box.passage && /^[1-4]$/.test(drafts.get(box.draftKey).text)) drafts.update(box.draftKey, { text: "" });
+    workspace.box.value = undefined;
+  };
   const finish = () => {
     getSelection()?.removeAllRanges();
     close();

@@ -87,6 +87,7 @@ function create(workspace: Workspace, write: Creation): void {
   const card = model.card(write.nodeId);
   if (!card || card.isDocked) return;
   if (mode.peek() === "canvas") {
+    if (!parent) workspace.setCurrent(card);
     viewport.show(
       { ...card.box, h: Math.min(card.box.h, GLIMPSE_HEIGHT) },
       parent && { ...parent.box, y: departureY(parent, OPEN_BOX_MARK) - 40, h: 80 },

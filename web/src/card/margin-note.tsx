@@ -1,13 +1,15 @@
 import { useMemo } from "preact/hooks";
 import type { Card } from "../hole/card";
+import { IS_LIVE } from "../hole/link";
 import { Floating } from "../ui/floating";
+import { chord, isTyping } from "../ui/keys";
 import { useWorkspace } from "../workspace/context";
 import { CardContent } from "./content";
 import { CardHeader } from "./header";
 
 /** A margin note, opened beside its pin. */
 export function MarginNote({ card }: { card: Card }) {
-  const { openNote } = useWorkspace();
+  const { openNote, editing } = useWorkspace();
   // The pin may not be drawn yet, as when a search lands here.
   const anchor = useMemo(() => {
     const pin = () => document.querySelector(`.pin[data-pin="${CSS.escape(card.id)}"]`);
@@ -15,6 +17,11 @@ export function MarginNote({ card }: { card: Card }) {
       getBoundingClientRect: () => pin()?.getBoundingClientRect() ?? new DOMRect(innerWidth / 2, innerHeight / 3),
     };
   }, [card]);
+  const editOnKey = (event: KeyboardEvent) => {
+    if (!IS_LIVE || chord(event) !== "e" || isTyping(event)) return;
+    event.preventDefault();
+    editing.value = card;
+  };
   return (
     <Floating
       anchor={anchor}
@@ -22,6 +29,7 @@ export function MarginNote({ card }: { card: Card }) {
       label="Note"
       class="margin-note"
       onClose={() => (openNote.value = undefined)}
+      onKeyDown={editOnKey}
     >
       <CardHeader card={card} />
       <div class="margin-note-text" role="group" aria-label="Text" tabIndex={0}>

@@ -33,7 +33,11 @@ export function statusOf(model: HoleModel, card: Card): AskStatus | undefined {
   if (!card.isProvisional)
     return askStatus(card.node, { connection: link.connection.value, agents: link.agents.value });
   const held = heldCreation(model, card);
-  if (held?.refusal) return { tone: "danger", text: `Not sent. ${held.refusal}`, remedies: [] };
+  if (held?.refusal) {
+    const isOrphan = held.write.body.parent_node_id !== undefined && !card.parent;
+    const cause = isOrphan ? "The card it was about has been deleted." : held.refusal;
+    return { tone: "danger", text: `Not sent. ${cause}`, remedies: [] };
+  }
   const obstacle = held && link.obstacle.value;
   if (obstacle) return { tone: "warn", text: `Held in this browser until it can be sent. ${obstacle}`, remedies: [] };
   return card.node.kind === "note" ? undefined : { tone: "idle", text: "Sending…", remedies: [] };

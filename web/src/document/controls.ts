@@ -15,6 +15,9 @@ export function attachControls(root: HTMLElement, controlled: Controlled): void 
   root.addEventListener("click", (event) => {
     const path = event.composedPath().filter((node) => node instanceof Element);
     const target = path[0]!;
+    // KaTeX's hidden MathML ends a paragraph as far as a triple click is concerned.
+    const block = event.detail === 3 ? target.closest("p, li, td, th") : null;
+    if (block?.querySelector(".doc-maths")) getSelection()?.selectAllChildren(block);
     const href = path.find((node) => node.matches("a[*|href]"))?.getAttribute("href");
     if (href === null || href?.startsWith("#")) {
       event.preventDefault();

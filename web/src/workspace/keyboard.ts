@@ -57,13 +57,19 @@ export function toggleReader(workspace: Workspace, card: Card): void {
   workspace.visit(card, { mode: onCanvas(workspace) ? "reader" : "canvas" });
 }
 
+/** A card that is collapsed or far away has no box, and what was typed would be taken for commands. */
+function startFollowUp(workspace: Workspace, card: Card): void {
+  const { viewport, documents } = workspace;
+  if (onCanvas(workspace)) {
+    if (card.node.collapsed) workspace.setCollapsed(card, false);
+    if (!documents.has(card)) viewport.jumpTo(viewport.readingCamera(card.box));
+  }
+  workspace.focus(card, "follow-up");
+}
+
 const WRITING_COMMANDS: Command[] = [
   { label: "Select words", keys: ["s"], run: selectFirstSentence },
-  {
-    label: "Ask a follow-up",
-    keys: ["a"],
-    run: (workspace, card) => workspace.focus(card, "follow-up"),
-  },
+  { label: "Ask a follow-up", keys: ["a"], run: startFollowUp },
   {
     label: "Go to a page of a PDF",
     keys: ["g"],
@@ -181,6 +187,8 @@ export function attachKeyboard(workspace: Workspace): () => void {
     const command = commands.find((each) => each.keys?.includes(keys) && isAvailable(each, workspace, card));
     if (!command) return;
     event.preventDefault();
+    // A held key would go on to each ancestor, and in the reader it is unclear which card is meant.
+    if (command.danger && (event.repeat || !onCanvas(workspace))) return;
     command.run(workspace, card, event.key);
   };
   addEventListener("keydown", onKeyDown);

@@ -50,6 +50,12 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
     dialog.value = undefined;
   };
 
+  // Enter may come before the hits do.
+  const entered = useRef<string | undefined>(undefined);
+  useLayoutEffect(() => {
+    if (entered.current === found.query && hits.length > 0) open(0);
+  }, [found.query, hits]);
+
   const option = (at: number, summary: ComponentChildren) => (
     <div
       key={at}
@@ -75,6 +81,7 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
     const isFresh = (index < hits.length ? found : shelved).query === query;
     if (next !== undefined) setIndex(next);
     else if (event.key === "Enter" && index < count && isFresh) open(index);
+    else if (event.key === "Enter") entered.current = query;
     else return;
     event.preventDefault();
   };

@@ -53,12 +53,12 @@ export class ViewHistory {
     this.#save();
   }
 
-  /** Makes `move` a step that Back undoes. */
-  step(move: () => void): void {
+  /** Makes `move` a step that Back undoes, if it changes the address or `jumps` within a card. */
+  step(move: () => void, jumps = false): void {
     const before = this.#address();
     this.#updateEntry();
     move();
-    if (this.#address() === before) this.#updateEntry();
+    if (this.#address() === before && !jumps) this.#updateEntry();
     else this.#record("pushState");
   }
 

@@ -132,7 +132,7 @@ export class Workspace {
 
   /** Goes to a card, in a step that Back undoes. */
   visit(card: Card, options: ShowOptions = {}): void {
-    this.#history.step(() => this.show(card, options));
+    this.#history.step(() => this.show(card, options), this.mode.peek() === "reader" && options.landOn !== undefined);
   }
 
   /** Goes to the library passage that a stored view names. */
@@ -192,6 +192,9 @@ export class Workspace {
       if (scrolled && !this.documents.has(scrolled)) scrolled.scrollTop = top;
     }
     this.readerScrolls.set(card, view.scroll);
+    // The reader takes up its scroll position only as it changes card.
+    if (view.mode === "reader" && this.current.peek() === card)
+      document.querySelector(".reader")?.scrollTo({ top: view.scroll, behavior: "instant" });
     const camera = view.view ?? viewport.readingCamera(card.box, COLUMN_GAP + DEFAULT_SIZES.answer.w);
     if (flying) viewport.flyTo(camera);
     else viewport.jumpTo(camera);
