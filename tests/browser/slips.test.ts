@@ -65,3 +65,12 @@ test("Back undoes a search's jump within the card being read", async ({ sandbox,
   await page.goBack();
   await expect.poll(scrolled).toBe(0);
 });
+
+test("the reader opens where the card was scrolled to", async ({ sandbox, page }) => {
+  const { root } = await openHole(sandbox, page, Array.from({ length: 150 }, (_, index) => `Paragraph ${index} of many.`).join("\n\n"));
+  await root.getByText("Paragraph 100 of many.").evaluate((paragraph) => paragraph.closest(".card-scroll").scrollTo(0, paragraph.offsetTop));
+  await settled(page);
+  await page.keyboard.press("r");
+  const top = () => page.locator(".reader").getByText("Paragraph 101 of many.").evaluate((paragraph) => paragraph.getBoundingClientRect().top);
+  await expect.poll(async () => Math.abs((await top()) - 450)).toBeLessThan(450);
+});

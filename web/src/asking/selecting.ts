@@ -1,3 +1,4 @@
+import { firstBlockInView } from "../card/first-in-view";
 import { currentSelection, type DocumentSelection } from "../document";
 import type { Card } from "../hole/card";
 import { isTyping } from "../ui/keys";
@@ -96,11 +97,8 @@ function selectUnit(selection: Selection, direction: "forward" | "backward", uni
 /** Starts selecting by keyboard, with the first sentence in view. */
 export function selectFirstSentence(workspace: Workspace, card: Card): void {
   const host = workspace.documents.get(card)?.host;
-  const frame = host?.closest(".card-scroll, .reader");
-  const top = frame?.querySelector(".pdf-bar")?.getBoundingClientRect().bottom ?? frame?.getBoundingClientRect().top;
   const selection = getSelection();
-  if (!host || top === undefined || !selection) return;
-  const blocks = [...host.querySelectorAll("p, li, td, pre, h1, h2, h3, h4, .pdf-text > span")];
-  selection.collapse(blocks.find((block) => block.getBoundingClientRect().top >= top) ?? blocks.at(-1) ?? host, 0);
+  if (!host || !selection) return;
+  selection.collapse(firstBlockInView(host) ?? host, 0);
   selectUnit(selection, "forward", "sentence");
 }

@@ -54,7 +54,8 @@ function openWalkedOrFirst(workspace: Workspace, card: Card): void {
 }
 
 export function toggleReader(workspace: Workspace, card: Card): void {
-  workspace.visit(card, { mode: onCanvas(workspace) ? "reader" : "canvas" });
+  if (onCanvas(workspace)) workspace.read(card);
+  else workspace.visit(card, { mode: "canvas" });
 }
 
 /** A card that is collapsed or far away has no box, and what was typed would be taken for commands. */

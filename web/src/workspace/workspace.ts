@@ -4,6 +4,7 @@ import type { Box } from "../asking/boxes";
 import { Drafts } from "../asking/drafts";
 import { COLUMN_GAP } from "../canvas/placement";
 import { Viewport } from "../canvas/viewport";
+import { firstBlockInView } from "../card/first-in-view";
 import type { BodyView, TextTarget } from "../document";
 import { makeRoom, placeNewCards } from "../hole/arrange";
 import { type Card, DEFAULT_SIZES } from "../hole/card";
@@ -24,6 +25,8 @@ interface ShowOptions {
 
 /** The daemon keeps 64 KiB of view. */
 const MOST_REMEMBERED_SCROLLS = 200;
+/** Enough of a paragraph to find it again. */
+const PLACE_CHARS = 80;
 
 /** What one tab is doing in one hole: where it looks, what is open, and what it could undo. */
 export class Workspace {
@@ -133,6 +136,13 @@ export class Workspace {
   /** Goes to a card, in a step that Back undoes. */
   visit(card: Card, options: ShowOptions = {}): void {
     this.#history.step(() => this.show(card, options), this.mode.peek() === "reader" && options.landOn !== undefined);
+  }
+
+  /** Opens the reader on a card, at the words that it was scrolled to. */
+  read(card: Card): void {
+    const host = card.scrollTop > 0 && !card.node.pdf ? this.documents.get(card)?.host : undefined;
+    const text = host && firstBlockInView(host)?.firstChild?.textContent?.trim().slice(0, PLACE_CHARS);
+    this.visit(card, { mode: "reader", landOn: text ? { text } : undefined });
   }
 
   /** Goes to the library passage that a stored view names. */

@@ -1,0 +1,8 @@
+/** The first block of a body that has not been scrolled past. */
+export function firstBlockInView(host: Element): Element | undefined {
+  const frame = host.closest(".card-scroll, .reader");
+  if (!frame) return undefined;
+  const top = frame.querySelector(".pdf-bar")?.getBoundingClientRect().bottom ?? frame.getBoundingClientRect().top;
+  const blocks = [...host.querySelectorAll("p, li, td, pre, h1, h2, h3, h4, .pdf-text > span")];
+  return blocks.find((block) => block.getBoundingClientRect().top >= top) ?? blocks.at(-1);
+}
