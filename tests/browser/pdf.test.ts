@@ -102,7 +102,9 @@ test("a box on a turned page gives the agent its picture and words, and an empty
 test("the keyboard selects words and keeps a note", async ({ sandbox, page }) => {
   const { id, root } = await openPdf(sandbox, page, makePdf(3));
   await page.keyboard.press("g");
+  await root.locator("input:focus").waitFor();
   await page.keyboard.type("2\n");
+  await root.locator("input:focus").waitFor({ state: "detached" });
   await pageDrawn(root, 2);
   await page.keyboard.press("s");
   await askBox(page).waitFor();
@@ -120,9 +122,12 @@ test("a finger drags a box once the tool is on", async ({ sandbox, browser }) =>
   await button(root, "Drag a box to ask").tap();
   const { x, y, width, height } = (await pdfPage(root, 1).boundingBox())!;
   const touch = await phone.newCDPSession(page);
-  await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: x + width * 0.08, y: y + height * 0.02 }] });
-  await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: x + width * 0.6, y: y + height * 0.11 }] });
-  await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  // The finger rests before it lifts. A flick would start a fling, and Chromium takes the next tap for stopping that.
+  const now = Date.now() / 1000;
+  const finger = (type, secondsAgo, ...touchPoints) => touch.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: now - secondsAgo });
+  await finger("touchStart", 0.6, { x: x + width * 0.08, y: y + height * 0.02 });
+  await finger("touchMove", 0.3, { x: x + width * 0.6, y: y + height * 0.11 });
+  await finger("touchEnd", 0);
   await askBox(page).getByRole("button", { name: "Explain" }).tap();
   await expect.poll(async () => (await nodesOf(sandbox, id))[1]?.origin.selected_text).toBe("Harbour 1 at dawn");
 });

@@ -1,11 +1,12 @@
 // One user's machine: an empty home, a state directory, and the real binaries in an emptied environment.
 
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Agent, type AgentOptions } from "./agent.ts";
 import { request, type RequestOptions } from "./http.ts";
+import { daemonsIn } from "./processes.ts";
 
 export const repository = resolve(import.meta.dirname, "../..");
 export const binaries = process.env.RABBITHOLE_BIN_DIR ?? join(repository, "target/debug");
@@ -128,6 +129,8 @@ export class Sandbox {
     for (const cleanup of this.cleanups.toReversed()) await cleanup();
     await Promise.all(this.agents.map((agent) => agent.kill()));
     await this.run("rabbitholectl", ["--dir", this.dir, "stop"]);
-    rmSync(this.home, { recursive: true, force: true });
+    // A shim may have been killed just as it started a daemon, which was not yet there to stop.
+    for (const { pid } of daemonsIn(this.dir)) spawnSync("kill", ["-KILL", `${pid}`]);
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
