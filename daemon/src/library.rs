@@ -111,10 +111,9 @@ pub async fn open_passage(app: &Arc<App>, passage_id: &str) -> Result<Hole> {
     let from = markdown::offset_of_line(&document.markdown, line);
     let opening = Plain::of(document.markdown[from..].lines().next().unwrap_or_default()).text;
     let words = opening.split_whitespace().take(REVEALED_WORDS).collect::<Vec<_>>().join(" ");
-    let digest =
-        Sha256::new_with_prefix(&document.summary.source).chain_update(&document.markdown).finalize();
+    let digest = Sha256::new_with_prefix(&document.summary.source).chain_update(&document.markdown);
     let new = NewHole {
-        id: Some(uuid::Builder::from_slice(&digest[..16]).map_err(Error::internal)?.into_uuid().to_string()),
+        id: Some(stamps::id_from(digest)),
         title: Some(text::abbreviate(
             &document.summary.title.unwrap_or(document.summary.source),
             TITLE_CHARS,

@@ -3,9 +3,16 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
+use sha2::{Digest, Sha256};
 
 pub fn new_id() -> String {
     uuid::Uuid::new_v4().to_string()
+}
+
+/// The id that the same content always gets.
+pub fn id_from(content: Sha256) -> String {
+    let digest = content.finalize();
+    uuid::Uuid::from_bytes(std::array::from_fn(|at| digest[at])).to_string()
 }
 
 pub fn now() -> String {

@@ -15,7 +15,7 @@ use super::{Bundle, Card, Content};
 use crate::{
     app::{App, Write},
     asks::queue,
-    error::{Error, Result},
+    error::Result,
     holes::{self, assets},
     input, pdfs, stamps,
     store::{AskRow, Durability, HoleRow, NodeKey, NodeRow},
@@ -149,8 +149,7 @@ async fn choose_id(write: &mut Write, bundle: &Bundle) -> Result<(String, bool)>
     if has_all {
         return Ok((own_id.clone(), true));
     }
-    let copy_id =
-        uuid::Builder::from_slice(&digest.finalize()[..16]).map_err(Error::internal)?.into_uuid().to_string();
+    let copy_id = stamps::id_from(digest);
     let exists = write.hole(&copy_id).await?.is_some();
     Ok((copy_id, exists))
 }
