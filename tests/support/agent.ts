@@ -14,7 +14,7 @@ export interface AgentOptions {
   binaries?: string;
 }
 
-export interface CallOptions {
+interface CallOptions {
   signal?: AbortSignal;
   onprogress?: (progress: { progress: number; message?: string }) => void;
   meta?: Record<string, unknown>;
@@ -29,7 +29,7 @@ const NO_TIMEOUT = 24 * 60 * 60 * 1000;
 
 export class Agent {
   stderr = "";
-  /** The length of the last result's text. */
+  /** The bytes of the last result's text. */
   lastSize = 0;
   private readonly closed: Promise<void>;
 
@@ -57,7 +57,7 @@ export class Agent {
     const called = this.client.callTool({ name, arguments: { ...args }, _meta: meta }, { timeout: NO_TIMEOUT, ...options });
     const result = called.then(({ content, isError }) => {
       if (content.length !== 1 || content[0]?.type !== "text") throw new Error("A result is one text block");
-      this.lastSize = content[0].text.length;
+      this.lastSize = Buffer.byteLength(content[0].text);
       if (isError) throw new Error(content[0].text);
       return JSON.parse(content[0].text);
     });
