@@ -114,7 +114,7 @@ test("holes and the library are one memory", async ({ sandbox }) => {
   const second = await agent.finish(first, "Yes.");
   expect(second).not.toHaveProperty("related");
 
-  sandbox.write(".rabbithole/config.toml", "[library]\ndownload = false\nrelated = false\n");
+  sandbox.configure({ library: { related: false } });
   await expect.poll(() => sandbox.log()).toContain("settings have changed");
   await ask("Does it allow bursts?", "token bucket");
   expect(await agent.finish(second, "Not here.")).not.toHaveProperty("related");

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { tinyPdf } from "../support/pdf.ts";
 import { fixture, Sandbox } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
-import { asset, open, pdfOf, sample, versions, whole } from "./helpers.ts";
+import { asset, open, sample, whole } from "./helpers.ts";
 
 const CHART = sample("documents/chart.png");
 const HOSTILE = ["../../escaped", "/rooted", "<img src=x onerror=alert(1)>", "a]] [[b|c#d", "CON", "..", "Same", "same", "é".repeat(300)];
@@ -51,7 +52,7 @@ async function livedInHole(sandbox: Sandbox) {
 async function everything(sandbox: Sandbox, holeId: string) {
   const { hole, nodes, view, assets } = await whole(sandbox, holeId);
   for (const node of nodes) {
-    node.versions = await versions(sandbox, holeId, node.id);
+    node.versions = await sandbox.versions(holeId, node.id);
     // These describe one daemon's dealings with its tabs and agents.
     delete node.revision;
     delete node.ask?.saved;
@@ -77,7 +78,7 @@ function expectNodeShape(file) {
 test("a .rabbithole file takes everything to another machine", async ({ sandbox }) => {
   const elsewhere = new Sandbox();
   sandbox.cleanups.push(() => elsewhere.dispose());
-  const pdf = (await open(sandbox, sandbox.write("a.pdf", pdfOf(2)))).hole.hole_id;
+  const pdf = (await open(sandbox, sandbox.write("a.pdf", tinyPdf(2)))).hole.hole_id;
   await sandbox.ask(pdf, "This?", { anchor: { pdf: { kind: "region", fragments: [{ page: 2, quads: [[[0, 9], [9, 9], [9, 0], [0, 0]]] }] } } });
   for (const holeId of [await livedInHole(sandbox), pdf]) {
     const file = await exported(sandbox, holeId, "rabbithole");

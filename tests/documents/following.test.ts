@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Sandbox } from "../support/sandbox.ts";
 import { Tab } from "../support/tab.ts";
 import { expect, test } from "../support/test.ts";
-import { holes, holeTitled, sample, versions, whole } from "./helpers.ts";
+import { holes, holeTitled, sample, whole } from "./helpers.ts";
 
 const FILE = "project/notes/tides.md";
 const draft = (n: number) => `The Moon pulls unevenly on the sea, says draft ${n} of this paragraph.\n`;
@@ -19,7 +19,7 @@ function observe(sandbox: Sandbox, { hole_id, root_id }: { hole_id: string; root
     file,
     shows: (expected: string) => expect.poll(text).toBe(expected),
     complains: (cause: string) => expect.poll(async () => (await file()).problem ?? "").toContain(cause),
-    history: async () => (await versions(sandbox, hole_id, root_id)).map(({ markdown }) => markdown),
+    history: async () => (await sandbox.versions(hole_id, root_id)).map(({ markdown }) => markdown),
   };
 }
 

@@ -1,16 +1,15 @@
-import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { filesIn } from "../support/files.ts";
 import { fixture, type Sandbox } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
-import { asset, holes, pngSize, sample, versions, whole } from "./helpers.ts";
+import { asset, holes, pngSize, sample, whole } from "./helpers.ts";
 
 const BLOOM = "c91b9d46-5a19-4454-bb17-dfae68f8fa5c";
 const BUCKETS = "0fb9d8c7-ba8f-48a5-acc7-e1311ab2c83d";
 const GENERATIONS = ["latest", "older"].map((name) => fixture(`node-holes/${name}`));
 
 const stored = (holeId: string) => JSON.parse(sample(`node-holes/latest/${holeId}.json`).toString());
-const filesIn = (folder: string) =>
-  (readdirSync(folder, { recursive: true }) as string[]).filter((name) => statSync(join(folder, name)).isFile());
 const importJson = async (sandbox: Sandbox, hole: object) =>
   (await sandbox.ctl("import", sandbox.write("hole.json", JSON.stringify(hole)))).holes[0];
 
@@ -37,7 +36,7 @@ test("both generations of Node holes appear by themselves, whole, and past a dam
   moveIn(sandbox);
   sandbox.write(join(sandbox.dir, "00-damaged.json"), '{"hole_id": "00-damaged", "nodes": [');
   await expect.poll(() => holes(sandbox)).toHaveLength(5);
-  expect(readFileSync(join(sandbox.dir, "daemon.log"), "utf8")).toMatch(/00-damaged.json.*damaged/);
+  expect(sandbox.log()).toMatch(/00-damaged.json.*damaged/);
 
   for (const folder of GENERATIONS) {
     for (const name of filesIn(folder)) {
@@ -125,7 +124,7 @@ test("what can be mended is: half an emoji, a lost parent, a loop, cards out of 
   await importJson(sandbox, { ...hole, nodes: hole.nodes.toReversed() });
   expect((await whole(sandbox, BUCKETS)).nodes).toHaveLength(4);
   expect((await sandbox.card(BUCKETS, orphan.id)).title).toBe("Cut 🐇 \\ud83d \ufffd");
-  expect(await versions(sandbox, BUCKETS, root.id)).toMatchObject([{ markdown: "As extracted." }, { markdown: root.markdown }]);
+  expect(await sandbox.versions(BUCKETS, root.id)).toMatchObject([{ markdown: "As extracted." }, { markdown: root.markdown }]);
 });
 
 test("a file that holds no usable hole is refused with its cause", async ({ sandbox }) => {

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
+import { tinyPdf } from "../support/pdf.ts";
 import { fixture, type Sandbox } from "../support/sandbox.ts";
 import { serve } from "../support/server.ts";
 import { expect, test } from "../support/test.ts";
-import { asset, holes, holeTitled, open, pdfOf, sample, whole } from "./helpers.ts";
+import { asset, holes, holeTitled, open, sample, whole } from "./helpers.ts";
 
 const CAFE = "# Café\n\nA coffee costs €2.\n";
 
@@ -29,12 +30,11 @@ test("a file opens however it is saved and named", async ({ sandbox }) => {
 });
 
 test("stdin and uploads go the same way, and follow no file", async ({ sandbox }) => {
-  const pipe = async (input: string | Buffer) =>
-    whole(sandbox, JSON.parse((await sandbox.run("rabbitholectl", ["--json", "open", "-"], { input })).stdout).hole_id);
+  const pipe = async (input: string | Buffer) => whole(sandbox, (await sandbox.ctlWith({ input }, "open", "-")).hole_id);
   const piped = await pipe(CAFE);
   expect(piped.root).toMatchObject({ title: "Café", markdown: CAFE });
   expect(piped.hole.file).toBeUndefined();
-  expect((await pipe(pdfOf(2))).root.pdf.page_count).toBe(2);
+  expect((await pipe(tinyPdf(2))).root.pdf.page_count).toBe(2);
   expect(await sandbox.run("rabbitholectl", ["open", "-"])).toMatchObject({ code: 1, stderr: expect.stringContaining("is empty") });
 
   const upload = () => sandbox.request("POST", "/uploads?name=dues.xlsx&id=once", { body: sample("documents/harbours.xlsx") });
@@ -48,7 +48,7 @@ test("an address gives its article, through redirects and in its charset", async
     "/old": [301, { location: "/blog/tides" }],
     "/blog/tides": [200, { "content-type": "text/html" }, sample("documents/article.html").toString().replace(/<base.*>/, "")],
     "/koi": [200, { "content-type": 'text/plain; charset="KOI8-R"' }, Buffer.from([0xcd, 0xc9, 0xd2])],
-    "/abs/1234": [200, { "content-type": "application/octet-stream" }, pdfOf(2)],
+    "/abs/1234": [200, { "content-type": "application/octet-stream" }, tinyPdf(2)],
     "/broken": [500, { "content-type": "text/html" }, "<h1>Oops</h1>"],
     "/loop": [302, { location: "/loop" }],
     "/huge": [200, { "content-length": String(2 ** 30) }, "x"],
@@ -80,7 +80,7 @@ test("what cannot be read is refused with its cause, and leaves no hole", async 
     [sandbox.write("cut.docx", sample("documents/tides.docx").subarray(0, 5000)), "damaged"],
     [fixture("documents/locked.pdf"), "password"],
     ["vast.pdf", "200 MiB"],
-    [sandbox.write("long.pdf", pdfOf(2001)), /2,?000/],
+    [sandbox.write("long.pdf", tinyPdf(2001)), /2,?000/],
   ] as const) {
     await expect(open(sandbox, path), path).rejects.toThrow(cause);
   }

@@ -1,9 +1,10 @@
 // The child process that reads a file, when it or the daemon dies.
 
+import { tinyPdf } from "../support/pdf.ts";
 import { processes } from "../support/processes.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
-import { holes, open, pdfOf, whole } from "./helpers.ts";
+import { holes, open, whole } from "./helpers.ts";
 
 const parsersOf = (daemon: number) => processes().filter(({ parent, command }) => parent === daemon && command.endsWith("--extract"));
 
@@ -16,7 +17,7 @@ async function runningParser(daemon: number) {
 /** Opens a PDF long enough that its text is still being extracted, and returns that parser too. */
 async function extracting(sandbox: Sandbox) {
   const { pid } = await sandbox.ctl("start");
-  const { hole_id } = await sandbox.api("POST", "/holes", { file_path: sandbox.write("long.pdf", pdfOf(300, 5)) });
+  const { hole_id } = await sandbox.api("POST", "/holes", { file_path: sandbox.write("long.pdf", tinyPdf(300, 5)) });
   return { hole_id, parser: await runningParser(pid), root: async () => (await whole(sandbox, hole_id)).root };
 }
 

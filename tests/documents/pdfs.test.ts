@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
+import { tinyPdf } from "../support/pdf.ts";
 import { fixture, type Sandbox } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
-import { asset, holeTitled, open, pdfOf, pngSize, sample, versions, whole } from "./helpers.ts";
+import { asset, holeTitled, open, pngSize, sample, whole } from "./helpers.ts";
 
 const PAPER = fixture("documents/paper.pdf");
 
@@ -10,7 +11,7 @@ const box = (kind: string, page: number, left: number, top: number, right: numbe
 });
 
 async function transcribing(sandbox: Sandbox) {
-  const { hole, root } = await open(sandbox, sandbox.write("short.pdf", pdfOf(2)));
+  const { hole, root } = await open(sandbox, sandbox.write("short.pdf", tinyPdf(2)));
   const route = `/holes/${hole.hole_id}/nodes/${root.id}`;
   await sandbox.api("POST", `${route}/ask`, {});
   const agent = await sandbox.agent();
@@ -67,7 +68,7 @@ test("an agent transcribes a PDF, and its figures are cut out", async ({ sandbox
   const [, name] = /^# Tides\n\n!\[A chart]\(asset:(.+)\)\n\n\*Lost\*$/.exec(markdown) ?? [];
   const { width, height } = pngSize(await asset(sandbox, hole_id, name));
   expect(width / height).toBeCloseTo(2, 1);
-  expect(await versions(sandbox, hole_id, root.id)).toMatchObject([{ markdown: root.markdown }, { markdown }]);
+  expect(await sandbox.versions(hole_id, root.id)).toMatchObject([{ markdown: root.markdown }, { markdown }]);
 });
 
 test("stopping a transcription loses no text", async ({ sandbox }) => {
@@ -102,7 +103,7 @@ test("ingest_pdf stages pages, figures and text for a new hole or an old one", a
   const { hole_id } = await holeTitled(sandbox, "Notes");
   expect((await asset(sandbox, hole_id, "page-002.png")).equals(readFileSync(staged.assets.pages[0].image_path))).toBe(true);
 
-  const attached = await agent.call("ingest_pdf", { file_path: sandbox.write("a.pdf", pdfOf(1)), hole_id, include_text: false });
+  const attached = await agent.call("ingest_pdf", { file_path: sandbox.write("a.pdf", tinyPdf(1)), hole_id, include_text: false });
   expect([attached.hole_id, attached.ingest_id, attached.text, attached.notes]).toEqual([hole_id, undefined, undefined, []]);
   expect(Object.keys((await whole(sandbox, hole_id)).assets)).toEqual(["embed-p002-01.png", "page-001.png", "page-002.png"]);
 });
@@ -110,7 +111,7 @@ test("ingest_pdf stages pages, figures and text for a new hole or an old one", a
 test("ingest_pdf keeps to its range and its budget", async ({ sandbox }) => {
   const agent = await sandbox.agent();
   const ingest = (more: object) => agent.call("ingest_pdf", { file_path: "long.pdf", ...more });
-  sandbox.write("long.pdf", pdfOf(45, 15));
+  sandbox.write("long.pdf", tinyPdf(45, 15));
   expect(await ingest({ pages: "44-99" })).toMatchObject({ processed_pages: [44, 45], notes: [expect.stringContaining("ends at page 45")] });
   for (const pages of ["3-2", "0", "some"]) await expect(ingest({ pages })).rejects.toThrow("`pages` must be");
   await expect(ingest({ pages: "46" })).rejects.toThrow("no page 46");
@@ -126,7 +127,7 @@ test("ingest_pdf keeps to its range and its budget", async ({ sandbox }) => {
 
 test("unused staging expires, by the lifetime now in force", async ({ sandbox }) => {
   const agent = await sandbox.agent();
-  const { ingest_id, assets } = await agent.call("ingest_pdf", { file_path: sandbox.write("a.pdf", pdfOf(1)) });
+  const { ingest_id, assets } = await agent.call("ingest_pdf", { file_path: sandbox.write("a.pdf", tinyPdf(1)) });
   const { hole_id } = await sandbox.hole("![Page](asset:page-001.png)", "In time", { ingest_id });
   sandbox.configure({ staging_lifetime_seconds: 0.2 });
   await expect.poll(() => existsSync(assets.pages[0].image_path)).toBe(false);

@@ -43,7 +43,7 @@ async function contents(sandbox: Sandbox, holeId: string) {
   const cards = nodes.map(async ({ revision: _revision, ask, ...node }) => ({
     ...node,
     state: ask?.state,
-    ...(await sandbox.api("GET", `/holes/${holeId}/nodes/${node.id}/versions`)),
+    versions: await sandbox.versions(holeId, node.id),
   }));
   return { title: hole.title, bodies, cards: await Promise.all(cards) };
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Sandbox } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
@@ -15,7 +15,7 @@ test("config.toml reloads, and a bad edit keeps the last good settings, even ove
   await expect.poll(() => linksWork(sandbox)).toBe(false);
 
   sandbox.write(join(sandbox.dir, "config.toml"), "# Mine\nlink_lifetime_seconds = = 60\n");
-  await expect.poll(() => readFileSync(join(sandbox.dir, "daemon.log"), "utf8")).toMatch(/last good settings stay: line 2/);
+  await expect.poll(() => sandbox.log()).toMatch(/last good settings stay: line 2/);
   expect(await linksWork(sandbox)).toBe(false);
   await sandbox.ctl("stop");
   await sandbox.ctl("start");

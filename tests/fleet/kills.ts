@@ -2,11 +2,11 @@
 // The seed fixes every choice; the operating system still decides how they interleave.
 
 import { setTimeout as pause } from "node:timers/promises";
-import { generator } from "../support/chaos.ts";
+import { generator } from "../support/random.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { embedder, Member, type Postgres, upload } from "./support.ts";
 
-export interface KillPlan {
+interface KillPlan {
   seed: number;
   documents: number;
   kills: number;
@@ -17,7 +17,7 @@ const word = (number: number) => `zq${number}x`;
 
 export async function runKills(sandbox: Sandbox, postgres: Postgres, plan: KillPlan) {
   const [random, url, model] = [generator(plan.seed), await postgres.newDatabase(), await embedder(sandbox)];
-  const settings = `${model.settings()}lease_seconds = 3`;
+  const settings = { ...model.settings(), lease_seconds: 3 };
   const members = await Promise.all([1, 2, 3].map(() => Member.start(sandbox, settings, { RABBITHOLE_LIBRARY_DATABASE_URL: url })));
   const count = async (rows: string) => Number(await postgres.sql(url, `SELECT count(*) FROM ${rows}`));
   const faults: string[] = [];

@@ -85,7 +85,7 @@ test("a file's name is only a label, and a reused job id replaces its document",
 });
 
 test("pages, foreign hosts, local paths and oversized bodies are refused", async ({ sandbox }) => {
-  const member = await Member.start(sandbox, 'listener = { max_upload_mib = 1, hosts = ["library.example"] }');
+  const member = await Member.start(sandbox, { listener: { max_upload_mib: 1, hosts: ["library.example"] } });
   for (const [headers, status] of [
     [{ origin: member.origin }, 403],
     [{ "sec-fetch-site": "cross-site" }, 403],
@@ -117,7 +117,7 @@ test("a private address is refused, also behind a redirect, unless it is allowed
     response.end("The walrus dives.");
   });
   const byName = site.replace("127.0.0.1", "localhost");
-  const [strict, lenient] = await Promise.all([Member.start(sandbox), Member.start(sandbox, "", { RABBITHOLE_LIBRARY_ALLOW_PRIVATE: "localhost" })]);
+  const [strict, lenient] = await Promise.all([Member.start(sandbox), Member.start(sandbox, {}, { RABBITHOLE_LIBRARY_ALLOW_PRIVATE: "localhost" })]);
   for (const url of [site, byName]) expect(answer(await strict.post(link(url)))).toEqual([403, { error: expect.stringContaining("allow_private") }]);
   expect(await lenient.ingest(link(`${byName}/page`))).toMatchObject({ status: "completed" });
   expect(await lenient.ingest(link(`${byName}/moved`))).toMatchObject({ status: "failed", error: expect.stringContaining("private address") });
@@ -127,7 +127,7 @@ test("a private address is refused, also behind a redirect, unless it is allowed
 test("a full queue answers 429, and rh waits its turn", async ({ sandbox }) => {
   const barrier = new Barrier().close();
   const site = await serve(sandbox, (_, response) => barrier.passed.then(() => response.end("The walrus dives.")));
-  const member = await Member.start(sandbox, "listener = { max_queue = 1, allow_private = true }");
+  const member = await Member.start(sandbox, { listener: { max_queue: 1, allow_private: true } });
   await member.post(link(site));
   const refused = await member.post(upload("otter"));
   expect([refused.status, refused.headers["retry-after"]]).toEqual([429, "5"]);
@@ -139,12 +139,12 @@ test("a full queue answers 429, and rh waits its turn", async ({ sandbox }) => {
 
 test("off loopback there must be a token or a waiver", async ({ sandbox }) => {
   const everywhere = ["--library-listen", "0.0.0.0:0"];
-  await expect(Member.start(sandbox, "", {}, everywhere)).rejects.toThrow(/no token.*--library-no-token/);
-  const open = await Member.start(sandbox, "", {}, [...everywhere, "--library-no-token"]);
+  await expect(Member.start(sandbox, {}, {}, everywhere)).rejects.toThrow(/no token.*--library-no-token/);
+  const open = await Member.start(sandbox, {}, {}, [...everywhere, "--library-no-token"]);
   expect((await open.call("GET", "/ingest")).status).toBe(200);
   await open.kill();
 
-  const member = await Member.start(sandbox, 'listener.token = "open-sesame"', {}, everywhere);
+  const member = await Member.start(sandbox, { listener: { token: "open-sesame" } }, {}, everywhere);
   expect((await member.call("GET", "/health")).status).toBe(200);
   Object.assign(sandbox.env, { RH_JOB_PROCESSOR_URL: member.origin, RH_JOB_PROCESSOR_TOKEN: "open-sesam" });
   await expect(rh(sandbox, "recall", "walrus")).rejects.toThrow(/401.*RH_JOB_PROCESSOR_TOKEN/);
@@ -155,7 +155,7 @@ test("off loopback there must be a token or a waiver", async ({ sandbox }) => {
   expect((await rh(sandbox, "recall", "narwhal")).hits).toMatchObject([{ content: "narwhal two" }]);
   expect(member.log()).not.toContain("sesam");
 
-  member.settle("");
+  member.configure({ library: { listener: { token: undefined } } });
   await expect.poll(() => sandbox.run("rh", ["recall", "walrus"])).toMatchObject({ stderr: expect.stringContaining("401") });
   expect((await member.call("GET", "/ingest")).status).toBe(401);
 });

@@ -15,7 +15,7 @@ describe.skipIf(skipsPostgres)("a shared library", () => {
   beforeAll(() => (postgres = new Postgres()).start());
   afterAll(() => postgres.dispose());
 
-  const join = (sandbox: Sandbox, url: string, settings = "") => Member.start(sandbox, settings, { RABBITHOLE_LIBRARY_DATABASE_URL: url });
+  const join = (sandbox: Sandbox, url: string, settings = {}) => Member.start(sandbox, settings, { RABBITHOLE_LIBRARY_DATABASE_URL: url });
   const contents = async (member: Member, words: string) => (await member.search(words)).hits.map(({ content }) => content).toSorted();
 
   test("each document is recalled exactly once, despite kills", async ({ sandbox }) => {
@@ -29,7 +29,7 @@ describe.skipIf(skipsPostgres)("a shared library", () => {
       await barrier.passed;
       response.writeHead(302, { location: `${site}/hidden` }).end();
     });
-    const first = await join(sandbox, url, 'workers = 1\nlease_seconds = 2\nlistener.allow_private = ["localhost"]');
+    const first = await join(sandbox, url, { workers: 1, lease_seconds: 2, listener: { allow_private: ["localhost"] } });
     await first.post(link(site.replace("127.0.0.1", "localhost"), "held"));
     await expect.poll(() => asked).toEqual(["/"]);
     first.write("notes/a.txt", "heron");
@@ -39,7 +39,7 @@ describe.skipIf(skipsPostgres)("a shared library", () => {
     await first.kill();
 
     barrier.open();
-    const second = await join(sandbox, url, "listener.allow_private = true");
+    const second = await join(sandbox, url, { listener: { allow_private: true } });
     expect(await second.ended("held")).toMatchObject({ status: "failed", error: expect.stringContaining("private address") });
     expect(await second.ended("sent")).toMatchObject({ status: "completed" });
     expect((await second.get("/ingest/sent/result")).result.text).toMatch(/walrus[^]*otter/);
@@ -83,7 +83,7 @@ describe.skipIf(skipsPostgres)("a shared library", () => {
   test("the canvas works while Postgres is down, and the library carries on when it is back", async ({ sandbox }) => {
     const [url, barrier] = [await postgres.newDatabase(), new Barrier().close()];
     const site = await serve(sandbox, (_, response) => barrier.passed.then(() => response.end("The walrus dives.")));
-    const running = await join(sandbox, url, "listener.allow_private = true");
+    const running = await join(sandbox, url, { listener: { allow_private: true } });
     await running.post(link(site, "job"));
     const ended = running.ended("job");
     await postgres.crash();
@@ -132,7 +132,7 @@ describe.skipIf(skipsPostgres)("a shared library", () => {
     expect((await member.run("rabbitholed", ["--library-copy"])).stderr).toContain("database_url");
 
     await member.kill();
-    member.settle(`${model.settings()}database_url = "${url}"`);
+    member.configure({ library: { database_url: url } });
     await member.boot();
     const { hits, notice } = await member.get("/search?q=otter&mode=vector");
     expect([hits.map(({ source }) => source), notice]).toEqual([["b.txt", "a.txt"], undefined]);

@@ -9,6 +9,7 @@ import { json } from "node:stream/consumers";
 import { setTimeout as pause } from "node:timers/promises";
 import { promisify } from "node:util";
 import { request, type RequestOptions } from "../support/http.ts";
+import { keywordsOnly } from "../support/rh.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { serve } from "../support/server.ts";
 
@@ -37,8 +38,9 @@ export class Postgres {
     return this.url(name, user);
   }
 
-  async dispose() {
-    await this.crash().catch(() => {});
+  /** Synchronous, so that an exiting process can do it. */
+  dispose() {
+    spawnSync(script, ["stop", this.folder, "immediate"]);
     rmSync(this.folder, { recursive: true, force: true });
   }
 }
@@ -56,22 +58,19 @@ export class Member extends Sandbox {
   port = 0;
   process!: ChildProcess;
 
-  /** `settings` go under `[library]`. */
-  static async start(owner: Sandbox, settings = "", env: Record<string, string> = {}, flags?: string[]) {
+  /** `library` is that table of the settings. */
+  static async start(owner: Sandbox, library = {}, env: Record<string, string> = {}, flags?: string[]) {
     const member = new Member();
     owner.cleanups.push(() => member.dispose());
     Object.assign(member.env, env);
-    member.settle(settings);
+    keywordsOnly(member);
+    member.configure({ library });
     await member.boot(flags);
     return member;
   }
 
   get origin() {
     return `http://127.0.0.1:${this.port}`;
-  }
-
-  settle(settings: string) {
-    this.write(".rabbithole/config.toml", `[library]\ndownload = false\n${settings}\n`);
   }
 
   async boot(flags = ["--library-listen", "127.0.0.1:0"]) {
@@ -148,5 +147,5 @@ export async function embedder(sandbox: Sandbox) {
     await barrier.passed;
     response.end(JSON.stringify({ data: body.input.map((text, index) => ({ index, embedding: embed(body.model, text) })) }));
   });
-  return { texts, barrier, settings: (model = "words") => `embeddings = { url = "${origin}/v1", model = "${model}" }\n` };
+  return { texts, barrier, settings: (model = "words") => ({ embeddings: { url: `${origin}/v1`, model } }) };
 }

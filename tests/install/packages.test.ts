@@ -3,8 +3,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { afterAll, beforeAll, describe } from "vitest";
+import { filesIn } from "../support/files.ts";
 import { binaries, repository } from "../support/sandbox.ts";
 import { answeringAgent, listeningAgent } from "../support/scenes.ts";
 import { expect, test } from "../support/test.ts";
@@ -13,8 +14,6 @@ import { execute, mainLoop } from "./support/installed.ts";
 const out = realpathSync(mkdtempSync(join(tmpdir(), "rh-packages-")));
 const built = (ending: string) => join(out, readdirSync(out).find((name) => name.endsWith(ending))!);
 const unpacked = () => built(".tar.gz").replace(".tar.gz", "");
-const filesIn = (folder: string) =>
-  readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()).map(({ name }) => name);
 
 beforeAll(async () => {
   const env = { ...process.env, RABBITHOLE_BIN_DIR: binaries, RABBITHOLE_FAST_PACKAGES: "1" };
@@ -55,7 +54,7 @@ describe.each(hasDpkg ? [{ kind: tarball }, { kind: deb }] : [{ kind: tarball }]
   test("runs the main loop, and uninstalling leaves the holes", async ({ sandbox, page }) => {
     const { prefix, install, uninstall } = kind(sandbox);
     await install();
-    const names = filesIn(prefix).map((name) => name.replace(/\.gz$/, ""));
+    const names = filesIn(prefix).map((name) => basename(name, ".gz"));
     const extras = ["rabbitholed.1", "rabbitholectl-setup.1", "rh.1", "_rh", "rabbitholectl.fish", "SKILL.md", "THIRD-PARTY-LICENCES"];
     expect(names).toEqual(expect.arrayContaining(extras));
     const holeId = await mainLoop(sandbox, page, join(prefix, "bin"));

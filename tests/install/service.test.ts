@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { keywordsOnly } from "../support/rh.ts";
 import { binaries, fixture } from "../support/sandbox.ts";
 import { listeningAgent } from "../support/scenes.ts";
 import { expect, test } from "../support/test.ts";
@@ -114,7 +115,7 @@ test("a service's children get daemon.env and none of the manager's variables, a
   expect(stderr + readFileSync(JSON.parse(stdout).file, "utf8")).not.toContain("secret");
   await sandbox.ctl("service", "uninstall");
 
-  sandbox.write(".rabbithole/config.toml", "[library]\ndownload = false\n");
+  keywordsOnly(sandbox);
   const inherited = { NOTIFY_SOCKET: join(sandbox.home, "notify"), RABBITHOLE_SERVICE: "1" };
   const daemon = sandbox.spawn("rabbitholed", [], { env: inherited });
   await expect.poll(() => sandbox.ctl("status")).toMatchObject({ pid: daemon.pid });

@@ -8,7 +8,7 @@ import { scriptedSystemctl } from "./managers.ts";
 const { username } = userInfo();
 const overSsh = (server = "192.0.2.7 22") => ({ RABBITHOLE_NO_BROWSER: "", SSH_CONNECTION: `192.0.2.1 50000 ${server}` });
 const forward = (url: string) => `ssh -N -L ${new URL(url).port}:127.0.0.1:${new URL(url).port}`;
-const resume = async (sandbox, env) => JSON.parse((await sandbox.run("rabbitholectl", ["resume", "--json"], { env })).stdout);
+const resume = (sandbox, env) => sandbox.ctlWith({ env }, "resume");
 
 test("over SSH the link comes with its tunnel", async ({ sandbox }) => {
   const { url, tunnel } = await resume(sandbox, overSsh());

@@ -34,14 +34,14 @@ test("a second call takes over from the first", async ({ sandbox }) => {
 });
 
 test("listening while holding an ask gives it again, as a new attempt once text was sent", async ({ sandbox }) => {
-  const { hole_id, node_id, route, agent, request } = await answeringAgent(sandbox);
+  const { hole_id, node_id, agent, request } = await answeringAgent(sandbox);
   expect(await agent.listen(hole_id)).toMatchObject({ request_id: request.request_id });
   await agent.chunk(request, "Lost thread");
   const again = await agent.listen(hole_id);
   expect(again.node_id).toBe(node_id);
   expect(again.request_id).not.toBe(request.request_id);
   expect((await sandbox.card(hole_id, node_id)).markdown).toBe("");
-  expect((await sandbox.api("GET", `${route}/versions`)).versions).toMatchObject([{ markdown: "Lost thread", interrupted: true }]);
+  expect(await sandbox.versions(hole_id, node_id)).toMatchObject([{ markdown: "Lost thread", interrupted: true }]);
 });
 
 test("a close between two calls arrives once, and the next open is a resume", async ({ sandbox }) => {

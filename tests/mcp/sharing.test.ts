@@ -78,7 +78,7 @@ test("stopping keeps the text so far, and asking again keeps it as a version", a
   expect(await agent.chunk(request, "late")).toMatchObject(cancelled);
   agent.finish(second, "A whole answer.", "Whole");
   await sandbox.api("GET", `${route}/settled`);
-  expect((await sandbox.api("GET", `${route}/versions`)).versions).toMatchObject([
+  expect(await sandbox.versions(hole_id, node_id)).toMatchObject([
     { version: 1, markdown: "Half an ", interrupted: true },
     { version: 2, markdown: "A whole answer.", title: "Whole", interrupted: false },
   ]);

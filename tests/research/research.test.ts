@@ -4,8 +4,9 @@ import { existsSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { makePdf } from "../support/pdf.ts";
 import { keywordsOnly, rh } from "../support/rh.ts";
+import { json } from "../support/server.ts";
 import { expect, test } from "../support/test.ts";
-import { answering, article, json, PAGES, saying, scriptedSearch, site, world } from "./support.ts";
+import { answering, article, PAGES, saying, scriptedSearch, site, world } from "./support.ts";
 
 const redirect = (location: string) => json(302, {}, { location });
 

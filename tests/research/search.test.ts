@@ -1,9 +1,9 @@
 // `rh search` against a scripted SearXNG and Tavily.
 
 import type { Sandbox } from "../support/sandbox.ts";
-import { serve } from "../support/server.ts";
+import { json, serve } from "../support/server.ts";
 import { expect, test } from "../support/test.ts";
-import { json, scriptedSearch, site } from "./support.ts";
+import { scriptedSearch, site } from "./support.ts";
 
 const KEY = "tvly-secret";
 const HITS = [

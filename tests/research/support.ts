@@ -8,13 +8,10 @@ import { text } from "node:stream/consumers";
 import { expect } from "vitest";
 import { scriptedModel, type Turn } from "../support/model.ts";
 import type { Sandbox } from "../support/sandbox.ts";
-import { serve } from "../support/server.ts";
+import { json, serve } from "../support/server.ts";
 
 type Respond = (response: ServerResponse) => unknown;
 type Script = (response: ServerResponse, query: string, index: number) => unknown;
-
-export const json = (status: number, body: unknown, headers = {}) => (response: ServerResponse) =>
-  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 
 export const answering = (urls: string[]) =>
   json(200, { results: urls.map((url) => ({ title: "From the search", url, content: "Only a snippet" })) });

@@ -97,7 +97,7 @@ test("an answer that a crash or a removal interrupts is kept, and the ask is not
   await shows(sandbox, hole, asked).toBe("Second try");
   await sandbox.ctl("responder", "remove", "local");
   await hungUp;
-  const { versions } = await sandbox.api("GET", `/holes/${hole}/nodes/${asked.node_id}/versions`);
+  const versions = await sandbox.versions(hole, asked.node_id);
   expect(versions.map((version) => version.markdown)).toEqual(["First try", "Second try"]);
   expect((await (await sandbox.agent()).listen(hole)).question).toBe("Why?");
 });

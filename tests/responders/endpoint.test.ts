@@ -127,7 +127,7 @@ test("a failure leaves the ask saved with its reason, and is tried again only wh
   await giveTo(sandbox, hole, asked, "local");
   const retried = await outcome(sandbox, hole, asked);
   expect([retried.markdown, retried.ask]).toEqual(["An answer.", undefined]);
-  const { versions } = await sandbox.api("GET", `/holes/${hole}/nodes/${asked.node_id}/versions`);
+  const versions = await sandbox.versions(hole, asked.node_id);
   expect(versions).toMatchObject([{ markdown: "Half an ans", interrupted: true }, { interrupted: false }]);
   expect(model.turns.map((turn) => turn.headers.authorization)).toEqual([`Bearer ${KEY}`]);
   expect(JSON.stringify([await sandbox.api("GET", `/holes/${hole}`), await sandbox.ctl("responder", "list"), sandbox.log()])).not.toContain(KEY);

@@ -3,9 +3,10 @@
 
 import { setTimeout as pause } from "node:timers/promises";
 import type { Agent } from "./agent.ts";
+import { generator } from "./random.ts";
 import type { Sandbox } from "./sandbox.ts";
 
-export interface ChaosPlan {
+interface ChaosPlan {
   seed: number;
   agents: number;
   asks: number;
@@ -15,14 +16,6 @@ export interface ChaosPlan {
 /** Asks stay this far ahead of answers, so that kills fall among both. */
 const BACKLOG = 24;
 const HOLES = 3;
-
-export function generator(seed: number) {
-  let state = seed;
-  return (below: number) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * below);
-  };
-}
 
 export async function runChaos(sandbox: Sandbox, plan: ChaosPlan) {
   sandbox.configure({ reconnect_grace_seconds: 2 });
@@ -121,7 +114,7 @@ export async function runChaos(sandbox: Sandbox, plan: ChaosPlan) {
   for (const hole of holes) {
     for (const { id, status, markdown } of (await sandbox.ctl("show", hole)).nodes.slice(1)) {
       answers++;
-      const { versions } = await sandbox.api("GET", `/holes/${hole}/nodes/${id}/versions`);
+      const versions = await sandbox.versions(hole, id);
       const cutShort: { markdown: string }[] = versions.filter((version: { interrupted: boolean }) => version.interrupted);
       counts.interruptedVersions += cutShort.length;
       if (status !== "answered" || !sent.get(id)?.includes(markdown)) faults.push(`${id} is not what one agent sent`);

@@ -8,7 +8,7 @@ export interface RequestOptions {
   headers?: Record<string, string>;
 }
 
-export interface Reply {
+interface Reply {
   status: number;
   headers: http.IncomingHttpHeaders;
   bytes: Buffer;

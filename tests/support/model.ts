@@ -3,7 +3,7 @@
 import type { IncomingHttpHeaders, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import type { Sandbox } from "./sandbox.ts";
-import { serve } from "./server.ts";
+import { json, serve } from "./server.ts";
 
 /** One request to `/chat/completions`, and the ways to answer it. */
 export class Turn {
@@ -35,7 +35,7 @@ export class Turn {
   }
 
   json(status: number, body: unknown, headers = {}) {
-    this.response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+    json(status, body, headers)(this.response);
   }
 }
 

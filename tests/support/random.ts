@@ -1,4 +1,4 @@
-// Seeded inputs for property tests. FUZZ_SEED picks other inputs, and FUZZ_TIMES multiplies their number.
+// Seeded choices, and inputs for property tests. FUZZ_SEED picks other inputs, and FUZZ_TIMES multiplies their number.
 
 import fc from "fast-check";
 
@@ -6,6 +6,15 @@ export const runs = (count: number) => ({
   seed: Number(process.env.FUZZ_SEED ?? 1),
   numRuns: count * Number(process.env.FUZZ_TIMES ?? 1),
 });
+
+/** The function that it returns gives whole numbers from 0 up to `below`. */
+export function generator(seed: number) {
+  let state = seed;
+  return (below: number) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * below);
+  };
+}
 
 /** What means something to markdown, HTML, SQL, a search index, a path or an encoding. */
 const AWKWARD = [

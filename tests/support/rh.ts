@@ -2,7 +2,7 @@ import type { Sandbox } from "./sandbox.ts";
 
 /** Keeps the daemon from fetching a model. Call it before the daemon starts. */
 export function keywordsOnly(sandbox: Sandbox) {
-  sandbox.write(".rabbithole/config.toml", "[library]\ndownload = false\n");
+  sandbox.configure({ library: { download: false } });
 }
 
 /** Each of the indented JSON documents that `rh` printed one after another. */

@@ -19,7 +19,12 @@ export interface RunOptions {
   binaries?: string;
 }
 
+/** TOML keys with their values, as in `library.download`. */
+const dotted = (table: object, prefix = ""): [string, unknown][] =>
+  Object.entries(table).flatMap(([key, value]) => (value?.constructor === Object ? dotted(value, `${prefix}${key}.`) : [[prefix + key, value]]));
+
 export class Sandbox {
+  static readonly living = new Set<Sandbox>();
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), "rh-")));
   readonly agents: Agent[] = [];
   readonly env: Record<string, string>;
@@ -27,8 +32,10 @@ export class Sandbox {
   readonly cleanups: (() => unknown)[] = [];
   dir = join(this.home, ".rabbithole");
   private socket?: string;
+  private readonly settings = new Map<string, unknown>();
 
   constructor() {
+    Sandbox.living.add(this);
     this.env = { HOME: this.home, PATH: process.env.PATH ?? "", RABBITHOLE_NO_BROWSER: "1" };
     if (process.env.RABBITHOLE_WEB_DIR) this.env.RABBITHOLE_WEB_DIR = process.env.RABBITHOLE_WEB_DIR;
   }
@@ -41,9 +48,10 @@ export class Sandbox {
     return path;
   }
 
-  /** Writes `config.toml`. Call it before the daemon starts. */
-  configure(settings: Record<string, number>) {
-    const lines = Object.entries(settings).map(([key, value]) => `${key} = ${value}\n`);
+  /** Writes `config.toml` with these settings and those of earlier calls. `undefined` takes one away. */
+  configure(settings: object) {
+    for (const [key, value] of dotted(settings)) this.settings.set(key, value);
+    const lines = [...this.settings].map(([key, value]) => (value === undefined ? "" : `${key} = ${JSON.stringify(value)}\n`));
     this.write(join(this.dir, "config.toml"), lines.join(""));
   }
 
@@ -70,8 +78,12 @@ export class Sandbox {
   }
 
   /** Runs `rabbitholectl --json` and returns what it printed, or throws what it complained of. */
-  async ctl(...args: string[]) {
-    const { code, stdout, stderr } = await this.run("rabbitholectl", ["--json", ...args]);
+  ctl(...args: string[]) {
+    return this.ctlWith({}, ...args);
+  }
+
+  async ctlWith(options: RunOptions, ...args: string[]) {
+    const { code, stdout, stderr } = await this.run("rabbitholectl", ["--json", ...args], options);
     if (code !== 0) throw new Error(stderr);
     return JSON.parse(stdout);
   }
@@ -105,6 +117,10 @@ export class Sandbox {
     return { ...nodes.find((node: { id: string }) => node.id === nodeId), markdown: bodies[nodeId] };
   }
 
+  async versions(holeId: string, nodeId: string) {
+    return (await this.api("GET", `/holes/${holeId}/nodes/${nodeId}/versions`)).versions;
+  }
+
   /** A fresh sign-in link, to a hole or the home page. */
   async link(holeId?: string): Promise<string> {
     return (await this.api("POST", "/links", { hole_id: holeId })).url;
@@ -129,6 +145,18 @@ export class Sandbox {
     for (const cleanup of this.cleanups.toReversed()) await cleanup();
     await Promise.all(this.agents.map((agent) => agent.kill()));
     await this.run("rabbitholectl", ["--dir", this.dir, "stop"]);
+    this.remove();
+  }
+
+  /** `dispose` for a process that is exiting, and so can await nothing. */
+  abandon() {
+    for (const cleanup of this.cleanups.toReversed()) cleanup();
+    for (const agent of this.agents) void agent.kill();
+    this.remove();
+  }
+
+  private remove() {
+    Sandbox.living.delete(this);
     // A shim may have been killed just as it started a daemon, which was not yet there to stop.
     for (const { pid } of daemonsIn(this.dir)) spawnSync("kill", ["-KILL", `${pid}`]);
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });

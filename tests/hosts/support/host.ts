@@ -69,8 +69,7 @@ async function register(sandbox: Sandbox, driver: Driver, modelUrl: string, shim
 
 /** Resolves once the host has put the prompt to the model. */
 export async function startHost(sandbox: Sandbox, driver: Driver, shimFlags: string[] = []) {
-  const model = await Model.start(driver.dialect);
-  sandbox.cleanups.push(() => model.close());
+  const model = await Model.start(sandbox, driver.dialect);
   const env = driver.env(model.url);
   await register(sandbox, driver, model.url, ["--no-browser", ...shimFlags]);
   const { ended, kill } = launch(sandbox, driver.program, driver.run("Open a rabbithole."), env);

@@ -1,14 +1,15 @@
 // A model on loopback whose turns the test takes. It knows only what the host puts in its requests.
 
-import { EventEmitter, on, once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { EventEmitter, on } from "node:events";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
+import type { Sandbox } from "../../support/sandbox.ts";
+import { serve } from "../../support/server.ts";
 
 // oxlint-disable-next-line no-explicit-any
 export type Json = any;
 
-export interface ToolCall {
+interface ToolCall {
   id: string;
   /** Our name for the tool, without the host's prefix. */
   tool: string;
@@ -27,7 +28,7 @@ export interface Dialect {
   result(call: ToolCall, request: Json): string;
 }
 
-export interface Reply {
+interface Reply {
   type: string;
   body: string;
 }
@@ -42,14 +43,9 @@ function send(response: ServerResponse, { type, body }: Reply) {
 }
 
 export class Model {
+  url = "";
   /** The bytes of the last result's text. */
   lastSize = 0;
-  private readonly server = createServer((request, response) => {
-    this.receive(request, response).catch((error) => {
-      response.destroy();
-      this.fail(error);
-    });
-  });
   private readonly events = new EventEmitter().on("error", () => {});
   private readonly turns = on(this.events, "turn");
   private current?: { request: Json; response: ServerResponse };
@@ -57,14 +53,15 @@ export class Model {
 
   private constructor(private readonly dialect: Dialect) {}
 
-  static async start(dialect: Dialect) {
+  static async start(sandbox: Sandbox, dialect: Dialect) {
     const model = new Model(dialect);
-    await once(model.server.listen(0, "127.0.0.1"), "listening");
+    model.url = await serve(sandbox, (request, response) =>
+      model.receive(request, response).catch((error) => {
+        response.destroy();
+        model.fail(error);
+      }),
+    );
     return model;
-  }
-
-  get url() {
-    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
   }
 
   private async receive(incoming: IncomingMessage, response: ServerResponse) {
@@ -110,9 +107,5 @@ export class Model {
   /** Rejects whatever is waiting for the host. */
   fail(error: Error) {
     this.events.emit("error", error);
-  }
-
-  close() {
-    this.server.close().closeAllConnections();
   }
 }

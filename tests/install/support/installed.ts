@@ -15,11 +15,7 @@ export async function mainLoop(sandbox: Sandbox, page: Page, binaries: string) {
   const nothing = join(sandbox.home, "no programs");
   mkdirSync(nothing, { recursive: true });
   const installed = { binaries, env: { PATH: nothing } };
-  const ctl = async (...args: string[]) => {
-    const { code, stdout, stderr } = await sandbox.run("rabbitholectl", ["--json", ...args], installed);
-    expect(code, stderr).toBe(0);
-    return JSON.parse(stdout);
-  };
+  const ctl = (...args: string[]) => sandbox.ctlWith(installed, ...args);
   delete sandbox.env.RABBITHOLE_WEB_DIR;
 
   await ctl("setup", "cursor", "--yes");
