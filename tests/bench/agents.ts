@@ -50,7 +50,7 @@ async function measureStreaming(sandbox: Sandbox, chunks: number, { node, target
 async function measureLosses(sandbox: Sandbox) {
   const lost = { "an ask": 0, "a chunk": 0, "a finished answer": 0 };
   const says = async (holeId, nodeId, text) => {
-    const { versions } = await sandbox.api("GET", `/holes/${holeId}/nodes/${nodeId}/versions`);
+    const versions = await sandbox.versions(holeId, nodeId);
     return [await sandbox.card(holeId, nodeId), ...versions].some(({ markdown }) => markdown === text);
   };
   for (let kill = 0; kill < KILLS * 3; kill++) {
@@ -96,7 +96,7 @@ await inSandbox(async (sandbox) => {
   }
   for (const [cards, node] of [[200, 451], [2000]]) {
     const { request } = await holdingAnAsk(sandbox, await seedHole(sandbox, cards));
-    report(`Rehydration of ${cards} cards`, JSON.stringify(request).length / 1000, "KB", { target: 24, node });
+    report(`Rehydration of ${cards} cards`, Buffer.byteLength(JSON.stringify(request)) / 1000, "KB", { target: 24, node });
   }
 });
 

@@ -2,17 +2,12 @@
 
 import { runKills } from "../fleet/kills.ts";
 import { Postgres } from "../fleet/support.ts";
-import { Sandbox } from "../support/sandbox.ts";
-import { reportRun } from "./support/measure.ts";
+import { inSandbox, reportRun } from "./support/measure.ts";
 
 const plan = { seed: Number(process.argv[2] ?? 1), documents: 1000, kills: 40 };
-const [sandbox, postgres] = [new Sandbox(), new Postgres()];
-try {
+await inSandbox(async (sandbox) => {
+  const postgres = new Postgres();
+  sandbox.cleanups.push(() => postgres.dispose());
   await postgres.start();
-  const result = await runKills(sandbox, postgres, plan);
-  reportRun("A fleet", { ...plan, ...result });
-  process.exitCode = result.faults.length === 0 ? 0 : 1;
-} finally {
-  await sandbox.dispose();
-  await postgres.dispose();
-}
+  reportRun("A fleet", { ...plan, ...(await runKills(sandbox, postgres, plan)) });
+});

@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Postgres, skipsPostgres } from "../../fleet/support.ts";
 import { binaries, repository } from "../../support/sandbox.ts";
+import { inSandbox } from "./measure.ts";
 
 /** Shares the embedding model with the library's own tests, so that it is downloaded once. */
 export function withDefaultModel(folder: string) {
@@ -24,8 +25,9 @@ export const example = (name: string, args: string[], env = {}) => run(`examples
 /** Copies the folder's library into a new Postgres, and gives `use` the variable that names it. */
 export async function inPostgres(folder: string, use: (env: object) => unknown) {
   if (skipsPostgres) return console.log("Postgres is not installed, so it was skipped.");
-  const postgres = new Postgres();
-  try {
+  await inSandbox(async (sandbox) => {
+    const postgres = new Postgres();
+    sandbox.cleanups.push(() => postgres.dispose());
     // The vector index is meant to fit in memory, and the default is 128 MB.
     await postgres.sql(await postgres.start(), "ALTER SYSTEM SET shared_buffers = '2GB'");
     await postgres.crash();
@@ -33,7 +35,5 @@ export async function inPostgres(folder: string, use: (env: object) => unknown) 
     run("rabbitholed", ["--dir", folder, "--library-copy"], env);
     await postgres.sql(env.RABBITHOLE_LIBRARY_DATABASE_URL, "VACUUM ANALYZE");
     await use(env);
-  } finally {
-    await postgres.dispose();
-  }
+  });
 }
