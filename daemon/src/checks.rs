@@ -58,7 +58,8 @@ async fn database(app: &App) -> Check {
 }
 
 fn room(app: &App) -> Option<Check> {
-    let free = fs4::available_space(app.home.dir()).ok()?;
+    let disk = rustix::fs::statvfs(app.home.dir()).ok()?;
+    let free = disk.f_bavail * disk.f_frsize;
     let detail = format!("{} MiB free", free >> 20);
     Some(match free {
         0 => Check::failed("disk", detail, "Free some space. Nothing can be saved."),

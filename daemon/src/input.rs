@@ -1,5 +1,6 @@
 //! Checks on what senders give us.
 
+use rabbithole_outside::is_web_address;
 use rabbithole_wire::{Rect, limits};
 use url::Url;
 
@@ -11,6 +12,10 @@ use crate::{
 /// Blank counts as absent, because models fill unused fields with `""`.
 pub fn given(value: Option<String>) -> Option<String> {
     value.filter(|text| !text.trim().is_empty())
+}
+
+pub fn non_empty<T>(items: Vec<T>) -> Option<Vec<T>> {
+    (!items.is_empty()).then_some(items)
 }
 
 pub fn within(field: &str, text: &str, most_chars: usize) -> Result<()> {
@@ -61,10 +66,6 @@ pub fn base_url(text: Option<String>) -> Result<Option<String>> {
              https://example.com/docs/page. Correct it or leave it out.",
         )),
     }
-}
-
-pub fn is_web_address(url: &Url) -> bool {
-    matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
 }
 
 pub fn rect(rect: Rect) -> Result<Rect> {

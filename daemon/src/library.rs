@@ -2,8 +2,10 @@
 
 use std::{path::Path, sync::Arc, time::Duration};
 
-use rabbithole_extract::child::{self, Pace};
-use rabbithole_extract::{Job, Output};
+use rabbithole_extract::{
+    Job, Output,
+    child::{self, Pace},
+};
 use rabbithole_library::{Download, Pipeline, Reach, async_trait};
 use rabbithole_wire::{
     Hole, NewHole, Origin, Passage, Passages, SearchQuery,
@@ -15,20 +17,16 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     app::App,
-    documents::fetch,
+    documents::{TITLE_CHARS, fetch},
     error::{Error, Result},
     holes, stamps,
     store::Durability,
-    text::{
-        self,
-        markdown::{self, Plain},
-    },
+    text::{self, markdown::Plain},
 };
 
 /// An ask goes without related passages rather than wait longer for them.
 const RELATED_WITHIN: Duration = Duration::from_millis(250);
 const REVEALED_WORDS: usize = 8;
-const TITLE_CHARS: usize = 200;
 
 pub struct Parsers;
 
@@ -112,7 +110,7 @@ pub async fn open_passage(app: &Arc<App>, passage_id: &str) -> Result<Hole> {
     let line = line.parse::<usize>().map_err(|_| unknown())?.saturating_sub(1);
     let document = app.library.document(document_id).await?;
 
-    let from = markdown::offset_of_line(&document.markdown, line);
+    let from = text::offset_of_line(&document.markdown, line);
     let opening = Plain::of(document.markdown[from..].lines().next().unwrap_or_default()).text;
     let words = opening.split_whitespace().take(REVEALED_WORDS).collect::<Vec<_>>().join(" ");
     let digest = Sha256::new_with_prefix(&document.summary.source).chain_update(&document.markdown);

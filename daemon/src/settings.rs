@@ -76,6 +76,11 @@ impl Settings {
         self.responders.iter().find(|definition| responders::agent_id(&definition.name) == agent_id)
     }
 
+    /// The responders that take what no agent does, in the order that they are turned to.
+    pub fn standing_by(&self) -> impl Iterator<Item = &Definition> {
+        self.responders.iter().filter(|responder| responder.standby)
+    }
+
     pub fn for_library(&self) -> rabbithole_library::Settings {
         self.library.clone().with_environment(|name| std::env::var(name).ok())
     }
@@ -83,8 +88,8 @@ impl Settings {
     /// The error names the line without quoting it, since it may hold a key.
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim_start_matches('\u{feff}');
-        toml::from_str(text).map_err(|error| {
-            let line = crate::text::markdown::line_at(text, error.span().map_or(0, |span| span.start)) + 1;
+        toml_edit::de::from_str(text).map_err(|error| {
+            let line = crate::text::line_at(text, error.span().map_or(0, |span| span.start)) + 1;
             format!("line {line}: {}", error.message())
         })
     }

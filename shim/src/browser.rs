@@ -4,10 +4,14 @@ use std::{collections::HashMap, env, fs, path::Path, process::Stdio, time::Durat
 
 use tokio::{io::AsyncReadExt, process::Command, time::timeout};
 
-use crate::{client::service::usual_runtime_dir, tunnel};
+use crate::{
+    client::{self, Daemon, service::usual_runtime_dir},
+    tunnel,
+};
 
+pub const FAILED: &str = "No browser could be opened. Open the link yourself.";
 /// What a browser needs from the login, and some hosts strip.
-const LOGIN_VARIABLES: [&str; 8] = [
+pub const LOGIN_VARIABLES: [&str; 8] = [
     "BROWSER",
     "DISPLAY",
     "WAYLAND_DISPLAY",
@@ -28,6 +32,23 @@ pub struct Login(HashMap<String, String>);
 
 pub fn is_disabled() -> bool {
     env::var("RABBITHOLE_NO_BROWSER").is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"))
+}
+
+pub struct Shown {
+    /// For the person. The browser was given another, since each link signs in only once.
+    pub url: String,
+    pub has_failed: bool,
+    pub tunnel: Option<String>,
+}
+
+/// Opens a hole, or with none the home page.
+pub async fn show(daemon: &Daemon, hole_id: Option<&str>, no_browser: bool) -> client::Result<Shown> {
+    let url = daemon.link(hole_id).await?;
+    if no_browser || is_disabled() {
+        return Ok(Shown { tunnel: tunnel_over_ssh(&url), has_failed: false, url });
+    }
+    let has_failed = !open(&daemon.link(hole_id).await?).await;
+    Ok(Shown { tunnel: if has_failed { tunnel_to(&url).await } else { None }, has_failed, url })
 }
 
 /// False when no browser could be opened.

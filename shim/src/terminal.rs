@@ -1,4 +1,4 @@
-//! What the two command lines share in talking to a terminal.
+//! What the front doors share in talking to a terminal.
 
 use std::{io, process::ExitCode};
 

@@ -104,8 +104,8 @@ impl Assets {
 pub fn image_extension(bytes: &[u8]) -> Option<&'static str> {
     static SVG: LazyLock<Regex> = LazyLock::new(|| {
         let prologue = r"\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE svg[^>\[]*(\[.*?\])?\s*>";
-        Regex::new(&format!(r"(?s-u)\A(\xEF\xBB\xBF)?({prologue})*<svg[\s>].*(</svg>|/>)({prologue})*\z"))
-            .unwrap()
+        let root = r"<svg[\s>].*</svg\s*>|<svg(\s[^>]*)?/>";
+        Regex::new(&format!(r"(?s-u)\A(\xEF\xBB\xBF)?({prologue})*({root})({prologue})*\z")).unwrap()
     });
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some("png"),

@@ -80,7 +80,7 @@ pub async fn run(job: Job, pace: Pace) -> Result<Output> {
         group.map(|group| process::setpriority_pgrp(Some(group), BACKGROUND_NICENESS));
     }
     // The child ends itself when this closes, which it does however we leave.
-    let mut lifeline = child.stdin.take().ok_or_else(mismatch)?;
+    let mut lifeline = child.stdin.take().ok_or_else(|| fault("it has no input"))?;
     let line = serde_json::to_string(&job).map_err(|_| {
         ExtractError::new(ErrorKind::Unreadable, "That path is not valid UTF-8.", "Rename it.")
     })?;

@@ -33,10 +33,12 @@ pub fn detect(bytes: &[u8], job: &ReadJob) -> Result<Kind> {
     if pdf::is_pdf(bytes) {
         return Ok(Kind::Pdf);
     }
-    if assets::image_extension(bytes).is_some() {
+    let extension = job.name.rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase();
+    // Markdown may begin and end with a drawing.
+    let is_markdown = matches!(&*extension, "md" | "markdown");
+    if assets::image_extension(bytes).is_some_and(|kind| kind != "svg" || !is_markdown) {
         return Ok(Kind::Image);
     }
-    let extension = job.name.rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase();
     let Some(text) = decode::preview(bytes, job.charset.as_deref()) else {
         return Err(binary_error(bytes, &job.name, &extension));
     };

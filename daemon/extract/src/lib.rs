@@ -19,9 +19,9 @@ mod title;
 
 use std::panic::catch_unwind;
 
+pub use decode::decode;
 pub use error::{ErrorKind, ExtractError};
 pub use job::{CropJob, Job, Quad, ReadJob, Region, RenderJob, RenderSize};
-pub use markup::splice;
 pub use output::{Asset, Crop, Document, Format, Output, Page, PageText, Picture, RenderedPage, Rendering};
 
 /// What a child process reports to its parent.

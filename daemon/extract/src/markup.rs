@@ -1,11 +1,7 @@
 //! Writing markdown so that text reads as it was written.
-//!
-//! `\[` and `\(` open maths in our dialect, so brackets are never escaped that way: a link is broken at
-//! its closing bracket instead.
-
-use std::ops::Range;
 
 use pulldown_cmark::{Options, Parser};
+pub use rabbithole_text::markdown::{escape, escape_line, is_markup};
 
 /// A parser for the dialect that the canvas renders.
 pub fn parser(markdown: &str) -> Parser<'_> {
@@ -15,45 +11,6 @@ pub fn parser(markdown: &str) -> Parser<'_> {
         | Options::ENABLE_MATH
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     Parser::new_ext(markdown, options)
-}
-
-/// Escapes text that will stand within a line.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for (index, c) in text.char_indices() {
-        if is_markup(&text[..index], c, &text[index + c.len_utf8()..]) {
-            escaped.push('\\');
-        }
-        escaped.push(c);
-    }
-    escaped
-}
-
-/// Whether `c` could be read as markup between these neighbours. `snake_case` and `R&D` could not.
-pub fn is_markup(before: &str, c: char, after: &str) -> bool {
-    match c {
-        '\\' | '*' | '`' | '$' | '~' => true,
-        '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
-        '<' => !after.starts_with([' ', '=']),
-        ']' => after.starts_with(['(', ':']),
-        '&' => after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
-        _ => false,
-    }
-}
-
-/// Escapes text that will open a line, where it could also start a heading, list, quote or rule.
-pub fn escape_line(line: &str) -> String {
-    let mut escaped = escape(line);
-    let digits = escaped.bytes().take_while(u8::is_ascii_digit).count();
-    let opens_block = match escaped.as_bytes()[digits..] {
-        [b'.' | b')'] | [b'.' | b')', b' ' | b'\t', ..] => digits > 0,
-        [b'#' | b'>' | b'-' | b'+' | b'=' | b'|' | b':', ..] => digits == 0,
-        _ => false,
-    };
-    if opens_block {
-        escaped.insert(digits, '\\');
-    }
-    escaped
 }
 
 /// A code block whose fence is longer than any run of backticks inside it.
@@ -81,18 +38,4 @@ pub fn table(rows: &[Vec<String>]) -> String {
         }
     }
     table
-}
-
-/// Replaces ranges of `text`. Of two that overlap, the earlier wins.
-pub fn splice(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
-    edits.sort_by_key(|(range, _)| range.start);
-    let mut spliced = String::with_capacity(text.len());
-    let mut copied = 0;
-    for (range, replacement) in edits {
-        if range.start >= copied {
-            spliced.extend([&text[copied..range.start], &replacement]);
-            copied = range.end;
-        }
-    }
-    spliced + &text[copied..]
 }

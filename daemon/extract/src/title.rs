@@ -1,12 +1,12 @@
 //! Titles as documents give them.
 
+use rabbithole_text::{first_chars, one_line};
 use rabbithole_wire::limits::TITLE_CHARS;
 
 /// As one line within the limit, unless it is blank.
 pub fn from_text(text: &str) -> Option<String> {
-    let words: Vec<_> =
-        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
-    (!words.is_empty()).then(|| words.join(" ").chars().take(TITLE_CHARS).collect())
+    let line = one_line(text);
+    (!line.is_empty()).then(|| first_chars(&line, TITLE_CHARS).into())
 }
 
 /// Programs fill a file's title property with placeholders and file names, which say less than its own name.

@@ -37,9 +37,8 @@ pub fn is_newer(version: &str, than: &str) -> bool {
 /// Resolves `~` and relative paths as a shell in the current directory would.
 pub fn resolve_path(path: &Path) -> io::Result<PathBuf> {
     let Ok(rest) = path.strip_prefix("~") else { return path::absolute(path) };
-    let dirs = directories::BaseDirs::new()
-        .ok_or_else(|| io::Error::other("there is no home directory; give a full path"))?;
-    Ok(dirs.home_dir().join(rest))
+    let homeless = || io::Error::other("there is no home directory; give a full path");
+    Ok(std::env::home_dir().ok_or_else(homeless)?.join(rest))
 }
 
 fn digest(path: &Path) -> String {

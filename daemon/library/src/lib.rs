@@ -1,11 +1,10 @@
 //! The library: every ingested document, searchable by keyword and by meaning.
 //!
-//! It knows nothing of HTTP routes or holes. Only [`store`] and [`database`] hold SQL, and parsers and
-//! downloads are left to the daemon's [`Pipeline`].
+//! It knows nothing of HTTP routes or holes. Only [`store`] holds SQL, and parsers and downloads
+//! are left to the daemon's [`Pipeline`].
 
 mod check;
 mod copy;
-pub mod database;
 mod documents;
 mod embedding;
 mod engine;

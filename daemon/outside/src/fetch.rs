@@ -149,10 +149,7 @@ impl Resolve for Checked {
 }
 
 fn web_address(url: Result<Url, url::ParseError>) -> Result<Url, Error> {
-    let is_plain = |url: &Url| {
-        matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
-    };
-    url.ok().filter(is_plain).ok_or(Error::Address)
+    url.ok().filter(http::is_web_address).ok_or(Error::Address)
 }
 
 /// None when any address will do.

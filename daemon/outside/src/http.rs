@@ -23,6 +23,11 @@ pub fn http_client() -> io::Result<Client> {
     build(builder)
 }
 
+/// With no user or password, which would be shown and sent on.
+pub fn is_web_address(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
+}
+
 pub fn is_on_this_machine(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost",

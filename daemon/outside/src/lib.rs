@@ -11,7 +11,7 @@ mod secret;
 mod thinking;
 
 pub use self::{
-    http::{http_client, is_on_this_machine, root_cause},
+    http::{http_client, is_on_this_machine, is_web_address, root_cause},
     reach::Reach,
     secret::Secret,
 };

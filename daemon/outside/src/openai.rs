@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rabbithole_text::first_chars;
 use reqwest::{RequestBuilder, Response, StatusCode};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -85,7 +86,7 @@ impl Failure {
 
 /// A service's own words, to follow ours.
 pub(crate) fn quoted(reason: &str) -> String {
-    format!(" ({})", reason.chars().take(QUOTED_CHARS).collect::<String>())
+    format!(" ({})", first_chars(reason, QUOTED_CHARS))
 }
 
 impl Service {

@@ -4,10 +4,7 @@ use std::ops::Range;
 
 use rabbithole_wire::Origin;
 
-use crate::text::{
-    self,
-    markdown::{self, Plain},
-};
+use crate::text::{self, markdown::Plain};
 
 const SIDE_BYTES: usize = 700;
 /// How far past the line that the page named we look for the words.
@@ -32,7 +29,7 @@ pub fn around<'a>(markdown: &'a str, origin: &Origin, room: usize) -> &'a str {
 
 fn locate(markdown: &str, origin: &Origin) -> Range<usize> {
     let anchor = origin.anchor.clone().unwrap_or_default();
-    let line_start = anchor.line.map(|line| markdown::offset_of_line(markdown, line));
+    let line_start = anchor.line.map(|line| text::offset_of_line(markdown, line));
     let near = line_start.and_then(|start| {
         let found = find(&markdown[start..markdown.floor_char_boundary(start + SEARCHED_BYTES)], origin)?;
         Some(start + found.start..start + found.end)
@@ -69,7 +66,7 @@ mod tests {
             "# Top\n\nA repeated phrase, first.\n\n{filler}Bits are **set** by [`k` hashes](https://example.com/x) in $m/n$ time.\n\n\
              {filler}A repeated phrase, second.\n\n{filler}最后一段讲布隆过滤器。"
         );
-        let second = markdown::line_at(&document, document.find("A repeated phrase, second").unwrap());
+        let second = text::line_at(&document, document.find("A repeated phrase, second").unwrap());
         let on_line = Some(Anchor { line: Some(second), ..Anchor::default() });
         let by_suffix = Some(Anchor { suffix: ", second".into(), ..Anchor::default() });
         for (selected, anchor, expected) in [

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     error::Result,
+    input::non_empty,
     store::{HoleRow, NodeRow, Tx},
     text,
 };
@@ -35,7 +36,7 @@ pub async fn build(
     };
     let frame = size(&all) + FIELD_NAMES;
     all.notes = notes::all(tx, &hole.id).await?;
-    all.saved_asks = super::some(saved_asks);
+    all.saved_asks = non_empty(saved_asks);
 
     if settled.iter().map(|node| node.length).sum::<usize>() < budget.left() {
         for node in &settled {

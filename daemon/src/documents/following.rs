@@ -17,7 +17,7 @@ use crate::{
     asks::{self, queue},
     error::{Error, Result},
     holes::{self, assets},
-    stamps,
+    input, stamps,
     store::{Durability, FileRow, HoleRow, NodeRow},
 };
 
@@ -162,7 +162,7 @@ async fn replace_root(write: &mut Write, hole_id: &str, document: Document) -> R
     queue::begin_version(write, &mut root).await?;
     root.author = author;
     root.base_url = root.base_url.or(document.base_url);
-    root.notices = (!document.notices.is_empty()).then_some(document.notices);
+    root.notices = input::non_empty(document.notices);
     write.settle(&mut root, &document.markdown, false).await?;
     assets::attach(write, hole_id, document.assets).await?;
     write.touch(hole_id);

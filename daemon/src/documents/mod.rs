@@ -8,8 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rabbithole_extract::child;
-use rabbithole_extract::{Format, ReadJob};
+use rabbithole_extract::{Format, ReadJob, child};
 use rabbithole_wire::{Pdf, PdfText};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -25,7 +24,8 @@ use crate::{
 
 /// Front matter keys that may hold a base URL, the first one winning.
 const BASE_URL_KEYS: [&str; 6] = ["base_url", "canonical", "canonical_url", "source_url", "url", "source"];
-const TITLE_CHARS: usize = 200;
+/// A title that a document gives itself is cut to this.
+pub const TITLE_CHARS: usize = 200;
 
 pub enum Source {
     File(PathBuf),

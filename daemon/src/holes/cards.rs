@@ -68,7 +68,7 @@ pub async fn add(app: &Arc<App>, hole_id: &str, new: NewNode) -> Result<NodeAdde
     }
     let warnings = warnings::about(&mut write, hole_id, &new.content).await?;
     write.commit().await?;
-    Ok(NodeAdded { node_id, warnings: (!warnings.is_empty()).then_some(warnings) })
+    Ok(NodeAdded { node_id, warnings: input::non_empty(warnings) })
 }
 
 pub async fn edit(app: &Arc<App>, hole_id: &str, node_id: &str, patch: NodePatch) -> Result<()> {

@@ -46,7 +46,7 @@ pub async fn create(app: &Arc<App>, new: NewHole, upload: Option<Source>) -> Res
     if write.hole(&hole_id).await?.is_none() {
         let mut root = NodeRow::new(&hole_id, stamps::new_id(), None, NodeKind::Document, title.clone());
         root.base_url = base_url.or(document.base_url);
-        root.notices = (!document.notices.is_empty()).then_some(document.notices);
+        root.notices = input::non_empty(document.notices);
         root.pdf = document.pdf;
         if let Some(agent) = &new.agent {
             root.author = Some(sessions::name_agent(&mut write, agent).await?);
@@ -92,5 +92,5 @@ async fn made(app: &App, hole_id: &str, by_agent: bool) -> Result<HoleMade> {
         let markdown = tx.body(root.key).await?;
         warnings.extend(warnings::about(&mut tx, hole_id, &markdown).await?);
     }
-    Ok(HoleMade { hole, warnings: (!warnings.is_empty()).then_some(warnings) })
+    Ok(HoleMade { hole, warnings: input::non_empty(warnings) })
 }

@@ -9,10 +9,7 @@ use crate::{
     error::Result,
     input,
     store::{Durability, NodeRow},
-    text::{
-        self,
-        markdown::{self, Plain},
-    },
+    text::{self, markdown::Plain},
 };
 
 const DEFAULT_HITS: usize = 30;
@@ -77,7 +74,7 @@ fn hit(node: NodeRow, body: &str, hole_title: String, query: &str, side: usize) 
     };
     let (source, range, line) = match locate(&plain.text) {
         Some(range) => {
-            (&plain.text, range.clone(), Some(markdown::line_at(body, plain.source_offset(range.start))))
+            (&plain.text, range.clone(), Some(text::line_at(body, plain.source_offset(range.start))))
         }
         None => (&heading, locate(&heading).unwrap_or_default(), None),
     };

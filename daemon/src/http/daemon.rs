@@ -3,13 +3,13 @@
 use std::{collections::HashSet, sync::atomic::Ordering};
 
 use axum::{Extension, extract::State, response::NoContent};
-use rabbithole_wire::{Backup, Link, NewLink, SignIn, SignedIn, Status, StopDaemon};
+use rabbithole_wire::{Backup, Link, NewLink, SignIn, SignedIn, Status, StopDaemon, checks::Checks};
 
 use super::{
     Door, Shared,
     extract::{Json, Reply},
 };
-use crate::{access, backup, sessions};
+use crate::{access, backup, checks, sessions};
 
 pub async fn status(State(app): Shared) -> Reply<Status> {
     let mut tx = app.read().await?;
@@ -22,6 +22,10 @@ pub async fn status(State(app): Shared) -> Reply<Status> {
         agents: attendees.iter().map(|attendee| &attendee.session.agent.id).collect::<HashSet<_>>().len(),
         saved_asks: tx.count_queued_asks().await?,
     }))
+}
+
+pub async fn checks(State(app): Shared) -> Json<Checks> {
+    Json(Checks { checks: checks::run(&app).await })
 }
 
 pub async fn stop(State(app): Shared, Json(stop): Json<StopDaemon>) -> NoContent {

@@ -75,6 +75,10 @@ pub fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
+pub fn without_port(host: &str) -> &str {
+    host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name)
+}
+
 pub async fn require_credential(
     State(app): Shared,
     Extension(door): Extension<Door>,
@@ -102,8 +106,6 @@ pub async fn guard(Extension(door): Extension<Door>, request: Request, next: Nex
 /// too. Any port is a good Host, so that a tunnel works.
 fn is_local(headers: &HeaderMap) -> bool {
     let Some(host) = text(headers, header::HOST) else { return false };
-    let name =
-        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-    ["127.0.0.1", "localhost", "[::1]"].iter().any(|local| name.eq_ignore_ascii_case(local))
+    ["127.0.0.1", "localhost", "[::1]"].iter().any(|local| without_port(host).eq_ignore_ascii_case(local))
         && headers.get(header::ORIGIN).is_none_or(|origin| *origin == format!("http://{host}"))
 }

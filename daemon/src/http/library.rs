@@ -9,8 +9,10 @@ use axum::{
 use futures_util::TryStreamExt;
 use rabbithole_wire::{
     Hole, Passages, SearchQuery,
-    library::{DocumentPage, Enqueued, Forgotten, Job, JobResult, Jobs, NewJob, Recall, Source},
-    library_requests::{DocumentQuery, Forget, RecallQuery},
+    library::{
+        DocumentPage, DocumentQuery, Enqueued, Forget, Forgotten, Job, JobResult, Jobs, NewJob, Recall,
+        RecallQuery, Source,
+    },
 };
 
 use super::{

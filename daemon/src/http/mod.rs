@@ -2,7 +2,6 @@
 
 mod agents;
 mod cards;
-mod checks;
 mod daemon;
 mod documents;
 mod door;
@@ -35,7 +34,7 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
     Router::new()
         .route("/status", get(daemon::status))
         .route("/stop", post(daemon::stop))
-        .route("/checks", get(checks::run))
+        .route("/checks", get(daemon::checks))
         .route("/backups", post(daemon::back_up))
         .route("/links", post(daemon::new_link))
         .route("/live", get(live::connect))

@@ -2,8 +2,7 @@
 
 use std::{fs, path::Path, sync::Arc};
 
-use rabbithole_extract::child;
-use rabbithole_extract::{Picture, RenderJob, RenderSize};
+use rabbithole_extract::{Picture, RenderJob, RenderSize, child};
 use rabbithole_wire::{IngestPdf, PdfImage, PdfIngested, PdfPageText};
 
 use super::cache;
@@ -50,7 +49,7 @@ pub async fn ingest(app: &Arc<App>, ingest: IngestPdf) -> Result<PdfIngested> {
     cache::fill(app, scratch, &folder)?;
 
     let mut result = PdfIngested {
-        title: rendering.title.map(|title| text::abbreviate(&title, 200)),
+        title: rendering.title.map(|title| text::abbreviate(&title, documents::TITLE_CHARS)),
         page_count: rendering.page_count,
         notes: rendering.notes,
         text: include_text.then(Vec::new),

@@ -11,15 +11,18 @@ use std::{
     time::Duration,
 };
 
-use rabbithole_extract::ReadJob;
-use rabbithole_extract::child::{self, Pace};
+use rabbithole_extract::{
+    ReadJob,
+    child::{self, Pace},
+};
 use rabbithole_wire::{ErrorCode, PdfText};
 
 use crate::{
     app::App,
-    documents::{self},
+    documents,
     error::{Error, Result},
     holes::assets::{self, Stored},
+    input,
     store::{Durability, NodeKey, NodeRow, Tx},
 };
 
@@ -86,7 +89,7 @@ async fn try_fill_text(app: &Arc<App>, key: NodeKey) -> Result<()> {
     write.rewrite_version(key, 1, &text).await?;
     if let Some(pdf) = node.pdf.as_mut().filter(|pdf| pdf.text == PdfText::Extracting) {
         pdf.text = state;
-        node.notices = (!notices.is_empty()).then_some(notices);
+        node.notices = input::non_empty(notices);
     }
     if node.version == 1 {
         (node.length, node.revision) = (text.len(), node.revision + 1);

@@ -3,8 +3,7 @@
 
 use std::{fs, path::Path};
 
-use rabbithole_extract::child;
-use rabbithole_extract::{Crop, CropJob, Region, RenderJob, RenderSize};
+use rabbithole_extract::{Crop, CropJob, Region, RenderJob, RenderSize, child};
 use rabbithole_wire::{PageImage, PdfFragment};
 
 use super::cache;

@@ -2,8 +2,7 @@
 
 use std::{ops::Range, path::Path};
 
-use rabbithole_extract::Region;
-use rabbithole_extract::child;
+use rabbithole_extract::{Region, child};
 use rabbithole_wire::ConvertRequest;
 
 use super::pictures;
@@ -13,7 +12,7 @@ use crate::{
     error::Result,
     holes::assets::{self, Stored},
     store::{AskRow, NodeRow, SessionRow},
-    text::markdown,
+    text::{markdown, splice},
 };
 
 /// More would take longer to draw than some hosts wait, and overflow the smallest budget.
@@ -75,7 +74,7 @@ pub async fn cut_figures(app: &App, pdf: &Path, text: &str) -> Result<(String, V
         }
         edits.push((image.source, replacement));
     }
-    Ok((rabbithole_extract::splice(text, edits), stored))
+    Ok((splice(text, edits), stored))
 }
 
 /// `page-001:x,y,w,h`

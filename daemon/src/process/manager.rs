@@ -49,7 +49,7 @@ impl Manager {
     /// over, so it has the other one leave.
     pub fn take_lock(&self, home: &Home, lock: &File) -> bool {
         let deadline = Instant::now() + TAKE_OVER_WITHIN;
-        while fs4::FileExt::try_lock(lock).is_err() {
+        while lock.try_lock().is_err() {
             if !self.is_user_service || Instant::now() > deadline {
                 return false;
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rabbithole_outside::{
     Secret,
     chat::Model,
-    http_client, is_on_this_machine,
+    http_client, is_on_this_machine, is_web_address,
     openai::{Endpoint, Names, Service},
 };
 use rabbithole_wire::{AgentRef, Responder, ResponderLocation, ResponderSettings};
@@ -97,7 +97,7 @@ impl TryFrom<ResponderSettings> for Definition {
 }
 
 fn whereabouts(url: &str) -> Result<(String, ResponderLocation), String> {
-    let url = Url::parse(url).ok().filter(input::is_web_address);
+    let url = Url::parse(url).ok().filter(is_web_address);
     let url =
         url.ok_or("a responder's `url` is an address like http://localhost:11434/v1, with no password")?;
     let is_local = is_on_this_machine(&url);

@@ -45,8 +45,7 @@ async fn next_ask(app: &App, tx: &mut Tx, definition: &Definition) -> Result<Opt
     }
     let (agents, settings) = (sessions::expected(app, tx).await?, app.settings());
     let falls_to_us = |ask: &AskRow| {
-        let mut standing_by =
-            settings.responders.iter().filter(|other| other.standby).map(|other| other.agent().id);
+        let mut standing_by = settings.standing_by().map(|other| other.agent().id);
         !agents.iter().any(|agent| ask.is_for(agent))
             && standing_by.find(|id| ask.not_for.as_ref().is_none_or(|agent| agent.id != *id)).as_ref()
                 == Some(&agent_id)

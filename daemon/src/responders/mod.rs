@@ -84,7 +84,7 @@ async fn enrol(app: &Arc<App>) -> Result<()> {
         }
     }
     // What waits was asked with other models in mind.
-    if has_lost_one || (!had_standby && settings.responders.iter().any(|new| new.standby)) {
+    if has_lost_one || (!had_standby && settings.standing_by().next().is_some()) {
         queue::leave_as_backlog(&mut write, None).await?;
     }
     for gone in sessions.iter().filter(|session| settings.responder(&session.agent.id).is_none()) {

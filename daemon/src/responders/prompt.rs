@@ -54,11 +54,7 @@ pub async fn write(definition: &Definition, WithThread { request, thread }: &Wit
     }
     // Last, where a small model heeds it best.
     parts.push(format!("The learner asks:\n{}", request.question));
-    let user = parts.join(
-        "
-
-",
-    );
+    let user = parts.join("\n\n");
     let left = definition.context_tokens.saturating_sub((INSTRUCTIONS.len() + user.len()) / BYTES_PER_TOKEN);
     let max_tokens = Some(left.clamp(definition.context_tokens.min(MOST_TOKENS) / 8, MOST_TOKENS) as u32);
     Prompt { system: INSTRUCTIONS.into(), user, images, max_tokens }

@@ -106,7 +106,7 @@ pub async fn expected(app: &App, tx: &mut Tx) -> Result<Vec<SessionRow>> {
 
 pub async fn anyone_attached(write: &mut Write, hole_id: &str) -> Result<bool> {
     let app = write.app.clone();
-    if app.settings().responders.iter().any(|responder| responder.standby) {
+    if app.settings().standing_by().next().is_some() {
         return Ok(true);
     }
     let attendees = attendees(&app, write).await?;

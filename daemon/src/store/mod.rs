@@ -11,13 +11,13 @@ mod search;
 mod sessions;
 mod texts;
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
-use rabbithole_library::database::{self, is_damage, result_code};
+pub use rabbithole_sqlite::{Durability, Turn};
+use rabbithole_sqlite::{Pools, Transaction, from_word, is_damage, result_code, to_word};
 use rabbithole_wire::ErrorCode;
-use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{Row, Sqlite, SqliteConnection, SqlitePool, Transaction, sqlite::SqliteRow, types::Json};
-use tokio::sync::{Mutex, OwnedMutexGuard};
+use serde::de::DeserializeOwned;
+use sqlx::{Row, SqliteConnection, sqlite::SqliteRow, types::Json};
 
 pub use self::{
     asks::{AskRow, AttemptRow},
@@ -28,49 +28,29 @@ pub use self::{
 };
 use crate::error::{Error, Result};
 
-#[derive(Clone, Copy)]
-pub enum Durability {
-    /// Survives a power cut. For anything a person or an agent would have to do again.
-    Synced,
-    /// Survives any process dying, and reaches the disk with the next synced write.
-    Committed,
-}
-
-pub struct Store {
-    readers: SqlitePool,
-    /// Holds one connection.
-    writer: SqlitePool,
-    turn: Arc<Mutex<()>>,
-}
+pub struct Store(Pools);
 
 impl Store {
     pub async fn read(&self) -> Result<Tx> {
-        Ok(Tx(self.readers.begin().await?))
+        Ok(Tx(self.0.readers.begin().await?))
     }
 
-    /// Waits for the writer's turn, which lasts as long as the guard.
-    pub async fn write(&self, durability: Durability) -> Result<(Tx, OwnedMutexGuard<()>)> {
-        let turn = self.turn.clone().lock_owned().await;
-        let begin = match durability {
-            Durability::Synced => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
-            Durability::Committed => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
-        };
-        Ok((Tx(self.writer.begin_with(begin).await?), turn))
+    pub async fn write(&self, durability: Durability) -> Result<(Tx, Turn)> {
+        let (tx, turn) = self.0.write(durability).await?;
+        Ok((Tx(tx), turn))
     }
 
     pub async fn copy_to(&self, path: &Path) -> Result<()> {
-        database::copy(&mut *self.readers.acquire().await?, path).await.map_err(Error::storage)
+        self.0.copy_to(path).await.map_err(Error::storage)
     }
 
-    /// Closing the last connection folds the write-ahead log into the database.
     pub async fn close(&self) {
-        self.readers.close().await;
-        self.writer.close().await;
+        self.0.close().await;
     }
 }
 
 /// A transaction. Each file of this folder adds the queries of one table to it.
-pub struct Tx(Transaction<'static, Sqlite>);
+pub struct Tx(Transaction);
 
 impl Tx {
     fn db(&mut self) -> &mut SqliteConnection {
@@ -96,16 +76,6 @@ impl From<sqlx::Error> for Error {
             _ => Self::internal(error),
         }
     }
-}
-
-/// Enums are stored as the bare words they have in JSON.
-fn to_word(value: impl Serialize) -> String {
-    serde_json::to_string(&value).unwrap_or_default().replace('"', "")
-}
-
-fn from_word<T: DeserializeOwned>(word: &str) -> sqlx::Result<T> {
-    T::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(word))
-        .map_err(|error| sqlx::Error::Decode(error.into()))
 }
 
 /// Reads a JSON column that may be null.

@@ -1,9 +1,7 @@
 //! Opening the database, and bringing it up to date.
 
-use std::sync::Arc;
-
 use rabbithole_home::Home;
-use rabbithole_library::database::{Database, Pools, is_damage};
+use rabbithole_sqlite::{Database, is_damage};
 use sqlx::{ConnectOptions, migrate::Migrator};
 
 use super::Store;
@@ -19,15 +17,13 @@ impl Store {
     async fn open_with(home: &Home, migrator: &Migrator) -> anyhow::Result<Self> {
         let (path, backups) = (&home.database(), &home.backups());
         let opened = Database { path, migrator, backups, was_used: home.last_run().is_some() }.open().await;
-        let Pools { readers, writer } =
-            opened.map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
-        Ok(Self { readers, writer, turn: Arc::default() })
+        opened.map(Self).map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))
     }
 
     /// Reads the whole file, on a connection of its own: a pooled one would trust the pages it holds.
     pub async fn find_damage(&self) -> Result<Option<String>> {
         let verdict = async {
-            let mut connection = self.readers.connect_options().connect().await?;
+            let mut connection = self.0.readers.connect_options().connect().await?;
             sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)").fetch_one(&mut connection).await
         };
         match verdict.await {

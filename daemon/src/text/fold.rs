@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rabbithole_text::is_unspaced;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
 fn fold_char(c: char, mut emit: impl FnMut(char)) {
@@ -44,12 +45,7 @@ pub fn search_terms(text: &str) -> String {
     for c in fold(text).chars() {
         match c {
             _ if !c.is_alphanumeric() => terms.push(' '),
-            // Thai, Lao, Myanmar, Khmer, then kana and Han.
-            '\u{0e00}'..='\u{0eff}'
-            | '\u{1000}'..='\u{109f}'
-            | '\u{1780}'..='\u{17ff}'
-            | '\u{2e80}'..='\u{9fff}'
-            | '\u{20000}'..='\u{3ffff}' => terms.extend([' ', c, ' ']),
+            _ if is_unspaced(c) => terms.extend([' ', c, ' ']),
             _ => terms.push(c),
         }
     }

@@ -10,7 +10,7 @@ use anyhow::{Context, bail};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use rabbithole_wire::{ErrorCode, Imported, Snapshot, limits};
 
-use super::{Bundle, Card, Content, exports::html::DATA_ELEMENT_ID, json, node_format, save};
+use super::{Bundle, Card, Content, check::check, exports::html::DATA_ELEMENT_ID, json, node_format, save};
 use crate::{
     app::App,
     documents::following,
@@ -125,7 +125,7 @@ async fn read(path: PathBuf, name: String, with_assets_beside: bool) -> Result<B
         if is_garbled {
             bail!("it is not in UTF-8, so its accents would be lost");
         }
-        save::check(&mut bundle)?;
+        check(&mut bundle)?;
         if with_assets_beside {
             add_assets_beside(&mut bundle, &path);
         }

@@ -1,5 +1,6 @@
 //! Holes arriving from files and leaving as files. Both pass through a [`Bundle`].
 
+mod check;
 pub mod exports;
 pub mod imports;
 mod json;

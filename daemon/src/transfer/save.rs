@@ -5,9 +5,8 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::bail;
 use rabbithole_wire::{
-    AskState, ErrorCode, Hole, Imported, ImportedHole, NodeKind, NodeStatus, PdfText, Version, limits,
+    AskState, ErrorCode, Hole, Imported, ImportedHole, NodeKind, NodeStatus, PdfText, Version,
 };
 use sha2::{Digest, Sha256};
 
@@ -17,49 +16,10 @@ use crate::{
     asks::queue,
     error::Result,
     holes::{self, assets},
-    input, pdfs, stamps,
+    pdfs, stamps,
     store::{AskRow, Durability, HoleRow, NodeKey, NodeRow},
     text::{self, markdown},
 };
-
-/// Refuses what cannot be stored, and mends what can. A file from elsewhere is held to our own rules.
-pub fn check(bundle: &mut Bundle) -> anyhow::Result<()> {
-    let title = |title: &str| {
-        text::abbreviate(
-            input::given(Some(title.into())).as_deref().unwrap_or("Untitled"),
-            limits::TITLE_CHARS,
-        )
-    };
-    let time = |time: &str| time.parse().map_or_else(|_| stamps::now(), stamps::format);
-    let hole = &mut bundle.hole;
-    (hole.title, hole.created_at, hole.updated_at) =
-        (title(&hole.title), time(&hole.created_at), time(&hole.updated_at));
-    let mut ids = HashSet::new();
-    if let Some(id) = bundle.cards.iter().map(|card| &card.node.id).find(|id| !ids.insert(*id)) {
-        bail!("two of its nodes have the id {id:?}");
-    }
-    if !ids.contains(&hole.root_id) {
-        bail!("its root node is missing");
-    }
-    for id in ids.into_iter().chain([&hole.hole_id]) {
-        if input::id_or_new(Some(id.clone())).ok().as_ref() != Some(id) {
-            bail!("{:?} cannot be an id", text::abbreviate(id, 80));
-        }
-    }
-    for Card { node, .. } in &mut bundle.cards {
-        (node.title, node.created_at) = (title(&node.title), time(&node.created_at));
-        node.base_url = input::base_url(node.base_url.take()).ok().flatten();
-        node.rect = node.rect.and_then(|rect| input::rect(rect).ok());
-        node.version = node.version.clamp(1, u32::MAX / 2);
-        if node.id == hole.root_id {
-            node.kind = NodeKind::Document;
-        }
-        if node.kind != NodeKind::Answer {
-            node.status = NodeStatus::Answered;
-        }
-    }
-    Ok(())
-}
 
 pub async fn save(app: &Arc<App>, mut bundle: Bundle, durability: Durability) -> Result<Imported> {
     let (files, contents) = (app.home.files(), std::mem::take(&mut bundle.assets));

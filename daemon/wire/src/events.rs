@@ -36,8 +36,10 @@ pub struct BranchRequest {
     /// The parent as a whole, unless `context` or `rehydration` has it.
     pub parent: Option<Card>,
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub saved: bool,
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub synthesis: bool,
     /// The cards to draw together in a synthesis.
     pub sources: Option<Vec<Card>>,
@@ -50,6 +52,7 @@ pub struct BranchRequest {
     pub rehydration: Option<Rehydration>,
     /// Something here was cut to fit the budget.
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub truncated: bool,
 }
 
@@ -73,8 +76,10 @@ pub struct ConvertRequest {
     pub file_path: String,
     pub rules: String,
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub saved: bool,
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub truncated: bool,
 }
 
@@ -96,6 +101,7 @@ pub struct Card {
     pub selected_text: Option<String>,
     pub markdown: String,
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub truncated: bool,
 }
 
@@ -117,8 +123,10 @@ pub struct Note {
     pub created_at: String,
     /// The note is itself an ancestor of the ask.
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub on_lineage: bool,
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub truncated: bool,
 }
 
@@ -139,6 +147,7 @@ pub struct Rehydration {
     pub saved_asks: Option<Vec<SavedAsk>>,
     pub node_count: usize,
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub truncated: bool,
 }
 
@@ -171,6 +180,7 @@ pub struct SessionClosed {
     pub reason: CloseReason,
     pub notes: Option<Vec<Note>>,
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub truncated: bool,
 }
 
@@ -185,6 +195,7 @@ pub struct Reading {
     pub node: Option<Card>,
     pub next_cursor: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub truncated: bool,
 }
 

@@ -41,7 +41,6 @@ mod events;
 mod holes;
 pub mod json;
 pub mod library;
-pub mod library_requests;
 pub mod limits;
 mod live;
 mod nodes;

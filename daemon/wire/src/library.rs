@@ -116,11 +116,14 @@ pub struct Job {
     pub error: Option<String>,
     pub updated_at: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub stage: Option<Stage>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub progress: Option<Progress>,
     /// What was skipped, guessed or downloaded, in sentences. The list only grows while the job runs.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub notices: Vec<String>,
 }
 
@@ -180,6 +183,7 @@ pub struct Recall {
     pub hits: Vec<Hit>,
     /// Why the search was narrower than asked for, and what to do about it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub notice: Option<String>,
 }
 
@@ -194,20 +198,26 @@ pub struct Hit {
     pub score: f64,
     pub metadata: Metadata,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub title: Option<String>,
     /// Where a local file was read from.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub path: Option<String>,
     /// The headings above the passage, outermost first, joined by ` › `.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub heading: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub page: Option<u32>,
     /// Where the passage starts in a recording, as `HH:MM:SS`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub time: Option<String>,
     /// Where the passage starts in the document's markdown, counting from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub line: Option<u32>,
 }
 
@@ -245,4 +255,24 @@ pub struct Document {
 pub struct Forgotten {
     pub documents: u64,
     pub unwatched_folders: Vec<String>,
+}
+
+#[apply(record)]
+#[serde(rename_all = "camelCase")]
+pub struct RecallQuery {
+    pub q: String,
+    pub top_k: Option<usize>,
+    pub mode: Option<RecallMode>,
+}
+
+#[apply(record)]
+pub struct DocumentQuery {
+    pub cursor: Option<String>,
+    pub limit: Option<usize>,
+}
+
+#[apply(record)]
+pub struct Forget {
+    /// The id of a document or a job, a URL, an absolute path, or a name that one document has.
+    pub what: String,
 }

@@ -7,7 +7,7 @@ use std::{
 
 use ts_rs::{Config, TS};
 
-use crate::{checks::*, library::*, library_requests::*, *};
+use crate::{checks::*, library::*, *};
 
 const REFRESH: &str = "UPDATE_TYPES=1 cargo test -p rabbithole-wire";
 

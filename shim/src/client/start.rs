@@ -86,7 +86,7 @@ impl Daemon {
                 "{dir} cannot be used: {error}. Check its permissions, or set RABBITHOLE_DIR."
             ))
         })?;
-        poll(|| async { Ok(fs4::FileExt::try_lock(&lock).is_ok()) }).await?;
+        poll(|| async { Ok(lock.try_lock().is_ok()) }).await?;
         Ok(lock)
     }
 

@@ -12,7 +12,7 @@ use serde_json::json;
 use zip::ZipArchive;
 
 use super::{
-    Export, Format, Open, holes,
+    Export, Format, Open, canvas, holes,
     output::{Report, table, warn},
 };
 use crate::{
@@ -37,7 +37,7 @@ pub async fn open(daemon: &Daemon, Open { source, title, browser }: Open) -> Res
             .await?
     };
     warn(made.warnings.unwrap_or_default());
-    holes::present(daemon, made.hole, browser).await
+    canvas::present(daemon, made.hole, browser).await
 }
 
 fn read_stdin() -> Result<Vec<u8>> {

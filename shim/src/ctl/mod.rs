@@ -1,5 +1,7 @@
 //! `rabbitholectl`: the front door for people and scripts.
 
+mod canvas;
+mod cards;
 mod daemon;
 mod doctor;
 mod files;
@@ -207,12 +209,12 @@ pub fn main() -> ExitCode {
 async fn run(daemon: &Daemon, command: Command, json: bool) -> anyhow::Result<Report> {
     match command {
         Command::Open(open) => files::open(daemon, open).await,
-        Command::Resume { hole, browser } => holes::resume(daemon, hole, browser).await,
+        Command::Resume { hole, browser } => canvas::resume(daemon, hole, browser).await,
         Command::List { trash } => holes::list(daemon, trash).await,
-        Command::Show { hole } => holes::show(daemon, &hole).await,
-        Command::Ask(ask) => holes::ask(daemon, ask).await,
+        Command::Show { hole } => cards::show(daemon, &hole).await,
+        Command::Ask(ask) => cards::ask(daemon, ask).await,
         Command::Done { hole } => holes::done(daemon, &hole).await,
-        Command::Search(search) => holes::search(daemon, search).await,
+        Command::Search(search) => cards::search(daemon, search).await,
         Command::Rename { hole, title } => holes::rename(daemon, &hole, title).await,
         Command::Delete { hole } => holes::delete(daemon, &hole).await,
         Command::Restore { hole } => holes::restore(daemon, &hole).await,

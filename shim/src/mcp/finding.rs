@@ -13,8 +13,8 @@ const TITLE_CHARS: usize = 200;
 const FRAME_BYTES: usize = 600;
 const DEFAULT_PASSAGES: usize = 5;
 
-fn short(title: &str) -> String {
-    title.chars().take(TITLE_CHARS).collect()
+fn short(title: &str) -> &str {
+    rabbithole_text::first_chars(title, TITLE_CHARS)
 }
 
 /// The entries up to the first that there is no room for.
@@ -68,7 +68,7 @@ pub async fn search(daemon: &Daemon, arguments: &Arguments, call: &Call) -> Resu
         Some(_) => Passages::default(),
         // A library that cannot be opened must not hide what the holes have.
         None => daemon.get(&with_query("/library/passages", &query)).await.unwrap_or_else(|error| Passages {
-            notice: Some(short(&error.to_string())),
+            notice: Some(short(&error.to_string()).into()),
             ..Passages::default()
         }),
     };

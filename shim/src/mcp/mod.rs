@@ -54,13 +54,7 @@ pub fn main() -> ExitCode {
         runtime.shutdown_background();
         result
     });
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("rabbithole-mcp: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    crate::terminal::exit_code("rabbithole-mcp", result)
 }
 
 async fn serve(options: Options) -> anyhow::Result<()> {

@@ -6,10 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use rabbithole_wire::{
-    library::{DocumentPage, JobStatus, RecallMode},
-    library_requests::{DocumentQuery, Forget, RecallQuery},
-};
+use rabbithole_wire::library::{DocumentPage, DocumentQuery, Forget, JobStatus, RecallMode, RecallQuery};
 use serde_json::{Value, json};
 
 use super::{

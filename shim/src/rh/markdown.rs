@@ -1,10 +1,6 @@
 //! Putting strangers' words into markdown, so that they stay words.
 
-use crate::terminal::printable;
-
-pub fn one_line(text: &str) -> String {
-    printable(&text.split_whitespace().collect::<Vec<_>>().join(" "))
-}
+use rabbithole_text::one_line;
 
 /// For the middle of a line. Only what could start markup is escaped, since people read this as it is.
 pub fn escape(text: &str) -> String {
@@ -38,8 +34,4 @@ pub fn link(title: &str, url: &str) -> String {
     let breaks_link = |c: char| " <>\\`\"".contains(c) || (depth != Some(0) && "()".contains(c));
     let encoded = |c: char| if breaks_link(c) { format!("%{:02X}", c as u8) } else { c.into() };
     format!("[{title}]({})", one_line(url).chars().map(encoded).collect::<String>())
-}
-
-pub fn first_chars(text: &str, most: usize) -> &str {
-    text.char_indices().nth(most).map_or(text, |(at, _)| &text[..at])
 }

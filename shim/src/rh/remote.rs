@@ -5,14 +5,15 @@ use std::{io, path::Path, time::Duration};
 use anyhow::{Context, Result, anyhow, bail};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use futures_util::{StreamExt, stream};
+use rabbithole_outside::{http_client, root_cause};
+use rabbithole_text::first_chars;
 use reqwest::{
-    Body, Client, RequestBuilder, Response, StatusCode,
+    Body, Client, Method, RequestBuilder, Response, StatusCode,
     header::{self, HeaderMap, HeaderValue},
 };
 use serde_json::{Value, json};
 use tokio::{fs::File, io::AsyncReadExt, time::sleep};
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 /// A multiple of three, so that the pieces' base64 can be joined.
 const PIECE_BYTES: u64 = 3 << 16;
 const RETRIES_WHEN_BUSY: usize = 3;
@@ -25,6 +26,7 @@ const KNOWN_EXTENSIONS: &str = "pdf txt md html htm csv rtf docx pptx xlsx odt o
 pub struct Remote {
     base: String,
     client: Client,
+    headers: HeaderMap,
 }
 
 impl Remote {
@@ -41,16 +43,19 @@ impl Remote {
             bearer.set_sensitive(true);
             headers.insert(header::AUTHORIZATION, bearer);
         }
-        let client = Client::builder().default_headers(headers).connect_timeout(CONNECT_TIMEOUT).build()?;
-        Ok(Self { base: url.trim().trim_end_matches('/').into(), client })
+        Ok(Self { base: url.trim().trim_end_matches('/').into(), client: http_client()?, headers })
+    }
+
+    fn request(&self, method: Method, route: &str) -> RequestBuilder {
+        self.client.request(method, format!("{}{route}", self.base)).headers(self.headers.clone())
     }
 
     pub async fn get(&self, route: &str) -> Result<Value> {
-        send(|| async { Ok(self.client.get(format!("{}{route}", self.base))) }).await
+        send(|| async { Ok(self.request(Method::GET, route)) }).await
     }
 
     fn ingest(&self) -> RequestBuilder {
-        self.client.post(format!("{}/ingest", self.base)).header(header::CONTENT_TYPE, "application/json")
+        self.request(Method::POST, "/ingest").header(header::CONTENT_TYPE, "application/json")
     }
 
     pub async fn ingest_url(&self, job_id: &str, url: &str, media_type: Option<String>) -> Result<Value> {
@@ -114,9 +119,10 @@ fn retry_after(response: &Response) -> Option<Duration> {
     Some(Duration::from_secs(asked.to_str().ok()?.parse().ok()?)).filter(|wait| *wait <= LONGEST_RETRY_AFTER)
 }
 
+/// Unlike `retry::send`, this opens its file anew for each try, and lets an upload take as long as it must.
 async fn send<F: Future<Output = Result<RequestBuilder>>>(request: impl Fn() -> F) -> Result<Value> {
     let unreachable = |error: reqwest::Error| {
-        let cause = anyhow::Error::from(error).root_cause().to_string();
+        let cause = root_cause(error);
         anyhow!("The job-processor cannot be reached ({cause}). Check job_processor_url with `rh config`.")
     };
     let mut response = request().await?.send().await.map_err(unreachable)?;
@@ -130,9 +136,6 @@ async fn send<F: Future<Output = Result<RequestBuilder>>>(request: impl Fn() -> 
     let body = response.text().await.map_err(unreachable)?;
     match serde_json::from_str(&body) {
         Ok(json) if status.is_success() => Ok(json),
-        _ => bail!(
-            "The job-processor answered {status}: {}",
-            body.trim().chars().take(QUOTED_CHARS).collect::<String>()
-        ),
+        _ => bail!("The job-processor answered {status}: {}", first_chars(body.trim(), QUOTED_CHARS)),
     }
 }

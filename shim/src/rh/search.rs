@@ -2,13 +2,14 @@
 
 use anyhow::{Context, Result, ensure};
 use rabbithole_outside::search::{Found, Hit};
+use rabbithole_text::{first_chars, one_line};
 
 use super::{
     Search,
     commands::{print, print_json},
     config::Config,
     endpoints::{self, NO_WEB_SEARCH},
-    markdown::{escape, first_chars, link, one_line},
+    markdown::{escape, link},
     say,
 };
 use crate::terminal::printable;

@@ -79,7 +79,7 @@ pub fn language(name: &str, extension: &str, text: &str) -> Option<&'static str>
     let name = name.to_lowercase();
     // A page called "python" or "go" is not a program, so a bare name counts only if it is a build file's.
     let is_build_file = name.ends_with("file") || name == "cmakelists.txt";
-    named(if is_build_file { &name } else { extension }).or_else(|| announced(text))
+    named(&name).filter(|_| is_build_file).or_else(|| named(extension)).or_else(|| announced(text))
 }
 
 fn named(word: &str) -> Option<&'static str> {

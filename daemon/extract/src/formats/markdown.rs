@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Tag, TagEnd};
+use rabbithole_text::markdown::front_matter_value;
 use regex::{Regex, RegexSet};
 
 use crate::assets::Assets;
@@ -16,8 +17,8 @@ pub fn read(source: &str, assets: &mut Assets) -> Document {
         .collect();
     Document::new(
         Format::Markdown,
-        front_matter_title(source).or_else(|| heading(source)),
-        markup::splice(source, edits),
+        front_matter_value(source, "title").and_then(title::from_text).or_else(|| heading(source)),
+        rabbithole_text::splice(source, edits),
     )
 }
 
@@ -60,14 +61,6 @@ pub fn heading(markdown: &str) -> Option<String> {
         }
     }
     title::from_text(&text)
-}
-
-fn front_matter_title(source: &str) -> Option<String> {
-    let (front_matter, _) = source.strip_prefix("---\n")?.split_once("\n---")?;
-    let value = front_matter.lines().find_map(|line| line.strip_prefix("title:"))?.trim();
-    let unquoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
-    // `>` and `|` announce a value on the following lines.
-    title::from_text(unquoted.unwrap_or(value)).filter(|_| !value.starts_with(['>', '|']))
 }
 
 /// Where each image's address is written, and what it says. Code is not searched.

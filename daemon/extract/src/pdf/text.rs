@@ -119,8 +119,7 @@ fn reflow(text: &str) -> String {
     static BROKEN_WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\p{Ll})-\n(\p{Ll})").unwrap());
     let text = LEADER.replace_all(text, " …");
     let text = BROKEN_WORD.replace_all(&text, "$1$2");
-    let paragraphs =
-        text.split("\n\n").map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
+    let paragraphs = text.split("\n\n").map(rabbithole_text::one_line);
     paragraphs
         .filter(|line| !line.is_empty())
         .map(|line| markup::escape_line(&line))
@@ -147,7 +146,7 @@ fn clean(markdown: &str) -> String {
         .filter(|at| !code.iter().any(|range| range.contains(at)))
         .map(|at| (at..at, "\\".to_owned()))
         .collect();
-    markup::splice(&markdown, edits)
+    rabbithole_text::splice(&markdown, edits)
 }
 
 fn report(numbers: &[u32], texts: &[Text], unread: &BTreeMap<Unread, Vec<u32>>) -> Vec<String> {

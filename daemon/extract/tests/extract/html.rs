@@ -53,6 +53,10 @@ fn a_short_page_gives_its_body() {
         (r"<p>$a$ <code>\(b\_c\)</code>", r"\$a\$ `\(b\_c\)`"),
         ("<p><span class=mwe-math-element><math alttext='x^2'></math><img src=x.svg></span>", "$x^2$"),
         ("<p>[a](b) _c_ &amp;lt;", r"[a\](b) \_c\_ \&lt;"),
+        (r"<p>3\(\times\)10 and \(\pi\)\(r\)", r"3$`\times`$10 and $\pi r$"),
+        ("<p>Dinner is $$ here and $$ there.", r"Dinner is \$\$ here and \$\$ there."),
+        ("<p>$$x^2$$", "$$\nx^2\n$$"),
+        ("<p><math><mtext>a_b &amp; #1</mtext></math>", r"$\text{a\_b \& \#1}$"),
         ("<p><b>Note:</b>text <i>(so)</i> on", "<b>Note:</b>text *(so)* on"),
         (&deep, "one\n\ntwo"),
     ] {

@@ -67,6 +67,9 @@ fn the_format_goes_by_content() {
         ("data", "a,b\n1,2\n3,4\n", Format::Csv),
         ("outline.txt", "\tone\n\ttwo\n\tthree\n", Format::Text),
         ("page.php", "<html><?php echo 1; ?></html>", Format::Code),
+        ("api.dockerfile", "FROM scratch\n", Format::Code),
+        ("README", "<svg></svg>\n\n# Tides\n\nThey **rise**.<br/>\n", Format::Markdown),
+        ("logos.md", "<svg></svg>\n\n# Tides\n\n<svg></svg>\n", Format::Markdown),
         ("drawing", "<?xml version='1.0'?>\n<svg viewBox='0 0 1 1'></svg>\n", Format::Image),
     ] {
         assert_eq!(read(name, content).format, format, "{name}: {content}");

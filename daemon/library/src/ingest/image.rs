@@ -2,9 +2,11 @@
 
 use rabbithole_wire::library::Category;
 
+use rabbithole_text::markdown::escape_line;
+
 use super::{
     program::TESSERACT,
-    read::{Input, Reading, escape},
+    read::{Input, Reading},
 };
 use crate::{Error, Result, Settings};
 
@@ -30,7 +32,7 @@ pub async fn read(input: &Input, settings: &Settings) -> Result<Reading> {
         .await?;
     let words: Vec<_> = table.lines().filter_map(parse_word).collect();
     let paragraphs: Vec<_> = (words.chunk_by(|a, b| a.paragraph == b.paragraph))
-        .map(|words| escape(&words.iter().map(|word| word.text).collect::<Vec<_>>().join(" ")))
+        .map(|words| escape_line(&words.iter().map(|word| word.text).collect::<Vec<_>>().join(" ")))
         .collect();
     let confidence = words.iter().map(|word| word.confidence).sum::<f64>() / words.len() as f64;
     let mut reading = Reading::new(Category::Document, paragraphs.join("\n\n"));

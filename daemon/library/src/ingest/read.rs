@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use infer::MatcherType;
-use rabbithole_extract::{Document, Format, Job, Output, ReadJob};
+use rabbithole_extract::{Document, Format, Job, Output, ReadJob, decode};
 use rabbithole_wire::library::{Artifact, Category, Metadata};
 use tokio::{fs, io::AsyncReadExt};
 
@@ -117,7 +117,7 @@ async fn read_head(path: &Path) -> std::io::Result<Vec<u8>> {
 
 /// The contents decide, then the declared type, then the name.
 fn classify(input: &Input, head: &[u8]) -> (Kind, String) {
-    let text = String::from_utf8_lossy(head);
+    let text = decode(head, input.charset.as_deref());
     // Some signatures are so short that prose can begin with them: "BM", "ID3".
     let is_binary = head.contains(&0) && !head.starts_with(b"\xff\xfe");
     let signature = infer::get(head).filter(|found| match found.matcher_type() {
@@ -180,16 +180,4 @@ async fn read_document(engine: &Engine, input: &Input) -> Result<Reading> {
         reading.describe("lineCount", reading.body.text().lines().count());
     }
     Ok(reading)
-}
-
-/// Keeps recognised or transcribed text from being read as markup.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
-        if matches!(c, '\\' | '*' | '`' | '$' | '~' | '<' | '#' | '[') {
-            escaped.push('\\');
-        }
-        escaped.push(c);
-    }
-    escaped
 }

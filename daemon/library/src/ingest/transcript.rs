@@ -1,9 +1,13 @@
 //! Timed text, from subtitles or from transcription.
 
+use std::iter;
+
+use rabbithole_extract::decode;
+use rabbithole_text::{markdown::escape_line, one_line};
 use rabbithole_wire::{library::Category, limits::CONTENT_BYTES};
 use tokio::fs;
 
-use super::read::{Input, Reading, escape};
+use super::read::{Input, Reading};
 use crate::{
     Error, Result,
     text::{Place, clock},
@@ -21,8 +25,7 @@ pub fn to_reading(category: Category, segments: &[Segment]) -> Reading {
     let mut reading = Reading::new(category, String::new());
     for Segment { start, end, text } in segments.iter().filter(|segment| !segment.text.trim().is_empty()) {
         let label = format!("[{} --> {}] ", timestamp(*start), timestamp(*end));
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        reading.append(Place::Seconds(*start as u32), &label, &escape(&text));
+        reading.append(Place::Seconds(*start as u32), &label, &escape_line(&one_line(text)));
     }
     reading.describe("segmentCount", reading.landmarks.len());
     reading
@@ -35,7 +38,7 @@ fn timestamp(seconds: f64) -> String {
 
 /// WebVTT names itself. SubRip opens with a number and then a timing.
 pub fn looks_like_subtitles(head: &str) -> bool {
-    let mut lines = head.trim_start_matches('\u{feff}').trim_start().lines();
+    let mut lines = head.trim_start().lines();
     let first = lines.next().unwrap_or_default().trim();
     first.starts_with("WEBVTT")
         || (first.parse::<u32>().is_ok() && lines.next().and_then(parse_timing).is_some())
@@ -51,19 +54,21 @@ pub async fn read_subtitles(input: &Input) -> Result<Reading> {
         )));
     }
     let bytes = fs::read(&input.path).await.map_err(unreadable)?;
-    // Older subtitles are mostly Latin-1, whose bytes are their own code points.
-    let text = String::from_utf8(bytes)
-        .unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect());
-    Ok(to_reading(Category::Text, &parse_subtitles(&text)))
+    Ok(to_reading(Category::Text, &parse_subtitles(&decode(&bytes, input.charset.as_deref()))))
 }
 
 /// Reads SubRip and WebVTT.
 pub fn parse_subtitles(text: &str) -> Vec<Segment> {
     let mut segments = Vec::new();
     let mut shown: Vec<String> = Vec::new();
-    let mut lines = text.lines();
+    let mut lines = text.lines().peekable();
     while let Some((start, end)) = lines.find_map(parse_timing) {
-        let cue: Vec<_> = lines.by_ref().take_while(|line| !line.is_empty()).map(strip_tags).collect();
+        let is_text = |line: &&str| !line.is_empty() && parse_timing(line).is_none();
+        let mut cue: Vec<_> = iter::from_fn(|| lines.next_if(is_text)).map(strip_tags).collect();
+        // The line between two cues may be missing or hold spaces, which leaves the next one's number here.
+        if lines.peek().is_some_and(|next| !next.is_empty()) {
+            cue.pop_if(|last| last.parse::<u32>().is_ok());
+        }
         // Rolling captions repeat each line in the cue that follows.
         let fresh: Vec<_> = cue.iter().filter(|line| !shown.contains(line)).map(String::as_str).collect();
         segments.push(Segment { start, end, text: fresh.join(" ") });

@@ -4,6 +4,7 @@ mod keywords;
 mod ranking;
 mod related;
 
+use rabbithole_text::first_bytes;
 use rabbithole_wire::library::{Hit, Metadata, Recall, RecallMode};
 
 pub use self::related::related;
@@ -14,7 +15,7 @@ use crate::{
     engine::Engine,
     models::Embedded,
     store::{Candidate, ChunkId, Corpus, Passage},
-    text::{clock, first_bytes, with_context},
+    text::{clock, with_context},
 };
 
 const USUAL_HITS: usize = 8;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rabbithole_text::first_bytes;
 use rabbithole_wire::library::Hit;
 use tokio::time::timeout;
 
@@ -11,7 +12,7 @@ use super::{
     ranking::{Ranked, similarity},
     search_by_keyword, search_by_meaning, to_hit,
 };
-use crate::{Result, engine::Engine, text::first_bytes};
+use crate::{Result, engine::Engine};
 
 const MOST_PASSAGES: usize = 3;
 const WAIT_FOR_MEANING: Duration = Duration::from_millis(120);

@@ -3,16 +3,6 @@
 use std::collections::{BTreeMap, HashSet};
 
 use rabbithole_outside::Reach;
-use serde::{Serialize, de::DeserializeOwned};
-
-/// Enums are stored as the bare words they have in JSON.
-pub fn to_word(value: impl Serialize) -> String {
-    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
-}
-
-pub fn from_word<T: DeserializeOwned>(word: &str) -> sqlx::Result<T> {
-    serde_json::from_value(word.into()).map_err(|error| sqlx::Error::Decode(error.into()))
-}
 
 pub fn reach_to_text(reach: &Reach) -> String {
     match reach {

@@ -14,9 +14,10 @@ use std::{
 };
 
 use async_trait::async_trait;
+use rabbithole_sqlite::{from_word, to_word};
 use rabbithole_wire::library::{NewJob, Source};
 
-use self::columns::{Counts, from_word, reach_from_text, reach_to_text, to_word};
+use self::columns::{Counts, reach_from_text, reach_to_text};
 pub use self::{postgres::PostgresStore, rows::*, sqlite::SqliteStore};
 use crate::Result;
 

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use rabbithole_text::first_bytes;
 use text_splitter::{ChunkConfig, ChunkSizer, MarkdownSplitter};
 
 use super::{
-    first_bytes, index_terms,
+    index_terms,
     outline::{Heading, outline},
 };
 use crate::store::{Chunk, Passage};

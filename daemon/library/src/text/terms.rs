@@ -3,10 +3,11 @@
 
 use std::collections::BTreeMap;
 
+use rabbithole_text::first_bytes;
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use super::{first_bytes, is_stop_word};
+use super::is_stop_word;
 
 const LONGEST_TERM: usize = 64;
 const PROMINENCE_MARK: char = '+';
@@ -54,15 +55,9 @@ pub fn written_terms(stored: &str) -> impl Iterator<Item = &str> {
     stored.split_ascii_whitespace().take_while(|term| !term.ends_with(PROMINENCE_MARK))
 }
 
-/// Scripts whose words cannot be told apart by spaces. Korean joins its particles to them.
+/// Korean has spaces, but joins its particles to its words.
 fn is_unspaced(c: char) -> bool {
-    matches!(c,
-        '\u{0e00}'..='\u{0eff}' // Thai, Lao
-        | '\u{1000}'..='\u{109f}' // Myanmar
-        | '\u{1780}'..='\u{17ff}' // Khmer
-        | '\u{2e80}'..='\u{9fff}' // Kana, Han
-        | '\u{ac00}'..='\u{d7af}' // Hangul
-        | '\u{20000}'..='\u{3ffff}')
+    rabbithole_text::is_unspaced(c) || matches!(c, '\u{ac00}'..='\u{d7af}')
 }
 
 fn add_characters_and_pairs(run: &[char], terms: &mut Vec<String>) {

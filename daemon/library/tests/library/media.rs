@@ -61,13 +61,35 @@ async fn subtitles_become_timed_text() {
         (
             "b.vtt",
             rolling,
-            "[00:01:05.000 --> 00:01:07.000] 1 \\< 2 & otters\n\n[00:01:07.000 --> 00:01:09.250] float",
+            "[00:01:05.000 --> 00:01:07.000] 1 < 2 & otters\n\n[00:01:07.000 --> 00:01:09.250] float",
         ),
     ] {
         assert_eq!(text_of(&shelf, path(shelf.write(name, contents))).await, expected);
     }
     let hit = shelf.hits("otter").await.remove(0);
     assert_eq!((hit.time.as_deref(), hit.content.as_str()), (Some("00:01:05"), "1 < 2 & otters\n\nfloat"));
+}
+
+#[tokio::test]
+async fn subtitles_read_the_same_however_they_were_saved() {
+    let shelf = Shelf::new();
+    let clean = "1\n00:00:01,000 --> 00:00:02,000\nIt’s a café.\n\n2\n00:00:03,000 --> 00:00:04,000\n42\n";
+    let windows_1252 = clean.chars().map(|c| if c == '’' { 0x92 } else { c as u8 });
+    let saved: [Vec<u8>; 6] = [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows_1252.collect(),
+        clean.replace('\n', "\r").into(),
+        clean.replace('\n', " \n").into(),
+        clean.replace("\n\n", "\n").into(),
+    ];
+    for (number, bytes) in saved.into_iter().enumerate() {
+        assert_eq!(
+            text_of(&shelf, path(shelf.write("saved.srt", bytes))).await,
+            "[00:00:01.000 --> 00:00:02.000] It’s a café.\n\n[00:00:03.000 --> 00:00:04.000] 42",
+            "case {number}"
+        );
+    }
 }
 
 #[tokio::test]

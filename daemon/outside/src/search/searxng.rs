@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rabbithole_text::one_line;
 use reqwest::{StatusCode, header};
 use serde_json::Value;
 use tokio::time::sleep;
@@ -96,8 +97,7 @@ fn failed_engines(answer: &Value) -> String {
 /// SearXNG obeys words such as `!!g`, `:fr` and `<3`, and has no escape. In parentheses they are only
 /// words, and engines pass over the parentheses.
 fn without_commands(query: &str) -> String {
-    let words = query.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     let is_command = |word: &str| word.len() > 1 && word.starts_with(['!', ':', '<', '?']);
-    let plain = words.map(|word| if is_command(word) { format!("({word})") } else { word.into() });
-    plain.collect::<Vec<_>>().join(" ")
+    let plain = |word: &str| if is_command(word) { format!("({word})") } else { word.into() };
+    one_line(query).split(' ').map(plain).collect::<Vec<_>>().join(" ")
 }

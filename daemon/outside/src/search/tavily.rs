@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rabbithole_text::first_chars;
 use serde_json::{Value, json};
 
 use super::{Error, Found, Route};
@@ -33,7 +34,7 @@ impl Tavily {
     }
 
     pub(super) async fn search(&self, query: &str, most: usize) -> Result<Found, Error> {
-        let sent: String = query.chars().take(QUERY_CHARS).collect();
+        let sent = first_chars(query, QUERY_CHARS);
         let body = json!({
             "query": sent,
             "max_results": most.min(MOST_RESULTS),

@@ -12,7 +12,7 @@ use rabbithole_library::Listening;
 use sha2::{Digest, Sha256};
 
 use super::{Fleet, body, reply::Refusal};
-use crate::http::door::text;
+use crate::http::door::{text, without_port};
 
 /// The second is where the Node `rh` looks when it is given no address.
 const USUAL_NAMES: [&str; 2] = ["localhost", "job-processor"];
@@ -89,7 +89,5 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
 
 /// Without its port, its brackets or a final dot.
 pub fn host_name(host: &str) -> &str {
-    let name =
-        host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-    name.trim_start_matches('[').trim_end_matches([']', '.'])
+    without_port(host).trim_start_matches('[').trim_end_matches([']', '.'])
 }

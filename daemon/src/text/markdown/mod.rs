@@ -5,6 +5,7 @@ mod rewrite;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+pub use rabbithole_text::markdown::{front_matter, front_matter_value};
 
 pub use self::rewrite::{escape, images, transplant};
 
@@ -51,39 +52,6 @@ impl Plain {
             (source.start + offset - start).min(source.end)
         })
     }
-}
-
-pub fn line_at(markdown: &str, offset: usize) -> usize {
-    markdown.bytes().take(offset).filter(|byte| *byte == b'\n').count()
-}
-
-pub fn offset_of_line(markdown: &str, line: usize) -> usize {
-    markdown.split_inclusive('\n').take(line).map(str::len).sum()
-}
-
-/// The text between the fences, and where the document proper starts.
-pub fn front_matter(markdown: &str) -> Option<(&str, usize)> {
-    let mut lines = markdown.split_inclusive('\n');
-    let start = lines.next().filter(|line| line.trim_end() == "---")?.len();
-    let mut end = start;
-    for line in lines {
-        if line.trim_end() == "---" {
-            let inside = &markdown[start..end];
-            // Prose between two rules is not front matter.
-            return inside.lines().next()?.contains(':').then_some((inside, end + line.len()));
-        }
-        end += line.len();
-    }
-    None
-}
-
-pub fn front_matter_value<'a>(markdown: &'a str, key: &str) -> Option<&'a str> {
-    let (_, value) = front_matter(markdown)?
-        .0
-        .lines()
-        .filter_map(|line| line.split_once(':'))
-        .find(|(name, _)| name.eq_ignore_ascii_case(key))?;
-    Some(value.trim().trim_matches(['"', '\'', '<', '>']))
 }
 
 /// The language and content of each fenced block.

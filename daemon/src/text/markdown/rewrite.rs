@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
-use rabbithole_extract::splice;
 
 use super::{front_matter, parse};
+use crate::text::{one_line, splice};
 
 /// Text on one line that markdown will show as it is.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    for (at, c) in crate::text::one_line(text).char_indices() {
+    for (at, c) in one_line(text).char_indices() {
         let opens_list = matches!(c, '-' | '+' | '=') && at == 0
             || matches!(c, '.' | ')') && escaped.parse::<u32>().is_ok();
         if opens_list || r"\`*_[]<>#|~$&".contains(c) {

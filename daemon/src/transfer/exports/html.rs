@@ -6,7 +6,7 @@ use rabbithole_wire::Snapshot;
 
 use super::data_url;
 use crate::{
-    text::markdown,
+    text::{self, markdown},
     transfer::{Bundle, Card},
     web::Web,
 };
@@ -32,7 +32,7 @@ pub fn write(web: &Web, bundle: Bundle) -> io::Result<Vec<u8>> {
     let edits = [("<!--title-->", title), ("<!--data-->", data), ("<!--parts-->", parts)]
         .into_iter()
         .filter_map(place);
-    Ok(rabbithole_extract::splice(&page, edits.collect()).into_bytes())
+    Ok(text::splice(&page, edits.collect()).into_bytes())
 }
 
 /// The large renderers go in only when a card calls for them.

@@ -3,6 +3,7 @@
 use std::{fs, io, time::Duration};
 
 use rabbithole_home::{Home, is_newer, version};
+use rabbithole_text::line_at;
 use rabbithole_wire::{
     Status,
     checks::{Check, Checks},
@@ -66,8 +67,8 @@ fn settings_syntax(home: &Home) -> Option<Check> {
         Err(error) => error.to_string(),
         Ok(text) => {
             let error = text.parse::<toml_edit::DocumentMut>().err()?;
-            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-            format!("line {}: {}", before.filter(|byte| *byte == b'\n').count() + 1, error.message())
+            let line = line_at(&text, error.span().map_or(0, |span| span.start)) + 1;
+            format!("line {line}: {}", error.message())
         }
     };
     Some(Check::failed("settings", format!("{}: {cause}", home.settings().display()), "Correct the file."))

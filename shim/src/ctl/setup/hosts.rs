@@ -5,6 +5,8 @@ use std::{env, io, path::PathBuf};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
+use crate::browser::LOGIN_VARIABLES;
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Host {
     #[value(alias = "claude")]
@@ -18,17 +20,6 @@ pub enum Host {
     Vscode,
     ClaudeDesktop,
 }
-
-/// Codex passes on almost no variables, and these say where a browser can open.
-const DESKTOP_VARIABLES: [&str; 7] = [
-    "BROWSER",
-    "DBUS_SESSION_BUS_ADDRESS",
-    "DISPLAY",
-    "SSH_CONNECTION",
-    "WAYLAND_DISPLAY",
-    "XAUTHORITY",
-    "XDG_RUNTIME_DIR",
-];
 
 /// A host's files for this user.
 pub struct Places {
@@ -127,7 +118,8 @@ impl Host {
             // Called from a script, a blocked tool is abandoned after 30 seconds.
             Self::Codex => vec![
                 ("omit_tools_from", json!(["code_mode", "deferred"])),
-                ("env_vars", json!(DESKTOP_VARIABLES)),
+                // It passes on almost no variables.
+                ("env_vars", json!(LOGIN_VARIABLES)),
             ],
             // Otherwise every chunk of an answer needs approval, and `gemini -p` hides the tools.
             Self::Gemini => vec![("trust", json!(true))],

@@ -86,7 +86,7 @@ pub fn rewrite(markdown: &str, mut write: impl FnMut(usize, usize) -> String) ->
         }
         (range, text)
     };
-    rabbithole_extract::splice(markdown, find(markdown).into_iter().map(edit).collect())
+    rabbithole_text::splice(markdown, find(markdown).into_iter().map(edit).collect())
 }
 
 pub fn strip(markdown: &str) -> String {

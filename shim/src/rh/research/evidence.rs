@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use rabbithole_text::{first_chars, one_line};
 use serde::Serialize;
 
 use super::relevance;
-use crate::rh::markdown::{first_chars, one_line};
 
 const TITLE_CHARS: usize = 200;
 /// What the tags around a source take in the prompt.

@@ -12,7 +12,8 @@ use rabbithole_outside::{
     fetch::{self, Limits},
     search::{Hit, Web},
 };
-use rabbithole_wire::library_requests::RecallQuery;
+use rabbithole_text::one_line;
+use rabbithole_wire::library::RecallQuery;
 use serde_json::Value;
 
 use super::{
@@ -22,7 +23,6 @@ use super::{
 use crate::{
     client::with_query,
     rh::{
-        markdown::one_line,
         say,
         service::{Service, is_url},
     },

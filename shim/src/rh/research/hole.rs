@@ -1,6 +1,7 @@
 //! The report as a hole: each citation is a link to a card that quotes its source.
 
 use anyhow::Result;
+use rabbithole_text::{first_chars, one_line};
 use rabbithole_wire::{Agent, Hole, NewHole, NewNode, NodeAdded};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -11,13 +12,10 @@ use super::{
     report::{Report, address},
 };
 use crate::{
-    browser,
+    browser::{self, Shown},
     client::{Daemon, hole_route},
     new_id,
-    rh::{
-        markdown::{escape, first_chars, one_line},
-        say,
-    },
+    rh::{markdown::escape, say},
 };
 
 const TITLE_CHARS: usize = 200;
@@ -46,12 +44,11 @@ pub async fn open(daemon: &Daemon, report: &Report) -> Result<(String, String)> 
         };
         daemon.post::<NodeAdded>(&hole_route(&hole_id, "/nodes"), &card).await?;
     }
-    let url = daemon.link(Some(&hole_id)).await?;
-    // Each link signs in only once.
-    if !browser::is_disabled() && !browser::open(&daemon.link(Some(&hole_id)).await?).await {
-        say("No browser could be opened. Open the link yourself.");
-        browser::tunnel_to(&url).await.inspect(|command| say(crate::tunnel::advice(command)));
+    let Shown { url, has_failed, tunnel } = browser::show(daemon, Some(&hole_id), false).await?;
+    if has_failed {
+        say(browser::FAILED);
     }
+    tunnel.inspect(|command| say(crate::tunnel::advice(command)));
     say(format!("The hole is at {url}"));
     Ok((hole_id, url))
 }

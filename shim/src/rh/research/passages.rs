@@ -2,10 +2,11 @@
 
 use pulldown_cmark::{Event, Tag};
 use rabbithole_extract::Document;
+use rabbithole_text::{first_bytes, first_chars, splice};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{citations, evidence::Passage, prose};
-use crate::{rh::markdown::first_chars, terminal::printable};
+use crate::terminal::printable;
 
 /// A passage ends with the paragraph that takes it past this.
 const SHORTEST_BYTES: usize = 350;
@@ -17,7 +18,7 @@ const FENCE: &str = "```";
 
 pub fn of_document(Document { markdown, pages, .. }: &Document) -> Vec<Passage> {
     if pages.is_empty() {
-        return cut(&clean(&markdown[..markdown.floor_char_boundary(DOCUMENT_BYTES)]));
+        return cut(&clean(first_bytes(markdown, DOCUMENT_BYTES)));
     }
     let pages = pages.iter().filter(|page| page.range.start < DOCUMENT_BYTES);
     let on_page = |page: &rabbithole_extract::Page| {
@@ -43,7 +44,7 @@ pub fn clean(markdown: &str) -> String {
             ]);
         }
     }
-    rabbithole_extract::splice(&text, edits)
+    splice(&text, edits)
 }
 
 fn cut(markdown: &str) -> Vec<Passage> {

@@ -4,12 +4,10 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use rabbithole_outside::chat::{Model, Prompt};
+use rabbithole_text::{first_chars, one_line};
 use serde_json::{Deserializer, Value};
 
-use crate::rh::{
-    markdown::{first_chars, one_line},
-    say,
-};
+use crate::rh::say;
 
 const MAX_TOKENS: u32 = 4000;
 const QUERY_CHARS: usize = 400;

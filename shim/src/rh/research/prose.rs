@@ -13,6 +13,10 @@ static TEX: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// It ends before the sentence's own punctuation, and before a bracket that it did not open.
+static BARE_ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"https?://(?:[^\s<>()\[\]"]|\([^\s()]*\))*(?:[\w/=]|\([^\s()]*\))"#));
+
 static PRICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[0-9][0-9.,]* \["));
 
 pub fn pattern(text: &str) -> Regex {
@@ -43,6 +47,22 @@ pub fn verbatim(markdown: &str) -> Vec<bool> {
     flags
 }
 
+/// Those of links, and those in plain text, which the canvas makes links of.
+pub fn addresses(markdown: &str) -> Vec<String> {
+    let (mut is_off_limits, mut found) = (verbatim(markdown), Vec::new());
+    for (event, range) in events(markdown) {
+        if let Event::Start(Tag::Link { dest_url, .. }) = event {
+            found.extend(dest_url.contains("://").then(|| dest_url.into_string()));
+            is_off_limits[range].fill(true);
+        }
+    }
+    let bare = BARE_ADDRESS.find_iter(markdown).filter(|address| !is_off_limits[address.start()]);
+    found.extend(bare.map(|address| address.as_str().to_owned()));
+    found.sort();
+    found.dedup();
+    found
+}
+
 /// An image loads as soon as it is shown, and its address can carry away what the model has read.
 pub fn without_images(markdown: &str) -> String {
     let edit = |(event, range): (Event, Range<usize>)| match event {
@@ -52,11 +72,23 @@ pub fn without_images(markdown: &str) -> String {
         }
         _ => None,
     };
-    let text = rabbithole_extract::splice(markdown, events(markdown).filter_map(edit).collect());
+    let text = rabbithole_text::splice(markdown, events(markdown).filter_map(edit).collect());
     // Taking one out can join the halves of another.
     if events(&text).filter_map(edit).next().is_some() {
         text.replace("![", "! [").replace('<', "&lt;")
     } else {
         text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_address_is_found_in_a_link_or_bare_but_not_in_code() {
+        let text = "See [a](https://a.example), <https://b.example>, (https://c.example/X_(y)) and \
+                    https://d.example/?q=1.[1] Run `curl http://localhost:8080`.";
+        let expected =
+            ["https://a.example", "https://b.example", "https://c.example/X_(y)", "https://d.example/?q=1"];
+        assert_eq!(super::addresses(text), expected);
     }
 }

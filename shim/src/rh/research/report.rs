@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use pulldown_cmark::{Event, Tag};
 use rabbithole_outside::chat::Answer;
 use serde_json::{Value, json};
 
@@ -65,12 +64,9 @@ impl Report {
                 .filter_map(|source| source.url.as_deref())
                 .any(|known| page(known) == page(url))
         };
-        let unread_link = |(event, _)| match event {
-            Event::Start(Tag::Link { dest_url, .. }) if dest_url.contains("://") && !is_source(&dest_url) => {
-                Some(format!("The report links to {dest_url}, which was not read."))
-            }
-            _ => None,
-        };
+        let mut unread = prose::addresses(&self.body);
+        unread.retain(|url| !is_source(url));
+        let unread = unread.iter().map(|url| format!("The report links to {url}, which was not read."));
         let doubts = [
             (!removed.is_empty()).then(|| format!("Removed citations that match no source: {}.", removed.join(", "))),
             self.cited.is_empty().then(|| {
@@ -82,7 +78,7 @@ impl Report {
                     .into()
             }),
         ];
-        doubts.into_iter().flatten().chain(prose::events(&self.body).filter_map(unread_link)).collect()
+        doubts.into_iter().flatten().chain(unread).collect()
     }
 
     pub fn markdown(&self) -> String {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use dom_query::{Document as Dom, NodeRef};
-use regex::Regex;
+use regex::{Captures, Match, Regex};
 
 use super::{escape, formula};
 
@@ -34,14 +34,19 @@ pub fn mark(page: &Dom) {
     }
 }
 
-/// TeX that the page leaves for a script to typeset. Single dollars count only if there is such a script.
-fn mark_delimited(page: &Dom, single_dollars: bool) {
+/// TeX that the page leaves for a script to typeset.
+fn mark_delimited(page: &Dom, loads_typesetter: bool) {
     static DELIMITED: LazyLock<Regex> = LazyLock::new(|| {
         let display = r"\$\$(?<dollars>.+?)\$\$|\\\[(?<brackets>.+?)\\\]";
         let environment = r"(?<environment>\\begin\{(?:equation|align|gather)\*?\}.+?\\end\{(?:equation|align|gather)\*?\})";
         let inline = r"\\\((?<parens>.+?)\\\)|\$(?<dollar>[^\s$](?:[^$\n]*[^\s$])?)\$(?-u:\B)";
         Regex::new(&format!("(?s){display}|{environment}|{inline}")).unwrap()
     });
+    // With no such script, dollars are prices unless they are doubled around signs of TeX.
+    let is_maths = |found: &Captures| {
+        let is_tex = |tex: Match| tex.as_str().contains(['\\', '^', '_', '=']);
+        loads_typesetter || (found.name("dollar").is_none() && found.name("dollars").is_none_or(is_tex))
+    };
     let Some(body) = page.body() else { return };
     for node in body.descendants().iter().filter(|node| node.is_text()) {
         let text = node.text();
@@ -51,9 +56,7 @@ fn mark_delimited(page: &Dom, single_dollars: bool) {
             continue;
         }
         let (mut html, mut copied) = (String::new(), 0);
-        for found in
-            DELIMITED.captures_iter(&text).filter(|found| single_dollars || found.name("dollar").is_none())
-        {
+        for found in DELIMITED.captures_iter(&text).filter(is_maths) {
             let whole = found.get_match();
             let tex = found.iter().skip(1).flatten().next().map_or("", |tex| tex.as_str());
             let display = found.name("parens").or(found.name("dollar")).is_none();
@@ -77,14 +80,7 @@ fn source_of(math: &NodeRef) -> String {
 /// For MathML that comes without its source.
 fn to_tex(node: &NodeRef) -> String {
     let parts: Vec<_> = node.element_children().iter().map(to_tex).collect();
-    let text = || {
-        node.text()
-            .trim()
-            .replace('\\', r"\backslash ")
-            .replace('{', r"\{")
-            .replace('}', r"\}")
-            .replace('%', r"\%")
-    };
+    let text = || escape_tex(node.text().trim());
     match (node.node_name().as_deref().unwrap_or_default(), parts.as_slice()) {
         ("annotation" | "annotation-xml", _) => String::new(),
         ("mi", _) if node.text().trim().chars().count() > 1 => format!(r"\operatorname{{{}}}", text()),
@@ -103,4 +99,13 @@ fn to_tex(node: &NodeRef) -> String {
         ("mtr", _) => parts.join(" & "),
         _ => parts.concat(),
     }
+}
+
+fn escape_tex(text: &str) -> String {
+    let escaped = text.chars().map(|c| match c {
+        '\\' => r"\backslash ".into(),
+        '{' | '}' | '%' | '_' | '#' | '&' | '$' => format!(r"\{c}"),
+        _ => String::from(c),
+    });
+    escaped.collect()
 }

@@ -41,10 +41,10 @@ pub fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;")
 }
 
-/// The element that [`to_markdown`] writes as maths.
+/// The element that [`to_markdown`] writes as maths. Two that touch are merged, so each ends in a space.
 pub fn formula(tex: &str, display: bool) -> String {
     format!(
-        r#"<span data-tex="{}">{}</span>"#,
+        r#"<span data-tex="{}">{} </span>"#,
         if display { "display" } else { "inline" },
         escape(tex.trim())
     )
@@ -57,9 +57,14 @@ fn write_formula(handlers: &dyn Handlers, element: &Element) -> Option<HandlerRe
     let mut outer = std::iter::successors(element.node.parent(), Node::parent);
     let on_one_line =
         outer.any(|node| matches!(node.tag_name(), Some("td" | "th" | "a" | "h1" | "h2" | "h3" | "h4")));
+    let following = element.node.next_sibling().map(|node| text_of(&node)).unwrap_or_default();
     match &*style {
         _ if lines.is_empty() => None,
         "display" if !on_one_line => Some(format!("\n\n$$\n{}\n$$\n\n", lines.join("\n")).into()),
+        // A plain `$` does not close a formula before a digit.
+        _ if following.starts_with(|c: char| c.is_ascii_digit()) => {
+            Some(format!("$`{}`$", lines.join(" ")).into())
+        }
         _ => Some(format!("${}$", lines.join(" ")).into()),
     }
 }
@@ -138,5 +143,5 @@ fn drop_needless_escapes(markdown: &str) -> String {
             _ => {}
         }
     }
-    markup::splice(markdown, edits)
+    rabbithole_text::splice(markdown, edits)
 }

@@ -10,7 +10,6 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::container::{Archive, is_markup};
-use crate::markup;
 
 const LEVEL: &str = "0123456789+-−=()n";
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ";
@@ -47,14 +46,14 @@ fn rewritten_part(archive: &mut Archive, index: usize) -> Option<String> {
     let edits: Vec<_> = runs(&xml)
         .filter_map(|(position, text)| Some((text.range(), shift(text.as_str(), position)?)))
         .collect();
-    (!edits.is_empty()).then(|| markup::splice(&xml, edits))
+    (!edits.is_empty()).then(|| rabbithole_text::splice(&xml, edits))
 }
 
 /// Each run of text that has a vertical position, with that position as its format spells it.
 fn runs(xml: &str) -> impl Iterator<Item = (&str, Match<'_>)> {
     static RUN: LazyLock<Regex> = LazyLock::new(|| {
         let word = r#"<w:vertAlign w:val="(\w+)" ?/>(?:<[^>]*/>)*</w:rPr><w:t[^>]*>([^<]+)"#;
-        let slides = r#" baseline="(-?[0-9]+)"[^>]*>(?:</?a:[^t][^>]*>)*<a:t>([^<]+)"#;
+        let slides = r#"<a:rPr[^>]* baseline="(-?[0-9]+)"[^>]*>(?:</?a:[^t][^>]*>)*<a:t>([^<]+)"#;
         let book = r"<(sup|sub)(?: [^>]*)?>([^<]+)";
         let odf = r#"<text:span text:style-name="([^"]+)">([^<]+)"#;
         Regex::new(&[word, slides, book, odf].join("|")).unwrap()

@@ -17,7 +17,7 @@ const CHUNKS_PER_STATEMENT: usize = 500;
 #[async_trait]
 impl DocumentStore for SqliteStore {
     async fn put_document(&self, document: &NewDocument, claim: Option<&JobRow>) -> Result<()> {
-        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
         if let Some(claim) = claim {
             let held = sqlx::query("SELECT 1 FROM jobs WHERE number = ? AND attempt = ?");
             let held = held.bind(claim.number).bind(claim.attempt).fetch_optional(&mut *tx).await?;
@@ -49,25 +49,25 @@ impl DocumentStore for SqliteStore {
                 folder.trim_end_matches('/'),
             ),
         };
-        Ok(sqlx::query_as(sql).bind(value).fetch_all(&self.readers).await?)
+        Ok(sqlx::query_as(sql).bind(value).fetch_all(&self.db.readers).await?)
     }
 
     async fn document_page(&self, before: i64, limit: usize) -> Result<(Vec<DocumentRow>, u64)> {
         let page = sqlx::query_as("SELECT * FROM documents WHERE number < ? ORDER BY number DESC LIMIT ?")
             .bind(before)
             .bind(limit as i64)
-            .fetch_all(&self.readers)
+            .fetch_all(&self.db.readers)
             .await?;
-        Ok((page, sqlx::query_scalar("SELECT count(*) FROM documents").fetch_one(&self.readers).await?))
+        Ok((page, sqlx::query_scalar("SELECT count(*) FROM documents").fetch_one(&self.db.readers).await?))
     }
 
     async fn body(&self, document: &DocumentRow) -> Result<Option<Body>> {
         let query = sqlx::query_scalar("SELECT body FROM bodies WHERE document = ?").bind(document.number);
-        Ok(query.fetch_optional(&self.readers).await?.map(|Json(body)| body))
+        Ok(query.fetch_optional(&self.db.readers).await?.map(|Json(body)| body))
     }
 
     async fn delete_documents(&self, numbers: &[i64]) -> Result<()> {
-        let (mut tx, _turn) = self.write(Durability::Synced).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Synced).await?;
         let deleted = delete(&mut tx, numbers).await?;
         tx.commit().await?;
         self.drop_signs(deleted).await;
@@ -75,14 +75,14 @@ impl DocumentStore for SqliteStore {
     }
 
     async fn assign_folder(&self, folder: &str, job_id: &str) -> Result<()> {
-        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
         let query = sqlx::query("UPDATE documents SET job_id = ? WHERE folder = ?");
         query.bind(job_id).bind(folder).execute(&mut *tx).await?;
         Ok(tx.commit().await?)
     }
 
     async fn watched_folders(&self) -> Result<Vec<String>> {
-        Ok(sqlx::query_scalar("SELECT path FROM watched_folders").fetch_all(&self.readers).await?)
+        Ok(sqlx::query_scalar("SELECT path FROM watched_folders").fetch_all(&self.db.readers).await?)
     }
 
     async fn set_watched(&self, folder: &str, watched: bool) -> Result<()> {
@@ -90,7 +90,7 @@ impl DocumentStore for SqliteStore {
             true => "INSERT OR IGNORE INTO watched_folders VALUES (?)",
             false => "DELETE FROM watched_folders WHERE path = ?",
         };
-        let (mut tx, _turn) = self.write(Durability::Synced).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Synced).await?;
         sqlx::query(sql).bind(folder).execute(&mut *tx).await?;
         Ok(tx.commit().await?)
     }
@@ -103,7 +103,7 @@ impl DocumentStore for SqliteStore {
              JOIN documents ON number = document
              ORDER BY wanted.key",
         );
-        Ok(query.bind(Json(chunks)).fetch_all(&self.readers).await?)
+        Ok(query.bind(Json(chunks)).fetch_all(&self.db.readers).await?)
     }
 }
 
@@ -114,7 +114,7 @@ impl SqliteStore {
         document: &DocumentRow,
         space: Option<&Space>,
     ) -> Result<Vec<(Chunk, Option<Vec<f32>>)>> {
-        let mut tx = self.readers.begin().await?;
+        let mut tx = self.db.readers.begin().await?;
         let comparable = vectors::current_space(&mut tx).await?.as_ref() == space;
         let query = sqlx::query(
             "SELECT * FROM chunks LEFT JOIN vectors ON chunk = id AND ? WHERE document = ? ORDER BY position",

@@ -30,7 +30,7 @@ impl JobStore for SqliteStore {
     }
 
     async fn claim(&self, lease: Duration) -> Result<Option<JobRow>> {
-        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
         let job = sqlx::query_as(
             "UPDATE jobs SET abandoned = abandoned + (phase = 'working'), phase = 'working',
                              attempt = attempt + 1, leased_until = ?1 + ?2, updated_at = ?1
@@ -56,7 +56,7 @@ impl JobStore for SqliteStore {
     }
 
     async fn renew(&self, claim: &JobRow, lease: Duration) -> Result<bool> {
-        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
         let renewed = sqlx::query("UPDATE jobs SET leased_until = ? WHERE number = ? AND attempt = ?")
             .bind(now() + lease.as_millis() as i64)
             .bind(claim.number)
@@ -70,7 +70,7 @@ impl JobStore for SqliteStore {
     async fn report(&self, claim: &JobRow, phase: Phase, report: &Report) -> Result<()> {
         // An upload is deleted once its job lets go of it, so that step must not be undone.
         let durability = if phase == Phase::Working { Durability::Committed } else { Durability::Synced };
-        let (mut tx, _turn) = self.write(durability).await?;
+        let (mut tx, _turn) = self.db.write(durability).await?;
         let reported = sqlx::query(
             "UPDATE jobs SET phase = ?, report = ?, updated_at = ?
              WHERE number = ? AND attempt = ? AND phase = 'working'",
@@ -90,16 +90,19 @@ impl JobStore for SqliteStore {
     }
 
     async fn job(&self, id: &str) -> Result<Option<JobRow>> {
-        Ok(sqlx::query_as("SELECT * FROM jobs WHERE id = ?").bind(id).fetch_optional(&self.readers).await?)
+        Ok(sqlx::query_as("SELECT * FROM jobs WHERE id = ?")
+            .bind(id)
+            .fetch_optional(&self.db.readers)
+            .await?)
     }
 
     async fn newest_jobs(&self, limit: usize) -> Result<Vec<JobRow>> {
         let query = sqlx::query_as("SELECT * FROM jobs ORDER BY number DESC LIMIT ?");
-        Ok(query.bind(limit as i64).fetch_all(&self.readers).await?)
+        Ok(query.bind(limit as i64).fetch_all(&self.db.readers).await?)
     }
 
     async fn tell_embedding_jobs(&self, notice: &str) -> Result<u64> {
-        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
         add_notice(&mut tx, notice).await?;
         let waiting = sqlx::query_scalar("SELECT count(*) FROM jobs WHERE phase = 'embedding'")
             .fetch_one(&mut *tx)
@@ -109,7 +112,7 @@ impl JobStore for SqliteStore {
     }
 
     async fn complete_embedding_jobs(&self, excuse: Option<&str>) -> Result<()> {
-        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
         if let Some(excuse) = excuse {
             add_notice(&mut tx, excuse).await?;
         }
@@ -129,7 +132,7 @@ impl JobStore for SqliteStore {
 
 impl SqliteStore {
     async fn insert_job(&self, request: &NewJob, admission: &Admission) -> Result<Option<JobRow>> {
-        let (mut tx, _turn) = self.write(Durability::Synced).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Synced).await?;
         let queued = sqlx::query(
             "INSERT INTO jobs (id, request, phase, created_at, updated_at, reach)
              VALUES (?1, ?2, 'queued', ?3, ?3, ?4)

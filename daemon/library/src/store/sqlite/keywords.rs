@@ -14,7 +14,7 @@ use crate::{
 #[async_trait]
 impl KeywordIndex for SqliteStore {
     async fn corpus(&self) -> Result<Corpus> {
-        let mut tx = self.readers.begin().await?;
+        let mut tx = self.db.readers.begin().await?;
         let query = sqlx::query_as("SELECT chunks, terms, EXISTS (SELECT 1 FROM unembedded) FROM corpus");
         let (chunks, terms, awaits_embedding) = query.fetch_one(&mut *tx).await?;
         let space = vectors::current_space(&mut tx).await?;
@@ -23,7 +23,7 @@ impl KeywordIndex for SqliteStore {
 
     async fn chunk_counts(&self, terms: &[String]) -> Result<HashMap<String, u64>> {
         let query = sqlx::query_as("SELECT term, chunks FROM json_each(?) JOIN terms ON term = value");
-        Ok(query.bind(Json(terms)).fetch_all(&self.readers).await?.into_iter().collect())
+        Ok(query.bind(Json(terms)).fetch_all(&self.db.readers).await?.into_iter().collect())
     }
 
     async fn best_with_any(&self, terms: &[String], limit: usize) -> Result<Vec<ChunkId>> {
@@ -37,7 +37,7 @@ impl KeywordIndex for SqliteStore {
     }
 
     async fn candidates(&self, chunks: &[ChunkId], space: Option<&Space>) -> Result<Vec<Candidate>> {
-        let mut tx = self.readers.begin().await?;
+        let mut tx = self.db.readers.begin().await?;
         let comparable = space.is_some() && vectors::current_space(&mut tx).await?.as_ref() == space;
         let rows: Vec<(ChunkId, String, Option<Vec<u8>>)> = sqlx::query_as(
             "SELECT id, terms, vector FROM chunks LEFT JOIN vectors ON chunk = id AND ?
@@ -71,7 +71,7 @@ impl SqliteStore {
         Ok(sqlx::query_scalar(sql)
             .bind(quoted.join(operator))
             .bind(limit as i64)
-            .fetch_all(&self.readers)
+            .fetch_all(&self.db.readers)
             .await?)
     }
 }

@@ -14,19 +14,16 @@ use std::{
 };
 
 use async_trait::async_trait;
+use rabbithole_sqlite::{Database, Durability, OpenError, Pools, is_damage};
 use rabbithole_wire::ErrorCode;
 use serde::de::DeserializeOwned;
-use sqlx::{Row, Sqlite, SqlitePool, Transaction, migrate::Migrator, sqlite::SqliteRow, types::Json};
-use tokio::{
-    runtime::Handle,
-    sync::{Mutex, MutexGuard, RwLock},
-};
+use sqlx::{Row, migrate::Migrator, sqlite::SqliteRow, types::Json};
+use tokio::{runtime::Handle, sync::RwLock};
 
 use self::signs::Signs;
 use super::{Store, postgres};
 use crate::{
     Error, Result,
-    database::{self, Database, OpenError, Pools},
     layout::{DATABASE, Layout},
     system,
 };
@@ -35,29 +32,18 @@ static MIGRATOR: Migrator = sqlx::migrate!("../../migrations/library");
 
 pub struct SqliteStore {
     uploads: PathBuf,
-    readers: SqlitePool,
-    writer: SqlitePool,
-    /// Writers queue here, where they cannot time out as they would at the pool.
-    turn: Mutex<()>,
+    db: Pools,
     signs: Arc<RwLock<Option<Signs>>>,
-}
-
-#[derive(Clone, Copy)]
-enum Durability {
-    /// Survives a power cut, and so does everything written before it.
-    Synced,
-    /// Survives any process dying. For work that would be done again by itself.
-    Committed,
 }
 
 impl SqliteStore {
     /// Opens or creates the library of a state folder.
     pub async fn open(state_folder: &Path) -> Result<Self> {
         let store = Self::visit(state_folder).await?;
+        let (mut tx, _turn) = store.db.write(Durability::Committed).await?;
         // Whoever held these leases was an earlier run of this daemon.
-        sqlx::query("UPDATE jobs SET leased_until = 0 WHERE phase = 'working'")
-            .execute(&store.writer)
-            .await?;
+        sqlx::query("UPDATE jobs SET leased_until = 0 WHERE phase = 'working'").execute(&mut *tx).await?;
+        tx.commit().await?;
         Ok(store)
     }
 
@@ -73,23 +59,10 @@ impl SqliteStore {
             runtime
                 .block_on(Database { path: &file, migrator: &MIGRATOR, backups: &backups, was_used }.open())
         });
-        let Pools { readers, writer } = (opening.await?)
+        let db = (opening.await?)
             .map_err(|error| Error::new(ErrorCode::Storage, format!("{}: {error}.", path.display())))?;
         fs::write(marker, "").map_err(Error::storage)?;
-        Ok(Self { uploads: layout.uploads(), readers, writer, turn: Mutex::default(), signs: Arc::default() })
-    }
-
-    /// Waits for the writer's turn, which lasts as long as the guard.
-    async fn write(
-        &self,
-        durability: Durability,
-    ) -> Result<(Transaction<'static, Sqlite>, MutexGuard<'_, ()>)> {
-        let turn = self.turn.lock().await;
-        let begin = match durability {
-            Durability::Synced => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
-            Durability::Committed => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
-        };
-        Ok((self.writer.begin_with(begin).await?, turn))
+        Ok(Self { uploads: layout.uploads(), db, signs: Arc::default() })
     }
 }
 
@@ -97,17 +70,15 @@ impl SqliteStore {
 impl Store for SqliteStore {
     async fn backup_to(&self, folder: &Path) -> Result<()> {
         fs::create_dir_all(folder).map_err(Error::storage)?;
-        Ok(database::copy(&mut *self.readers.acquire().await?, &folder.join(DATABASE)).await?)
+        Ok(self.db.copy_to(&folder.join(DATABASE)).await?)
     }
 
     async fn release_memory(&self) {
         *self.signs.write().await = None;
     }
 
-    /// Closing the last connection folds the write-ahead log into the database.
     async fn close(&self) {
-        self.readers.close().await;
-        self.writer.close().await;
+        self.db.close().await;
     }
 }
 
@@ -118,7 +89,7 @@ impl From<sqlx::Error> for Error {
         }
         match error {
             sqlx::Error::PoolClosed => Self::closing(),
-            _ if database::is_damage(&error) => {
+            _ if is_damage(&error) => {
                 Self::new(ErrorCode::Storage, format!("{DATABASE}: {}.", OpenError::from(error)))
             }
             sqlx::Error::Database(cause) => Self::storage(cause.message()),

@@ -19,7 +19,7 @@ const SIGNS_PER_READ: i64 = 50_000;
 #[async_trait]
 impl VectorIndex for SqliteStore {
     async fn adopt_space(&self, space: &Space) -> Result<bool> {
-        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
         if current_space(&mut tx).await?.as_ref() == Some(space) {
             return Ok(true);
         }
@@ -40,7 +40,7 @@ impl VectorIndex for SqliteStore {
 
     async fn unembedded(&self, limit: usize) -> Result<Vec<ChunkId>> {
         let query = sqlx::query_scalar("SELECT chunk FROM unembedded ORDER BY chunk DESC LIMIT ?");
-        Ok(query.bind(limit as i64).fetch_all(&self.readers).await?)
+        Ok(query.bind(limit as i64).fetch_all(&self.db.readers).await?)
     }
 
     async fn embedding_progress(&self, job_id: &str) -> Result<Progress> {
@@ -49,12 +49,12 @@ impl VectorIndex for SqliteStore {
                     coalesce(sum((SELECT count(*) FROM unembedded WHERE document = number)), 0)
              FROM documents WHERE job_id = ?",
         );
-        let (total, waiting): (u64, u64) = query.bind(job_id).fetch_one(&self.readers).await?;
+        let (total, waiting): (u64, u64) = query.bind(job_id).fetch_one(&self.db.readers).await?;
         Ok(Progress { done: total - waiting, total })
     }
 
     async fn put_vectors(&self, space: &Space, vectors: &[(ChunkId, Option<Vec<f32>>)]) -> Result<()> {
-        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
         if current_space(&mut tx).await?.as_ref() != Some(space) {
             return Ok(());
         }
@@ -87,7 +87,7 @@ impl VectorIndex for SqliteStore {
         .bind(Json(shortlist))
         .bind(&space.model)
         .bind(space.dimensions as i64)
-        .fetch_all(&self.readers)
+        .fetch_all(&self.db.readers)
         .await?;
         let mut scored: Vec<_> = rows.iter().map(|(id, bytes)| (dot(query, &decode(bytes)), *id)).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -97,7 +97,7 @@ impl VectorIndex for SqliteStore {
 
 impl SqliteStore {
     async fn shortlist(&self, space: &Space, query: &[f32], limit: usize) -> Result<Vec<ChunkId>> {
-        let (cache, readers) = (self.signs.clone(), self.readers.clone());
+        let (cache, readers) = (self.signs.clone(), self.db.readers.clone());
         let (space, query) = (space.clone(), query.to_vec());
         // A task of its own, so that a caller who gives up still leaves the cache filled for the next.
         let search = tokio::spawn(async move {

@@ -1,6 +1,7 @@
 //! TOML, which Codex uses.
 
 use anyhow::{Context, Result, anyhow};
+use rabbithole_text::line_at;
 use serde_json::Value;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike};
 
@@ -44,8 +45,8 @@ impl Syntax for Toml {
 
 fn document(text: &str) -> Result<DocumentMut> {
     text.parse().map_err(|error: toml_edit::TomlError| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        anyhow!("{} on line {}", error.message().trim(), before.matches('\n').count() + 1)
+        let line = line_at(text, error.span().map_or(0, |span| span.start)) + 1;
+        anyhow!("{} on line {line}", error.message().trim())
     })
 }
 

@@ -1,12 +1,14 @@
 //! Opening a SQLite database without ever harming one that we cannot use.
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, sync::Arc};
 
 use sqlx::{
-    ConnectOptions, Connection, SqliteConnection, SqlitePool,
+    ConnectOptions, Connection, SqliteConnection,
     migrate::{MigrateError, Migrator},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions},
 };
+
+use crate::{Pools, is_damage};
 
 const READERS: u32 = 4;
 /// Checking reads the whole file. Past this size, damage is reported when a query meets it.
@@ -19,12 +21,6 @@ pub struct Database<'a> {
     pub backups: &'a Path,
     /// Whether the database has been opened before, so that an empty file means a loss.
     pub was_used: bool,
-}
-
-pub struct Pools {
-    pub readers: SqlitePool,
-    /// Holds one connection.
-    pub writer: SqlitePool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -72,7 +68,8 @@ impl Database<'_> {
             .pragma("journal_size_limit", "8388608");
         let writer = pool(1).connect_with(options.clone()).await?;
         self.migrator.run(&writer).await?;
-        Ok(Pools { readers: pool(READERS).connect_lazy_with(options.read_only(true)), writer })
+        let readers = pool(READERS).connect_lazy_with(options.read_only(true));
+        Ok(Pools { readers, writer, turn: Arc::default() })
     }
 
     async fn inspect(&self, db: &mut SqliteConnection, size: u64) -> Result<(), OpenError> {
@@ -129,18 +126,6 @@ async fn applied_migrations(db: &mut SqliteConnection) -> sqlx::Result<Vec<i64>>
     sqlx::query_scalar("SELECT version FROM _sqlx_migrations").fetch_all(db).await
 }
 
-/// Writes a consistent copy while others keep using the database.
-pub async fn copy(db: &mut SqliteConnection, to: &Path) -> sqlx::Result<()> {
+pub(crate) async fn copy(db: &mut SqliteConnection, to: &Path) -> sqlx::Result<()> {
     sqlx::query("VACUUM INTO ?").bind(to.to_string_lossy()).execute(db).await.map(drop)
-}
-
-/// SQLite's primary result code, if that is where the error came from.
-pub fn result_code(error: &sqlx::Error) -> Option<i32> {
-    Some(error.as_database_error()?.code()?.parse::<i32>().ok()? & 0xff)
-}
-
-pub fn is_damage(error: &sqlx::Error) -> bool {
-    const CORRUPT: i32 = 11;
-    const NOT_A_DATABASE: i32 = 26;
-    matches!(result_code(error), Some(CORRUPT | NOT_A_DATABASE))
 }

@@ -1,0 +1,196 @@
+//! An ask, with as much of what surrounds it as there is room for.
+
+use rabbithole_extract::Crop;
+use rabbithole_wire::{
+    Attachment, BranchRequest, Card, CheckReport, Event, NodeStatus, Origin, Passage, Region,
+};
+
+use super::{
+    FIELD_NAMES,
+    budget::{Budget, size},
+    card, context, notes, rehydration, short_title, spell_out,
+};
+use crate::{
+    app::App,
+    error::Result,
+    holes,
+    input::non_empty,
+    library, pdfs,
+    store::{AskRow, NodeRow, SessionRow, Tx},
+};
+
+/// More of the parent than this is rarely worth its tokens. `read_rabbithole` has the rest.
+const PARENT_BYTES: usize = 8000;
+
+/// The request for the ask that a call took, if its session still holds it.
+pub async fn for_held_ask(
+    app: &App,
+    session: &SessionRow,
+    call_id: &str,
+    budget: usize,
+) -> Result<Option<Event>> {
+    let mut tx = app.read().await?;
+    let held = tx.held_ask(&session.id).await?;
+    let Some(ask) = held.filter(|ask| ask.call_id.as_deref() == Some(call_id)) else { return Ok(None) };
+    let mut lineage = tx.lineage(ask.node_key).await?;
+    let Some(pdf) = lineage.iter().rposition(|node| node.pdf.is_some()).filter(|at| lineage.len() - at <= 3)
+    else {
+        return branch_request(app, &mut tx, session, &ask, lineage, None, budget).await.map(Some);
+    };
+
+    // Drawing pages takes time, and no snapshot is held meanwhile.
+    let file = pdfs::file_of(app, &mut tx, &lineage[pdf]).await?.unwrap_or_default();
+    drop(tx);
+    let Some(on_pdf) = lineage.get(pdf + 1) else {
+        let request = pdfs::transcription::request(app, session, &ask, lineage.remove(pdf), &file).await;
+        return Ok(Some(Event::ConvertRequest(request)));
+    };
+    let crop = pdfs::pictures::selected_by(app, &file, on_pdf).await;
+    let mut tx = app.read().await?;
+    if tx.held_ask(&session.id).await?.is_none_or(|held| held.request_id != ask.request_id) {
+        return Ok(None);
+    }
+    branch_request(app, &mut tx, session, &ask, lineage, crop, budget).await.map(Some)
+}
+
+/// `crop` is the part of a PDF's page that the ask, or its parent, was made on.
+async fn branch_request(
+    app: &App,
+    tx: &mut Tx,
+    session: &SessionRow,
+    ask: &AskRow,
+    mut lineage: Vec<NodeRow>,
+    crop: Option<(u32, Crop)>,
+    budget: usize,
+) -> Result<Event> {
+    let hole = holes::find(tx, &ask.hole_id).await?;
+    let node = lineage.pop().unwrap_or_default();
+    let mut origin = node.origin.clone().unwrap_or_default();
+    // An ask that floats free is put as a follow-up on the root.
+    if lineage.first().is_none_or(|top| top.id != hole.root_id) {
+        lineage.insert(0, holes::find_node(tx, &hole.id, &hole.root_id).await?);
+    }
+    let parent = &lineage[lineage.len() - 1];
+    let parent_body = tx.body(parent.key).await?;
+    let on_page = crop.as_ref().filter(|_| parent.pdf.is_some()).map(|(_, crop)| crop);
+    if let Some(crop) = on_page.filter(|_| origin.selected_text.is_empty()) {
+        origin.selected_text.clone_from(&crop.text);
+    }
+
+    let mut request = BranchRequest {
+        session_id: session.id.clone(),
+        request_id: ask.request_id.clone(),
+        hole_id: hole.id.clone(),
+        node_id: node.id,
+        parent_node_id: parent.id.clone(),
+        parent_node_title: short_title(parent),
+        lens: origin.lens,
+        saved: ask.saved,
+        synthesis: origin.synthesis.is_some(),
+        attachments: attachments(app, tx, &hole.id, &origin).await?,
+        region: crop
+            .as_ref()
+            .map(|(page, crop)| Region { page: *page, image_path: crop.image.path.display().to_string() }),
+        ..BranchRequest::default()
+    };
+    let mut budget = Budget::new(budget.saturating_sub(size(&request) + FIELD_NAMES));
+    request.question = budget.share(50, |part| part.text(&spell_out(&origin)));
+    request.selected_text = budget.share(40, |part| part.text(&origin.selected_text));
+    request.lineage = budget.share(15, |part| titles(part, &lineage));
+    request.context = budget.share(30, |part| {
+        part.text(
+            on_page.map_or_else(|| context::around(&parent_body, &origin, part.left()), |crop| &crop.context),
+        )
+    });
+    let notes = notes::for_thread(tx, &hole.id, &lineage).await?;
+    request.notes = non_empty(budget.share(30, |part| notes::fit(part, notes)));
+    request.checks = non_empty(budget.share(10, |part| part.list(check_reports(&lineage))));
+    if let Some(ids) = &origin.synthesis {
+        request.sources = Some(sources(tx, &hole.id, ids, &mut budget).await?);
+    }
+    request.truncated = budget.was_cut();
+    let related = library::related(app, &origin, &parent_body).await;
+    request.related = non_empty(budget.share(35, |part| passages(part, related)));
+
+    if !tx.is_briefed(&session.id, &hole.id).await? {
+        request.rehydration = Some(rehydration::build(tx, &hole, &lineage, &mut budget).await?);
+    }
+    let mut told =
+        request.rehydration.iter().flat_map(|all| &all.nodes).chain(request.sources.iter().flatten());
+    if !told.any(|card| card.id == parent.id) {
+        request.parent = Budget::new(budget.left().min(PARENT_BYTES)).card(card(parent, parent_body));
+    }
+    Ok(Event::BranchRequest(Box::new(request)))
+}
+
+/// They share the room equally.
+fn passages(budget: &mut Budget, passages: Vec<Passage>) -> Vec<Passage> {
+    let share = budget.left() / passages.len().max(1);
+    let fit = |mut passage: Passage| {
+        let content = std::mem::take(&mut passage.content);
+        budget.at_most(share, |part| {
+            part.spend(size(&passage)).then(|| Passage { content: part.text(&content), ..passage })
+        })
+    };
+    passages.into_iter().filter_map(fit).collect()
+}
+
+/// A lineage that is too long loses its middle.
+fn titles(budget: &mut Budget, lineage: &[NodeRow]) -> Vec<String> {
+    let mut titles = budget.list(lineage.iter().take(1).chain(lineage[1..].iter().rev()).map(short_title));
+    if let Some(nearest_first) = titles.get_mut(1..) {
+        nearest_first.reverse();
+    }
+    titles
+}
+
+async fn attachments(
+    app: &App,
+    tx: &mut Tx,
+    hole_id: &str,
+    origin: &Origin,
+) -> Result<Option<Vec<Attachment>>> {
+    let mut attachments = Vec::new();
+    for name in origin.attachments.iter().flatten() {
+        attachments.extend(tx.asset_file(hole_id, name).await?.map(|file| Attachment {
+            kind: "image".into(),
+            image_path: app.home.files().join(file).display().to_string(),
+            source: "pasted_image".into(),
+        }));
+    }
+    Ok(non_empty(attachments))
+}
+
+fn check_reports(lineage: &[NodeRow]) -> impl Iterator<Item = CheckReport> {
+    lineage.iter().rev().flat_map(|node| {
+        node.checks.iter().flat_map(|checks| checks.values()).map(|result| CheckReport {
+            node_id: node.id.clone(),
+            question: result.question.clone(),
+            chosen: result.chosen.clone(),
+            correct: result.correct,
+            attempts: result.attempts,
+        })
+    })
+}
+
+/// The cards of a synthesis share the room, the short ones leaving what they do not need to the long.
+async fn sources(tx: &mut Tx, hole_id: &str, ids: &[String], budget: &mut Budget) -> Result<Vec<Card>> {
+    const SMALLEST_SHARE: usize = 500;
+    let mut nodes = tx.nodes(hole_id).await?;
+    nodes.retain(|node| node.status() != NodeStatus::Pending && (ids.is_empty() || ids.contains(&node.id)));
+    let mut room = budget.split(75);
+    if nodes.len() > room.left() / SMALLEST_SHARE {
+        nodes.truncate(room.left() / SMALLEST_SHARE);
+        room.mark_cut();
+    }
+    nodes.sort_by_key(|node| node.length);
+    let mut cards = Vec::new();
+    for (done, node) in nodes.iter().enumerate() {
+        let whole = card(node, tx.body(node.key).await?);
+        let share = room.left() / (nodes.len() - done);
+        cards.extend(room.at_most(share, |part| part.card(whole)).map(|card| (node.key, card)));
+    }
+    budget.rejoin(room);
+    cards.sort_by_key(|(key, _)| *key);
+    Ok(cards.into_iter().map(|(_, card)| card).collect())
+}

@@ -1,0 +1,46 @@
+//! Bringing the person to a hole's canvas.
+
+use anyhow::Result;
+use rabbithole_wire::{Hole, HolePage};
+use serde_json::json;
+
+use super::{
+    Browser,
+    holes::find,
+    output::{Report, count},
+};
+use crate::{browser, client::Daemon, tunnel};
+
+async fn show_in_browser(daemon: &Daemon, hole_id: Option<&str>, options: Browser) -> Result<Report> {
+    let shown = browser::show(daemon, hole_id, options.no_browser).await?;
+    if shown.has_failed {
+        eprintln!("{}", browser::FAILED);
+    }
+    let mut report = Report { json: json!({ "hole_id": hole_id, "url": shown.url }), text: shown.url };
+    if let Some(command) = shown.tunnel {
+        report.text += &format!("\n\n{}", tunnel::advice(&command));
+        report.json["tunnel"] = command.into();
+    }
+    Ok(report)
+}
+
+pub async fn present(daemon: &Daemon, hole: Hole, options: Browser) -> Result<Report> {
+    let Report { mut json, text: link } = show_in_browser(daemon, Some(&hole.hole_id), options).await?;
+    let (prompt, waiting) = (hole.resume_prompt(), count(hole.saved_asks, "ask"));
+    let text =
+        format!("{}\n{link}\n\n{waiting} waiting. To bring in an agent, tell it:\n  {prompt}", hole.title);
+    (json["saved_asks"], json["resume_prompt"]) = (hole.saved_asks.into(), prompt.into());
+    Ok(Report { json, text })
+}
+
+pub async fn resume(daemon: &Daemon, name: Option<String>, options: Browser) -> Result<Report> {
+    let hole = match name {
+        Some(name) => Some(find(daemon, &name).await?),
+        None => daemon.get::<HolePage>("/holes?limit=1").await?.holes.pop(),
+    };
+    if let Some(hole) = hole {
+        return present(daemon, hole, options).await;
+    }
+    let Report { json, text: link } = show_in_browser(daemon, None, options).await?;
+    Ok(Report { json, text: format!("There are no holes yet. Start one here:\n{link}") })
+}
