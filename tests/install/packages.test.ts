@@ -121,6 +121,14 @@ test.runIf(hasDpkg)("the .deb names this architecture and the libraries it needs
   expect(stdout).toMatch(new RegExp(`^Architecture: ${architecture}\nDepends: libc6 \\(>= [\\d.]+\\), libgcc-s1.*\n$`));
 });
 
+test("every link between the pages of the packaged manual leads somewhere", () => {
+  const docs = join(unpacked(), "share/doc/rabbithole/docs");
+  const pages = readdirSync(docs).filter((name) => name.endsWith(".md"));
+  const links = pages.flatMap((name) => [...readFileSync(join(docs, name), "utf8").matchAll(/\]\(([\w-]*\.[\w./-]+)[#)]/g)].map(([, link]) => link));
+  expect(links).toContain("limits.md");
+  expect(links.filter((link) => !existsSync(join(docs, link)))).toEqual([]);
+});
+
 test("every bundled crate, npm package, font and table comes with its licence's text", () => {
   const notices = readFileSync(join(unpacked(), "share/doc/rabbithole/THIRD-PARTY-LICENCES"), "utf8");
   const [list, ...texts] = notices.split(/^=+ \[\d+\] =+$/m);
