@@ -45,7 +45,7 @@ async function peakOfUpload(sandbox: Sandbox, mebibytes: number) {
 function measureRecall(name: string, folder: string, env: object, target?: number) {
   return inSandbox(async (sandbox) => {
     Object.assign(sandbox.env, env, { RABBITHOLE_DIR: (sandbox.dir = folder) });
-    sandbox.write(join(folder, "config.toml"), `[library]\nidle_seconds = ${IDLE_SECONDS}\n`);
+    sandbox.configure({ library: { idle_seconds: IDLE_SECONDS } });
     const recall = (query: string) => {
       const { count, notice } = JSON.parse(rh(sandbox, "recall", query));
       if (count === 0 || notice) throw new Error(notice ?? "There were no hits.");

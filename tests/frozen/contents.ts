@@ -8,7 +8,7 @@ export async function contents(sandbox: Sandbox) {
   const holes = [];
   for (const { hole_id } of (await get("/holes")).holes) {
     const { hole, nodes, view, assets } = await get(`/holes/${hole_id}`);
-    for (const node of nodes) Object.assign(node, await get(`/holes/${hole_id}/nodes/${node.id}/versions`));
+    for (const node of nodes) node.versions = await sandbox.versions(hole_id, node.id);
     for (const [name, url] of Object.entries<string>(assets)) {
       const { bytes } = await sandbox.request("GET", url.replace("/api/v1", ""));
       assets[name] = createHash("sha256").update(bytes).digest("hex");
