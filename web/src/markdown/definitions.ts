@@ -10,6 +10,8 @@ export interface Definitions {
 
 const DEFINITION = /^ {0,3}\[([^\]\n]{1,200})\]:[ \t]*(?:\n[ \t]+)?\S.*/gm;
 const FOOTNOTE_MENTION = /\[\^([^\]\s]{1,200})\](?!:)/g;
+const FENCED = /^(`{3,}|~{3,})[^]*?^\1/gm;
+const CODE_SPAN = /`[^`\n]+`/g;
 
 export function normaliseLabel(label: string): string {
   return label.trim().replace(/\s+/g, " ").toLowerCase();
@@ -21,7 +23,7 @@ export function findDefinitions(sections: readonly Section[], streaming = false)
   const defined = new Set<string>();
   for (const { source, continues } of sections) {
     if (continues === "code" || !source.includes("]:")) continue;
-    for (const [line, written] of withoutCode(source).matchAll(DEFINITION)) {
+    for (const [line, written] of source.replace(FENCED, "code").matchAll(DEFINITION)) {
       const label = normaliseLabel(written!);
       if (label.startsWith("^")) defined.add(label.slice(1));
       else if (!links.has(label)) links.set(label, line);
@@ -32,7 +34,7 @@ export function findDefinitions(sections: readonly Section[], streaming = false)
   const number = (label: string) => footnotes.set(label, footnotes.get(label) ?? footnotes.size + 1);
   for (const { source } of streaming || defined.size > 0 ? sections : []) {
     if (!source.includes("[^")) continue;
-    for (const [, written] of withoutCode(source).matchAll(FOOTNOTE_MENTION)) {
+    for (const [, written] of source.replace(FENCED, "code").replace(CODE_SPAN, "code").matchAll(FOOTNOTE_MENTION)) {
       const label = normaliseLabel(written!);
       if (streaming || defined.has(label)) number(label);
     }
@@ -46,8 +48,4 @@ export function linkDefinitionsFor(source: string, { links }: Definitions): stri
   if (links.size === 0) return "";
   const labels = Array.from(source.matchAll(/\[([^[\]]{1,200})\]/g), ([, label]) => normaliseLabel(label!));
   return [...new Set(labels)].flatMap((label) => links.get(label) ?? []).join("\n\n");
-}
-
-function withoutCode(source: string): string {
-  return source.replace(/^(`{3,}|~{3,})[^]*?^\1|`[^`\n]+`/gm, "code");
 }

@@ -69,6 +69,11 @@ test("a cut through plain text leaves no stray backslash", () => {
   expect(render(`${"A line of plain text.\\\n".repeat(2000)}The last.`)).not.toContain("\\");
 });
 
+test("a label with code in it reaches across sections", () => {
+  const html = render(`[\`read()\`][]\n\n${"Filler.\n\n".repeat(3000)}[\`read()\`]: /away`);
+  expect(html).toContain('<a href="/away"><code>read()</code></a>');
+});
+
 test("definitions reach across sections", () => {
   const html = render(`[far] note[^n]\n\n${"Filler.\n\n".repeat(3000)}[far]: /away\n\n[^n]: Note.`);
   expect(html).toContain('<a href="/away">far</a> note<sup');
