@@ -1,6 +1,7 @@
 import { defineConfig, type UserConfig } from "vite";
 import { browserEntities } from "./build/entities.ts";
 import { pdfData } from "./build/pdf-data.ts";
+import { preloadApp } from "./build/preload.ts";
 import { snapshot } from "./build/snapshot.ts";
 
 const shared = {
@@ -15,4 +16,4 @@ const shared = {
   },
 } satisfies UserConfig;
 
-export default defineConfig({ ...shared, plugins: [browserEntities(), pdfData(), snapshot(shared)] });
+export default defineConfig({ ...shared, plugins: [browserEntities(), pdfData(), preloadApp(), snapshot(shared)] });

@@ -1,22 +1,16 @@
 // Load size, time until readable, and pan frames, with cards of 2 KB. Usage: tests/bench/run canvas [CARDS…]
 
 import type { Browser, Page } from "playwright-core";
+import { freshPage, timeToPaint } from "../browser/timing.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { seedHole } from "../support/seed.ts";
 import { heading, median, percentile, report } from "./support/measure.ts";
 
-const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000, 40_000];
+const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000, 100_000];
 const LOADS = 5;
 const PAN_FRAMES = 240;
-const VIEWPORT = { width: 1400, height: 900 };
 const READABLE = { 1000: { target: 600, node: 18_800 }, 10_000: { target: 1500 } };
-
-/** Notes the first frame after a card's text is in the page. */
-const NOTE_READABLE = `window.readable = new Promise((done) => {
-  const look = () => document.querySelector(".card .doc p") ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look);
-  look();
-})`;
 
 /** Turns the wheel once a frame, and resolves to the time between frames. */
 const PAN = `(async () => {
@@ -33,12 +27,9 @@ const PAN = `(async () => {
   return frames;
 })()`;
 
-/** In a fresh profile, so nothing is cached. */
 async function open(browser: Browser, sandbox: Sandbox, holeId: string) {
-  const page = await browser.newPage({ viewport: VIEWPORT });
-  await page.addInitScript(NOTE_READABLE);
-  await page.goto(await sandbox.link(holeId), { waitUntil: "commit" });
-  return { page, readable: (await page.evaluate("readable")) as number };
+  const page = await freshPage(browser, ".card .doc p");
+  return { page, readable: await timeToPaint(page, await sandbox.link(holeId)) };
 }
 
 async function kilobytesLoaded(page: Page) {

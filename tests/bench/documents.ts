@@ -1,12 +1,13 @@
-// How soon a large document can be read, and how it scrolls. Usage: tests/bench/run documents
+// How soon a large document can be read, and how it scrolls. Usage: tests/bench/run documents [MEGABYTES…]
 
 import type { Browser } from "playwright-core";
+import { freshPage, timeToPaint } from "../browser/timing.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { drawn, fence } from "../support/document.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { heading, median, percentile, report } from "./support/measure.ts";
 
-const RUNS = 3;
+const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [0.002, 1, 10];
 const SENTENCE = "A filter answers **in one direction** only, so a `miss` is certain and a [hit](https://example.invalid) is likely. ";
 
 function fill(bytes: number, part: (index: number) => string): string {
@@ -21,13 +22,6 @@ const SHAPES = {
   "one table": (bytes: number) => `| Id | Name | Size |\n|---|---|--:|\n${fill(bytes, (index) => `| ${index} | The filter numbered ${index} | ${index * 7} |\n`)}`,
   "one fence": (bytes: number) => fence("js", fill(bytes, (index) => `const filter${index} = probe("key", ${index}); // may be wrong\n`)),
 };
-
-/** Runs in the page: the time of the frame after the document's first block appears. */
-const WATCH = `window.readable = new Promise((done) => new MutationObserver((_, observer) => {
-  if (!document.querySelector(".doc-section > *")) return;
-  observer.disconnect();
-  requestAnimationFrame(() => setTimeout(() => done(performance.now())));
-}).observe(document, { childList: true, subtree: true }))`;
 
 /** Runs in the page: a jump to the middle, then 120 frames of fast scrolling. */
 const SCROLL = `(async () => {
@@ -50,10 +44,8 @@ const SCROLL = `(async () => {
 })()`;
 
 async function measure(browser: Browser, link: string) {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  await page.addInitScript(WATCH);
-  await page.goto(link);
-  const readable = await page.evaluate<number>("readable");
+  const page = await freshPage(browser, ".doc-section > *");
+  const readable = await timeToPaint(page, link);
   await drawn(page.locator(".doc").first());
   const scrolled = await page.evaluate<{ jump: number; frames: number[] }>(SCROLL);
   await page.close();
@@ -64,12 +56,12 @@ heading("Long documents");
 const sandbox = new Sandbox();
 const browser = await launchBrowser();
 try {
-  for (const megabytes of [0.002, 1, 10]) {
+  for (const megabytes of SIZES) {
     for (const [shape, make] of Object.entries(SHAPES)) {
       // The smallest size is there to show what the page costs with no document to speak of.
       if (megabytes < 1 && shape !== "prose") continue;
       const runs = [];
-      for (let run = 0; run < RUNS; run++) {
+      while (runs.length < (megabytes > 1 ? 3 : 5)) {
         const { hole_id } = await sandbox.hole(make(megabytes * 1_000_000), shape);
         runs.push(await measure(browser, await sandbox.link(hole_id)));
       }

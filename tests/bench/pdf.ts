@@ -1,52 +1,46 @@
-// How soon a PDF's first page is on screen, and what going through it costs. Usage: tests/bench/run pdf
+// How soon a PDF's first page is on screen, and what going through it costs. Usage: tests/bench/run pdf [PAGES…]
 
 import type { Browser } from "playwright-core";
+import { freshPage, painted, timeToPaint } from "../browser/timing.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { goToPage, makePdf, pageDrawn } from "../support/pdf.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { heading, median, report } from "./support/measure.ts";
 
+const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [300, 2000];
 const RUNS = 5;
 /** About what a page with a figure weighs. */
 const PAGE_BYTES = 50_000;
 
-/** Runs in the page: the time of the frame after the first page's picture appears. */
-const WATCH = `window.visible = new Promise((done) => new MutationObserver((_, observer) => {
-  if (!document.querySelector(".pdf-page canvas")) return;
-  observer.disconnect();
-  requestAnimationFrame(() => setTimeout(() => done(performance.now())));
-}).observe(document, { childList: true, subtree: true }))`;
-
 /** A new profile has nothing cached, so its first load also fetches and compiles pdf.js. */
-async function measure(browser: Browser, link: string, pageCount: number) {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  await page.addInitScript(WATCH);
-  await page.goto(link);
-  const cold = await page.evaluate<number>("visible");
+async function measure(browser: Browser, sandbox: Sandbox, file: string, pageCount: number) {
+  const page = await freshPage(browser, ".pdf-page canvas");
+  // The page opens at once, so the daemon is still extracting the text, as it is when a person opens a PDF.
+  const began = performance.now();
+  const { hole_id } = await sandbox.api("POST", "/holes", { file_path: file });
+  const link = await sandbox.link(hole_id);
+  const made = performance.now() - began;
+  const cold = await timeToPaint(page, link);
   await page.reload();
-  const warm = await page.evaluate<number>("visible");
+  const warm = await painted(page);
   await pageDrawn(page, 1);
   const start = performance.now();
-  await goToPage(page.locator(".card"), pageCount / 2);
+  await goToPage(page.locator(".card"), Math.ceil(pageCount / 2));
   const jump = performance.now() - start;
   const pictures = await page.locator(".pdf-page canvas").count();
   await page.close();
-  return { cold, warm, jump, pictures };
+  return { made, cold, warm, jump, pictures };
 }
 
 heading("PDFs");
 const sandbox = new Sandbox();
 const browser = await launchBrowser();
 try {
-  for (const pageCount of [300, 2000]) {
+  for (const pageCount of SIZES) {
     const pdf = makePdf(pageCount, PAGE_BYTES);
     const runs = [];
     for (let run = 0; run < RUNS; run++) {
-      // A new hole each time, so the daemon is still extracting its text, as it is when a person opens one.
-      const start = performance.now();
-      const { hole_id } = await sandbox.api("POST", "/holes", { file_path: sandbox.write(`${pageCount}-${run}.pdf`, pdf) });
-      const made = performance.now() - start;
-      runs.push({ made, ...(await measure(browser, await sandbox.link(hole_id), pageCount)) });
+      runs.push(await measure(browser, sandbox, sandbox.write(`${pageCount}-${run}.pdf`, pdf), pageCount));
     }
     const name = `${pageCount} pages, ${Math.round(pdf.length / 1e6)} MB`;
     const target = pageCount === 300 ? 1000 : undefined;

@@ -2,17 +2,16 @@ import { computed, signal } from "@preact/signals";
 import type { HoleLink } from "../hole/link";
 import { HoleModel } from "../hole/model";
 import type { HeldWrite, Write } from "../hole/writes";
-import { openAhead } from "../pdf/file";
 import { showError } from "../ui/toasts";
 import { download, holePath, request, type RequestError, withQuery } from "./client";
 import type { Daemon } from "./daemon";
+import { fetchOpening, type Opening } from "./opening";
 import type {
   Bodies,
   Change,
   DaemonMessage,
   ExportQuery,
   JsonValue,
-  Outline,
   Presence,
   SearchHit,
   Version,
@@ -66,8 +65,8 @@ export class HoleFeed implements HoleLink {
     if (this.#loading || this.#closed) return;
     this.#loading = true;
     try {
-      const outline = await this.#daemon.outline(this.#holeId);
-      if (!this.#closed) this.#accept(outline);
+      const loaded = this.model.peek() ? { outline: await this.#daemon.outline(this.#holeId) } : await fetchOpening(this.#holeId);
+      if (!this.#closed) this.#accept(loaded);
     } catch (error) {
       this.failure.value = error as RequestError;
       if (this.failure.value.code !== "not_found") setTimeout(() => void this.load(), RETRY_MS);
@@ -79,13 +78,10 @@ export class HoleFeed implements HoleLink {
     for (const { seq, change } of this.#waiting.splice(0)) this.#apply(seq, change);
   }
 
-  #accept(outline: Outline): void {
+  #accept({ outline, bodies }: Opening): void {
     const model = this.model.peek();
-    const pdf = outline.nodes.find(({ id }) => id === outline.hole.root_id)?.pdf;
-    const pdfUrl = pdf && outline.assets[pdf.asset];
-    if (pdfUrl && !model) openAhead(pdfUrl);
     if (model) model.reload(outline);
-    else this.model.value = new HoleModel(outline, { link: this });
+    else this.model.value = new HoleModel(outline, { link: this, fetched: bodies });
     this.#seq = outline.seq;
     this.failure.value = undefined;
   }

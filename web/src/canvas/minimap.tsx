@@ -1,5 +1,6 @@
 import { effect, useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { afterPaint } from "../ui/after-paint";
 import { useWorkspace } from "../workspace/context";
 import { aim, type Camera, fit, toWorld, visibleRect } from "./camera";
 import { bounds, centre, clamp } from "./geometry";
@@ -53,7 +54,7 @@ function Overview() {
       });
       moveWindow();
     };
-    paint();
+    void afterPaint().then(paint);
     const stops = [
       effect(moveWindow),
       effect(() => {

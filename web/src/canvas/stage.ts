@@ -29,8 +29,27 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
 
   function isOpening(current: Card | undefined): boolean {
     if (openingFrames === 0) return false;
-    openingFrames = current?.body.peek() === undefined ? openingFrames - 1 : 0;
+    openingFrames = current?.body.peek() === undefined && !current?.node.pdf ? openingFrames - 1 : 0;
     return true;
+  }
+
+  /** Lets at most `budget` cards join the DOM, besides the current one. Returns all that are in it. */
+  function mount(budget: number): Set<Card> {
+    const [camera, cards, current] = [viewport.camera.peek(), model.shown.peek(), workspace.current.peek()];
+    // Whole pixels keep text sharp.
+    world.style.transform = `translate(${snap(camera.x)}px, ${snap(camera.y)}px) scale(${camera.scale})`;
+    if (camera.scale !== lastScale) sharpenOnceSettled();
+    lastScale = camera.scale;
+
+    const before = new Set(mounted.peek());
+    const next = chooseMounted(cards, before, { camera, screen: viewport.screen.peek(), budget });
+    // The current card may hold the focus, a selection or half a question.
+    if (current?.rect && camera.scale >= READABLE_SCALE && cards.includes(current)) next.mounted.add(current);
+    if (next.mounted.size !== before.size || [...before].some((card) => !next.mounted.has(card))) {
+      mounted.value = cards.filter((card) => next.mounted.has(card) && card.rect);
+    }
+    if (next.unfinished) schedule();
+    return next.mounted;
   }
 
   function draw(): void {
@@ -39,26 +58,12 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
     const screen = viewport.screen.peek();
     const cards = model.shown.peek();
     const current = workspace.current.peek();
-
-    // Whole pixels keep text sharp.
-    world.style.transform = `translate(${snap(camera.x)}px, ${snap(camera.y)}px) scale(${camera.scale})`;
-    if (camera.scale !== lastScale) sharpenOnceSettled();
-    lastScale = camera.scale;
-
-    const before = new Set(mounted.peek());
-    const next = chooseMounted(cards, before, { camera, screen, budget: isOpening(current) ? 0 : MOUNTS_PER_FRAME });
-    // The current card may hold the focus, a selection or half a question.
-    if (current?.rect && camera.scale >= READABLE_SCALE && cards.includes(current)) next.mounted.add(current);
-    if (next.mounted.size !== before.size || [...before].some((card) => !next.mounted.has(card))) {
-      mounted.value = cards.filter((card) => next.mounted.has(card) && card.rect);
-    }
-    if (next.unfinished) schedule();
+    const inDom = mount(isOpening(current) ? 0 : MOUNTS_PER_FRAME);
 
     const context = prepareCanvas(painting, screen.w, screen.h);
     const picked = new Set([...workspace.chosen.peek(), ...(current ? [current] : [])]);
     const lit = workspace.lit.peek().filter((card) => cards.includes(card));
-    if (context)
-      paintScene(context, { cards, camera, screen, colours: palette.peek(), mounted: next.mounted, picked, lit });
+    if (context) paintScene(context, { cards, camera, screen, colours: palette.peek(), mounted: inDom, picked, lit });
   }
 
   /** `will-change` lets the cards move as one picture, but that picture keeps the scale it was drawn at. */
@@ -78,7 +83,7 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
   const resizes = new ResizeObserver(measure);
   resizes.observe(surface);
   measure();
-  draw();
+  mount(0);
 
   const stopWatching = effect(() => {
     const sources = [

@@ -3,6 +3,7 @@ import type { AddressBook } from "../markdown/addresses";
 import type { Definitions } from "../markdown/definitions";
 import { renderSection } from "../markdown/render";
 import { countLines, type Section } from "../markdown/sections";
+import { afterPaint } from "../ui/after-paint";
 import { drawBlocks } from "./blocks";
 import type { CheckBook } from "./blocks/check";
 import { keepingSelection } from "./browser-selection";
@@ -43,6 +44,11 @@ export class SectionView {
   get map(): TextMap {
     if (this.mounted) return (this.#cachedMap ??= new TextMap(this.element));
     return (this.#cachedMap ??= new TextMap(this.#draw(this.parse(), () => undefined)));
+  }
+
+  /** The document's markdown line where the block that holds an offset starts. */
+  lineAt(offset: number): number {
+    return Math.max(0, this.section.line + (this.map.blocks.findLast(({ start }) => start <= offset)?.line ?? 0));
   }
 
   update(section: Section, unfinished: boolean): void {
@@ -123,7 +129,7 @@ export class SectionView {
     this.#awaited.add(lazy);
     this.element.ariaBusy = "true";
     // The words come first: a library that loads at once would hold up their first paint.
-    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    await afterPaint();
     // Without its library a block stays as its source, which is still readable.
     const loaded = await lazy.load().then(() => true, () => false);
     this.#awaited.delete(lazy);

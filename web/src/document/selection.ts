@@ -31,10 +31,9 @@ export function describeSelection(sections: readonly SectionView[], selected: Se
   const selectedText = labels?.words ?? anchor.exact;
   const [{ view, start: localStart }] = passage;
   const start = view.section.offset + localStart;
-  const line = view.section.line + (view.map.blocks.findLast((block) => block.start <= localStart)?.line ?? 0);
   return {
     selectedText,
-    anchor: { ...anchor, start, end: start + anchor.exact.length, line: Math.max(0, line) },
+    anchor: { ...anchor, start, end: start + anchor.exact.length, line: view.lineAt(localStart) },
     rect: boundsOf(rectsOf(nodesOf(passage, selectedText))),
   };
 }

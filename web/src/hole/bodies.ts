@@ -34,6 +34,16 @@ export class BodyLoader {
     };
   }
 
+  /** Takes bodies that were fetched along with the outline, before any change was applied. */
+  adopt({ seq, bodies }: Bodies, cardOf: (id: string) => Card | undefined): void {
+    for (const [id, text] of Object.entries(bodies)) {
+      const card = cardOf(id);
+      if (!card) continue;
+      card.body.value = text;
+      this.#states.set(card, { seq });
+    }
+  }
+
   append(card: Card, chunk: Chunk): void {
     const state = this.#states.get(card);
     if (!state) return;

@@ -31,7 +31,7 @@ export class Card {
   /** Where the marks of its branches are, as last laid out. */
   readonly markBoxes = signal(NO_MARKS);
   readonly #node;
-  readonly #rect = signal<Rect | undefined>(undefined);
+  readonly #rect;
   readonly #children: Card[] = [];
   readonly #childrenVersion = signal(0);
   #parent: Card | undefined;
@@ -48,7 +48,8 @@ export class Card {
   constructor(node: Node) {
     this.id = node.id;
     this.#node = signal(node);
-    if (node.rect) this.rect = node.rect;
+    this.#rect = signal(node.rect);
+    if (node.rect) this.box = this.footprint;
   }
 
   get node(): Node {

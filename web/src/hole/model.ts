@@ -1,5 +1,5 @@
 import { batch, computed, signal, untracked } from "@preact/signals";
-import type { Change, Node, NodePatch, Outline, Placement } from "../api/types";
+import type { Bodies, Change, Node, NodePatch, Outline, Placement, Rect } from "../api/types";
 import { placeNewCards } from "./arrange";
 import { BodyLoader } from "./bodies";
 import { Card, walk } from "./card";
@@ -10,7 +10,7 @@ import { type HeldWrite, isCreation, provisionalNode, type Write } from "./write
 const PLACING_DELAY_MS = 20;
 
 /** A live hole has a link to the daemon. A read-only one has all its bodies instead. */
-export type HoleSource = { link: HoleLink } | { bodies: Record<string, string> };
+type HoleSource = { link: HoleLink; fetched?: Bodies | undefined } | { bodies: Record<string, string> };
 
 /** One hole: what the daemon has said, with the person's unacknowledged writes laid over it. */
 export class HoleModel {
@@ -60,6 +60,7 @@ export class HoleModel {
     );
     this.reload(outline);
     if ("bodies" in source) for (const card of this.#cards.values()) card.body.value = source.bodies[card.id];
+    else if (source.fetched) this.bodies.adopt(source.fetched, (id) => this.card(id));
     this.#stopFollowingOutbox = this.link?.held.subscribe(() => batch(() => this.#applyHeld()));
   }
 
@@ -105,7 +106,10 @@ export class HoleModel {
         // Chunks and refused edits leave the revision as it was.
         else if (card.node.status === "pending" || card.node.kind === "note") this.bodies.invalidate(card);
       }
-      for (const node of outline.nodes) this.#put(node);
+      // The rest of the page hears of these once, not once for each.
+      for (const node of outline.nodes) this.#merge(node, node.rect);
+      this.#treeChanged();
+      this.#nodesChanged();
       this.#applyHeld();
     });
     placeNewCards(this);
@@ -180,6 +184,13 @@ export class HoleModel {
   }
 
   #put(node: Node, rect = node.rect): Card {
+    if (this.#merge(node, rect)) this.#treeChanged();
+    this.#nodesChanged();
+    return this.#cards.get(node.id)!;
+  }
+
+  /** Returns whether the shape of the tree changed. */
+  #merge(node: Node, rect: Rect | undefined): boolean {
     let card = this.#cards.get(node.id);
     const before = card?.node;
     if (card) {
@@ -191,13 +202,9 @@ export class HoleModel {
       this.#cards.set(node.id, card);
     }
     const parent = this.card(node.parent_id);
-    const reshaped = before?.collapsed !== node.collapsed || before.docked !== node.docked || before.kind !== node.kind;
-    if (reshaped || card.parent !== parent) {
-      card.attachTo(parent);
-      this.#treeChanged();
-    }
-    this.#nodesChanged();
-    return card;
+    const moved = card.parent !== parent;
+    card.attachTo(parent);
+    return moved || before?.collapsed !== node.collapsed || before.docked !== node.docked || before.kind !== node.kind;
   }
 
   #drop(card: Card | undefined): void {

@@ -17,9 +17,11 @@ const UNITS: [Intl.RelativeTimeFormatUnit, number][] = [
   ["minute", 60],
 ];
 
-const relativeTime = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+/** Made on first use, since that loads locale data and most visits never show the list. */
+let relativeTime: Intl.RelativeTimeFormat | undefined;
 
 function ago(time: string): string {
+  relativeTime ??= new Intl.RelativeTimeFormat("en", { numeric: "auto" });
   const seconds = (Date.now() - Date.parse(time)) / 1000;
   const [unit, length] = UNITS.find(([, each]) => seconds >= each) ?? [];
   return unit && length ? relativeTime.format(-Math.floor(seconds / length), unit) : "just now";

@@ -1,5 +1,6 @@
 import type { PageViewport } from "pdfjs-dist";
 import { element, scaleOf } from "../document/dom";
+import { afterPaint } from "../ui/after-paint";
 import { type Area, onScreen } from "./areas";
 import type { PdfFile } from "./file";
 import { Page } from "./page";
@@ -132,6 +133,7 @@ export class Pages {
     if (!page.isDrawn || !this.#settling) page.draw(pixels);
     // Its text, and the pages after it, would hold up the picture.
     await page.drawn;
+    if (!page.textLayer) await afterPaint();
     if (page.isDrawn && !page.textLayer) await this.showText(page);
   }
 

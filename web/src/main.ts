@@ -1,0 +1,19 @@
+// A small script that asks for the hole while the browser is still fetching and compiling the rest.
+
+import { signInFromLink } from "./api/client";
+import { credential } from "./api/credential";
+import { fetchAhead } from "./api/opening";
+import { holeIdOf } from "./app/router";
+import { expectFile } from "./pdf/file";
+
+// The daemon's link to a PDF says so.
+if (location.search === "?pdf") expectFile();
+
+const signedIn = signInFromLink().then((wasAccepted) => {
+  const holeId = holeIdOf(location.pathname);
+  if (holeId !== undefined && credential.peek()) fetchAhead(holeId);
+  return wasAccepted;
+});
+
+// Not a top-level await: the other chunks import from this one.
+void import("./app/start").then(async ({ start }) => start(!(await signedIn)));
