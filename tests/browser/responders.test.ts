@@ -20,6 +20,9 @@ test("a responder on standby is named before each ask, answers it, and gives way
   const model = await addModel(sandbox);
   await presenceIs(page, "tiny on this machine");
   expect(await button(page, "Done").isDisabled()).toBe(true);
+  await button(page, "New note").click();
+  await shows(page.getByRole("dialog", { name: "Write a note" }), `If you ask, ${LOCAL}`);
+  await page.keyboard.press("Escape");
   await select(root, "several hashes");
   await shows(askBox(page), LOCAL);
   await page.keyboard.type("Why?");

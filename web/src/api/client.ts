@@ -1,9 +1,9 @@
+import { UNREACHABLE } from "../ui/errors";
 import { credential, keepCredential } from "./credential";
 import type { ApiError, ErrorCode, SignedIn } from "./types";
 
 export const API_ROOT = "/api/v1";
 
-const UNREACHABLE = "The daemon is not answering. Start it with `rabbitholectl start`.";
 const PASSING: ReadonlySet<string> = new Set(["unreachable", "restarting", "storage", "unauthorized"]);
 
 export class RequestError extends Error {

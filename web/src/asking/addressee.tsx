@@ -25,8 +25,8 @@ export function Addressee({ value, onChange }: { value: string; onChange: (agent
 }
 
 /** Says, before the ask is sent, that a responder would take it and where the text would go. */
-export function Disclosure({ addressee }: { addressee: string }) {
+export function Disclosure({ addressee, lead = "" }: { addressee: string; lead?: string }) {
   const agents = useWorkspace().model.link?.agents.value ?? [];
   const { responder } = (addressee ? agents.find(({ id }) => id === addressee) : standingBy(agents)) ?? {};
-  return responder ? <p class="disclosure">{disclosure(responder)}</p> : null;
+  return responder ? <p class="disclosure">{lead + disclosure(responder)}</p> : null;
 }

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { lensPickedBy } from "../hole/lenses";
 import { Floating } from "../ui/floating";
 import { chord, isOnControl, isTyping } from "../ui/keys";
 import { copyText } from "../ui/toasts";
@@ -31,7 +32,7 @@ export function AskBox({ box }: { box: Box }) {
   const close = () => {
     // A lens's digit alone is no draft, and would spoil the next one pressed.
     const { drafts } = workspace;
-    if (box.passage && /^[1-4]$/.test(drafts.get(box.draftKey).text)) drafts.update(box.draftKey, { text: "" });
+    if (box.passage && lensPickedBy(drafts.get(box.draftKey).text)) drafts.update(box.draftKey, { text: "" });
     workspace.box.value = undefined;
   };
   const finish = () => {

@@ -1,7 +1,6 @@
 import type { RefObject } from "preact";
 import { useState } from "preact/hooks";
-import type { Lens } from "../api/types";
-import { LENS_LABELS } from "../hole/writes";
+import { LENS_LABELS, LENSES, lensPickedBy } from "../hole/lenses";
 import { IconButton } from "../ui/icon";
 import { isComposing, MOD_LABEL } from "../ui/keys";
 import { showError } from "../ui/toasts";
@@ -13,7 +12,6 @@ import { keepPastedImage, MOST_IMAGES } from "./paste-image";
 import { addNote, ask, type Subject } from "./send";
 import { Thumbnail } from "./thumbnail";
 
-const LENSES = Object.keys(LENS_LABELS) as Lens[];
 const LONGEST_QUESTION = 100_000;
 
 interface ComposerProps {
@@ -37,8 +35,7 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
   const { passage } = subject;
   useGrowingField(field, text);
 
-  // A digit picks its lens only while it stands alone, and never sends, so a question may start with one.
-  const pickedLens = passage && /^[1-4]$/.test(text) ? LENSES[Number(text) - 1] : undefined;
+  const pickedLens = passage && lensPickedBy(text);
   const words = pickedLens ? "" : text.trim();
   const canAsk = Boolean(words || pickedLens || images.length > 0 || synthesis);
 
@@ -132,7 +129,7 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
           onClick={() => sendAsk()}
         />
       </div>
-      {purpose === "ask" && <Disclosure addressee={addressee} />}
+      <Disclosure addressee={addressee} lead={purpose === "note" ? "If you ask, " : ""} />
       {passage && (
         <div class="lenses" role="group" aria-label="Lenses">
           {LENSES.map((lens, index) => (

@@ -5,7 +5,7 @@ import { Thumbnail } from "../asking/thumbnail";
 import type { Card } from "../hole/card";
 import { IS_LIVE } from "../hole/link";
 import { plural } from "../ui/plural";
-import { LENS_LABELS } from "../hole/writes";
+import { LENS_LABELS } from "../hole/lenses";
 import { onDemand } from "../ui/on-demand";
 import { useWorkspace } from "../workspace/context";
 import { CardDocument } from "./document";

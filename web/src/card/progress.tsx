@@ -5,7 +5,7 @@ import { IS_LIVE } from "../hole/link";
 import { agentName } from "../hole/presence";
 import { statusOf } from "../hole/status";
 import { IconButton } from "../ui/icon";
-import { Message } from "../ui/notice";
+import { Message } from "../ui/message";
 import { useWorkspace } from "../workspace/context";
 import { Remedies } from "./remedies";
 

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { SourceFile } from "../api/types";
 import type { Card } from "../hole/card";
 import { plural } from "../ui/plural";
-import { Message } from "../ui/notice";
+import { Message } from "../ui/message";
 import { onDemand } from "../ui/on-demand";
 import { useWorkspace } from "../workspace/context";
 

@@ -4,7 +4,7 @@ import { DocumentView } from "../document";
 import type { Card } from "../hole/card";
 import { Dialog } from "../ui/dialog";
 import { IconButton } from "../ui/icon";
-import { Message } from "../ui/notice";
+import { Message } from "../ui/message";
 import { useWorkspace } from "../workspace/context";
 import { assetFinder } from "./document";
 import "./versions.css";

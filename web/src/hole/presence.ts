@@ -21,22 +21,32 @@ export function agentName(agent: { id: string; name: string }, agents: readonly 
   return namesakes.length > 1 && index >= 0 ? `${agent.name} ${index + 1}` : agent.name;
 }
 
+export interface Summary {
+  tone: Tone;
+  text: string;
+  /** A word or two, for a narrow screen. */
+  brief: string;
+}
+
 /** One line on who is here. */
-export function presenceSummary({ connection, agents: everyone }: Surroundings): { tone: Tone; text: string } {
-  if (connection === "connecting") return { tone: "idle", text: "Connecting…" };
-  if (connection === "lost") return { tone: "danger", text: "Reconnecting…" };
+export function presenceSummary({ connection, agents: everyone }: Surroundings): Summary {
+  if (connection === "connecting") return { tone: "idle", text: "Connecting…", brief: "" };
+  if (connection === "lost") return { tone: "danger", text: "Reconnecting…", brief: "Offline" };
   const agents = attachedAmong(everyone);
   const [first] = agents;
   if (!first) {
     const stepsIn = respondersAmong(everyone).find(({ node_id }) => node_id) ?? standingBy(everyone);
-    return stepsIn ? { tone: agentTone(stepsIn), text: modelAndPlace(stepsIn.responder) } : { tone: "warn", text: "No agent is here" };
+    if (!stepsIn) return { tone: "warn", text: "No agent is here", brief: "No agent" };
+    const { responder } = stepsIn;
+    return { tone: agentTone(stepsIn), text: modelAndPlace(responder), brief: responder.model ?? responder.name };
   }
-  if (agents.length === 1) return { tone: agentTone(first), text: `${first.name} is ${agentActivity(first)}` };
+  if (agents.length === 1) return { tone: agentTone(first), text: `${first.name} is ${agentActivity(first)}`, brief: first.name };
   const doing = ["answering", "listening"]
     .map((activity) => ({ activity, count: agents.filter((agent) => agentActivity(agent) === activity).length }))
     .find(({ count }) => count > 0);
-  const text = plural(agents.length, "agent") + (doing ? `, ${doing.count} ${doing.activity}` : "");
-  return { tone: doing ? (doing.activity === "answering" ? "busy" : "live") : "idle", text };
+  const brief = plural(agents.length, "agent");
+  if (!doing) return { tone: "idle", text: brief, brief };
+  return { tone: doing.activity === "answering" ? "busy" : "live", text: `${brief}, ${doing.count} ${doing.activity}`, brief };
 }
 
 export function agentActivity({ activity, silent, node_id, responder }: Presence): string {

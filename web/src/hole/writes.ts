@@ -1,5 +1,6 @@
-import type { AskAgain, Layout, Lens, NewAsk, NewNode, Node, NodePatch, Readdress } from "../api/types";
+import type { AskAgain, Layout, NewAsk, NewNode, Node, NodePatch, Readdress } from "../api/types";
 import { NOTE_TITLE } from "./card";
+import { LENS_LABELS } from "./lenses";
 
 /** Everything a person can change in a hole. Each is safe to send, and to apply, twice. */
 export type Write =
@@ -26,13 +27,6 @@ export interface HeldWrite {
 }
 
 export type HeldCreation = HeldWrite & { write: Creation };
-
-export const LENS_LABELS: Record<Lens, string> = {
-  explain: "Explain",
-  eli5: "ELI5",
-  example: "Example",
-  deeper: "Go deeper",
-};
 
 export function isCreation(write: Write): write is Creation {
   return write.type === "ask" || write.type === "note";

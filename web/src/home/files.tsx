@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Daemon } from "../api/daemon";
 import { holeHref, navigate } from "../app/router";
 import { Icon } from "../ui/icon";
-import { Message } from "../ui/notice";
+import { Message } from "../ui/message";
 import { type Opened, openFile } from "./open-files";
 
 /** Opens files one after another. A single one that needs no comment is gone to at once. */

@@ -2,11 +2,13 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Daemon } from "../api/daemon";
 import type { Passage } from "../api/types";
 import { hitHref, holeHref, navigate } from "../app/router";
+import { UNREACHABLE } from "../ui/errors";
 import { HitSummary } from "../ui/hit-summary";
 import { Icon, Logo } from "../ui/icon";
 import { chord, isTyping } from "../ui/keys";
 import { MenuButton } from "../ui/menu";
-import { Copyable, Message } from "../ui/notice";
+import { Message } from "../ui/message";
+import { Copyable } from "../ui/notice";
 import { Segments } from "../ui/segments";
 import { PassageSummary } from "../ui/passage-summary";
 import { themeItems } from "../ui/theme-menu";
@@ -25,10 +27,7 @@ export function Home({ daemon }: { daemon: Daemon }) {
   const shelved = useSearch(trash ? "" : query, (words) => daemon.findPassages(words));
   const openPassage = (passage: Passage) =>
     void daemon.openPassage(passage).then((hole) => navigate(holeHref(hole.hole_id)), showError);
-  const trouble =
-    daemon.live.connection.value === "lost"
-      ? "The daemon is not answering. If you stopped it, run `rabbitholectl start`."
-      : (problem ?? shelved.problem);
+  const trouble = daemon.live.connection.value === "lost" ? UNREACHABLE : (problem ?? shelved.problem);
 
   useEffect(() => {
     document.title = "Rabbithole";

@@ -5,7 +5,7 @@ import { holeHref, navigate } from "../app/router";
 import { useGrowingField } from "../ui/use-growing-field";
 import { disclosure } from "../hole/responders";
 import { isComposing } from "../ui/keys";
-import { Message } from "../ui/notice";
+import { Message } from "../ui/message";
 import { readStored, writeStored } from "../ui/storage";
 import { FilePicker, FileReport, useFiles } from "./files";
 

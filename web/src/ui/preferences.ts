@@ -23,7 +23,8 @@ function mediaQuery(query: string): Signal<boolean> {
 
 export const themeChoice = preference<ThemeChoice>("theme", "system");
 const textScale = preference("text-scale", 1);
-export const isNarrow = mediaQuery("(max-width: 720px)");
+export const NARROW_WIDTH = 720;
+export const isNarrow = mediaQuery(`(max-width: ${NARROW_WIDTH}px)`);
 export const reducesMotion = mediaQuery("(prefers-reduced-motion: reduce)");
 const systemIsDark = mediaQuery("(prefers-color-scheme: dark)");
 

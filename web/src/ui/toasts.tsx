@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "./errors";
 import { IconButton } from "./icon";
+import { Message } from "./message";
 
 const SHOWN_MS = 4000;
 const SHOWN_TO_ACT_MS = 10_000;
@@ -57,7 +58,9 @@ export function Toasts() {
     <div class="toasts" role="status">
       {text && (
         <div class="toast" data-error={isError}>
-          <span>{text}</span>
+          <span>
+            <Message text={text} />
+          </span>
           {action && (
             <button type="button" class="button" onClick={act}>
               {action.label}

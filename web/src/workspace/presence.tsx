@@ -3,12 +3,16 @@ import { CallAnAgent, ResponderOffer } from "../card/remedies";
 import type { Card } from "../hole/card";
 import type { HoleLink } from "../hole/link";
 import type { HoleModel } from "../hole/model";
-import { agentActivity, agentName, agentTone, presenceSummary } from "../hole/presence";
+import { agentActivity, agentName, agentTone, presenceSummary, type Summary } from "../hole/presence";
 import { awaitsSay, disclosure, respondersAmong, standingBy } from "../hole/responders";
+import { UNREACHABLE } from "../ui/errors";
 import { Floating } from "../ui/floating";
-import { Message } from "../ui/notice";
+import { Message } from "../ui/message";
 import { plural } from "../ui/plural";
+import { isNarrow } from "../ui/preferences";
 import { useWorkspace } from "./context";
+
+const NOT_SAVING: Summary = { tone: "danger", text: "Changes are not being saved", brief: "Not saving" };
 
 /** The asks that a responder could be told to take. Empty if there is no responder. */
 function backlogOf({ link, waiting }: HoleModel): Card[] {
@@ -21,7 +25,7 @@ export function PresenceButton({ link }: { link: HoleLink }) {
   const [anchor, setAnchor] = useState<HTMLElement | undefined>(undefined);
   const summary = presenceSummary({ connection: link.connection.value, agents: link.agents.value });
   const cannotSave = link.connection.value === "open" && link.obstacle.value !== undefined;
-  const { tone, text } = cannotSave ? { tone: "danger", text: "Changes are not being saved" } : summary;
+  const { tone, text, brief } = cannotSave ? NOT_SAVING : summary;
   const backlog = backlogOf(useWorkspace().model).length;
   const close = () => setAnchor(undefined);
   return (
@@ -33,9 +37,14 @@ export function PresenceButton({ link }: { link: HoleLink }) {
         onClick={(event) => setAnchor(anchor ? undefined : event.currentTarget)}
       >
         <span class="dot" data-tone={tone} />
-        <span class="presence-text" aria-live="polite">
+        <span class="presence-text wide-only" aria-live="polite">
           {text}
         </span>
+        {isNarrow.value && (
+          <span class="presence-text" aria-hidden="true">
+            {brief}
+          </span>
+        )}
         {backlog > 0 && <span class="tag waiting wide-only">{backlog} saved</span>}
       </button>
       {anchor && (
@@ -76,9 +85,7 @@ function Details({ link, onLeave }: { link: HoleLink; onLeave: () => void }) {
     <>
       {(isLost || link.obstacle.value) && (
         <p>
-          <Message
-            text={link.obstacle.value ?? "The daemon is not answering. If you stopped it, run `rabbitholectl start`."}
-          />{" "}
+          <Message text={link.obstacle.value ?? UNREACHABLE} />{" "}
           Carry on: what you write is held in this browser and sent when it can be
           {held > 0 && ` (${plural(held, "change")} so far)`}.
         </p>

@@ -6,13 +6,13 @@ import { attachedAmong } from "../hole/responders";
 import { IconButton, Logo } from "../ui/icon";
 import { MOD_LABEL } from "../ui/keys";
 import { MenuButton, type MenuItem } from "../ui/menu";
-import { stepTextScale } from "../ui/preferences";
+import { isNarrow, stepTextScale } from "../ui/preferences";
 import { themeItems } from "../ui/theme-menu";
 import { TitleInput } from "../ui/title-input";
 import { toggleReader, visitUnread } from "./commands";
 import { useWorkspace } from "./context";
 import { finishSession } from "./edits";
-import { ExportMenu } from "./export-menu";
+import { exportItems } from "./export-menu";
 import { PresenceButton } from "./presence";
 
 export function TopBar() {
@@ -36,6 +36,7 @@ export function TopBar() {
   ];
   const menu = (): MenuItem[][] => [
     IS_LIVE ? holeItems() : [],
+    IS_LIVE && link && isNarrow.value ? exportItems(link, "Export: ").flat() : [],
     [
       { label: "Larger text", keys: ">", staysOpen: true, run: () => stepTextScale(1) },
       { label: "Smaller text", keys: "<", staysOpen: true, run: () => stepTextScale(-1) },
@@ -90,7 +91,7 @@ export function TopBar() {
           shortcut="R"
           onClick={switchMode}
         />
-        {IS_LIVE && link && <ExportMenu link={link} />}
+        {IS_LIVE && link && !isNarrow.value && <MenuButton icon="export" label="Export" groups={() => exportItems(link)} />}
         <MenuButton label="Menu" groups={menu} />
         {IS_LIVE && (
           <button

@@ -1,6 +1,6 @@
 import type { ExportQuery } from "../api/types";
 import type { HoleLink } from "../hole/link";
-import { MenuButton } from "../ui/menu";
+import type { MenuItem } from "../ui/menu";
 import { hideToast, showError, showToast } from "../ui/toasts";
 
 const CHOICES: [label: string, query: ExportQuery][][] = [
@@ -27,8 +27,8 @@ async function save(link: HoleLink, query: ExportQuery): Promise<void> {
   hideToast();
 }
 
-export function ExportMenu({ link }: { link: HoleLink }) {
-  const groups = () =>
-    CHOICES.map((group) => group.map(([label, query]) => ({ label, run: () => void save(link, query).catch(showError) })));
-  return <MenuButton icon="export" label="Export" groups={groups} />;
+export function exportItems(link: HoleLink, prefix = ""): MenuItem[][] {
+  return CHOICES.map((group) =>
+    group.map(([label, query]) => ({ label: prefix + label, run: () => void save(link, query).catch(showError) })),
+  );
 }
