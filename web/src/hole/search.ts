@@ -1,34 +1,54 @@
 import type { SearchHit } from "../api/types";
-import { walk } from "./card";
+import { type Card, walk } from "./card";
 import type { HoleModel } from "./model";
 
 const CONTEXT_CHARS = 80;
-const MOST_HITS = 40;
+const MOST_CARDS = 40;
+const MOST_LINES = 100;
 
-/** Asks the daemon, or in a read-only hole looks through the bodies in hand. */
+/** Asks the daemon, or in a read-only hole looks through the bodies in hand. Each card has one hit. */
 export async function search(model: HoleModel, query: string, everywhere: boolean): Promise<SearchHit[]> {
   if (model.link) return model.link.search(query, everywhere);
   const pattern = loosePattern(query);
-  const hits = walk(model.roots.peek()).flatMap((card): SearchHit[] => {
-    const body = (card.body.peek() ?? "").normalize("NFD");
-    const match = pattern.exec(body) ?? pattern.exec(card.title.normalize("NFD"));
-    if (!match) return [];
-    const { input, index, 0: matched } = match;
-    const end = index + matched.length;
-    return [
-      {
-        hole_id: model.id,
-        hole_title: model.hole.peek().title,
-        node_id: card.id,
-        title: card.title,
-        before: input.slice(Math.max(0, index - CONTEXT_CHARS), index),
-        matched: matched.normalize(),
-        after: input.slice(end, end + CONTEXT_CHARS),
-        line: input === body ? body.slice(0, index).split("\n").length - 1 : undefined,
-      },
-    ];
-  });
-  return hits.slice(0, MOST_HITS);
+  const hits = walk(model.roots.peek()).flatMap((card) => hitsIn(model, card, pattern, 0, 1)[0] ?? hitOn(model, card, card.title, pattern) ?? []);
+  return hits.slice(0, MOST_CARDS);
+}
+
+/** The lines of a card that match after its hit. The browser's own find sees only part of a long card. */
+export function furtherHits(model: HoleModel, card: Card, query: string, hits: readonly SearchHit[]): SearchHit[] {
+  const line = hits.find(({ node_id }) => node_id === card.id)?.line;
+  return line === undefined ? [] : hitsIn(model, card, loosePattern(query), line + 1, MOST_LINES);
+}
+
+function hitsIn(model: HoleModel, card: Card, pattern: RegExp, from: number, most: number): SearchHit[] {
+  const lines = (card.body.peek() ?? "").split("\n");
+  const hits: SearchHit[] = [];
+  for (let line = from; line < lines.length && hits.length < most; line++) {
+    const hit = hitOn(model, card, withoutAddresses(lines[line]!), pattern);
+    if (hit) hits.push({ ...hit, line });
+  }
+  return hits;
+}
+
+/** Where links lead is not on show. */
+function withoutAddresses(line: string): string {
+  return line.replace(/^\[[^^\]][^\]]*\]:.*/, "").replaceAll(/\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g, "$1");
+}
+
+function hitOn(model: HoleModel, card: Card, text: string, pattern: RegExp): SearchHit | undefined {
+  const match = pattern.exec(text.normalize("NFD"));
+  if (!match) return undefined;
+  const { input, index, 0: matched } = match;
+  const end = index + matched.length;
+  return {
+    hole_id: model.id,
+    hole_title: model.hole.peek().title,
+    node_id: card.id,
+    title: card.title,
+    before: input.slice(Math.max(0, index - CONTEXT_CHARS), index),
+    matched: matched.normalize(),
+    after: input.slice(end, end + CONTEXT_CHARS) + (input.length > end + CONTEXT_CHARS ? "…" : ""),
+  };
 }
 
 /** Matches the query in decomposed text, whatever its case and accents. */

@@ -2,12 +2,12 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Passage, SearchHit } from "../api/types";
 import { IS_LIVE } from "../hole/link";
-import { search } from "../hole/search";
+import { furtherHits, search } from "../hole/search";
 import { Dialog } from "../ui/dialog";
 import { HitSummary } from "../ui/hit-summary";
 import { Icon } from "../ui/icon";
 import { isComposing, stepInList } from "../ui/keys";
-import { Message } from "../ui/notice";
+import { Message } from "../ui/message";
 import { Segments } from "../ui/segments";
 import { PassageSummary } from "../ui/passage-summary";
 import { showError } from "../ui/toasts";
@@ -29,7 +29,11 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
   const [query, setQuery] = useState("");
   const [everywhere, setEverywhere] = useState(false);
   const [index, setIndex] = useState(0);
-  const found = useSearch(query, (words) => search(model, words, everywhere), everywhere);
+  const find = async (words: string) => {
+    const [best, current] = [await search(model, words, everywhere), workspace.current.peek()];
+    return current && !everywhere ? [...best, ...furtherHits(model, current, words, best)] : best;
+  };
+  const found = useSearch(query, find, everywhere);
   // Searched apart, and listed last, so that the library never delays or moves the holes' hits.
   const shelved = useSearch(query, async (words) => (everywhere && elsewhere?.findPassages(words)) || [], everywhere);
   const [{ hits }, { hits: passages }] = [found, shelved];
