@@ -1,10 +1,15 @@
 // The person never loses their place, or a key, to the page's own moves.
-import { askBox, button, currentCard, LESSON, openHole, select, settled, shows, visit } from "../support/canvas.ts";
-import { drawn, fence, findWords, tinted } from "../support/document.ts";
-import { goToPage, makePdf, openPdf } from "../support/pdf.ts";
+import type { Locator } from "playwright-core";
+import { askBox, button, currentCard, LESSON, nodesOf, openHole, select, settled, shows, visit } from "../support/canvas.ts";
+import { drawn, fence, findWords, scrollTo, tinted } from "../support/document.ts";
+import { goToPage, makePdf, openPdf, pageDrawn } from "../support/pdf.ts";
 import { expect, test } from "../support/test.ts";
 
 const FILLER = "Filler that makes the page scroll.\n\n".repeat(60);
+
+/** How far below the top of their scroller some words are. */
+const heightOf = (card: Locator, words: string) =>
+  card.locator(".doc").getByText(words).evaluate((block) => block.getBoundingClientRect().top - block.closest(".reader, .card-scroll")!.getBoundingClientRect().top);
 
 test.for(["canvas", "reader"])("Back undoes a jump to a footnote or a heading, in the %s", async (mode, { sandbox, page }) => {
   await openHole(sandbox, page, `${FILLER}A claim[^1], and [more](#later).\n\n${FILLER}## Later\n\n${FILLER}[^1]: The source.`);
@@ -27,6 +32,66 @@ test("Back undoes going to a page of a PDF", async ({ sandbox, page }) => {
   await goToPage(root, 20);
   await page.goBack();
   await expect.poll(() => root.getByRole("textbox", { name: "Page", exact: true }).inputValue()).toBe("1");
+});
+
+test.for(["canvas", "reader"])("Back and Forward cross between a PDF's pages and its text, in the %s", async (mode, { sandbox, page }) => {
+  const { id, root } = await openPdf(sandbox, page, makePdf(30));
+  await expect.poll(async () => (await nodesOf(sandbox, id))[0].pdf.text).toBe("extracted");
+  if (mode === "reader") await page.keyboard.press("r");
+  await pageDrawn(page.getByRole("main", { name: mode }), 1);
+  await goToPage(root, 12);
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox", { name: "Search" }).fill("Harbour 25");
+  await page.getByRole("option").click();
+  await expect.poll(() => tinted(page, "flash")).toEqual(["Harbour 25"]);
+  await expect.poll(() => page.evaluate(() => history.state.view.words)).toBeDefined();
+  const inText = await heightOf(root, "Harbour 25");
+
+  await page.goBack();
+  await pageDrawn(root, 12);
+  expect(await root.getByRole("textbox", { name: "Page", exact: true }).inputValue()).toBe("12");
+  await page.goForward();
+  await expect.poll(() => heightOf(root, "Harbour 25")).toBeCloseTo(inText, -1);
+});
+
+test("a long document keeps its place through the reader, a zoom out and a reload", async ({ sandbox, page }) => {
+  const parts = Array.from({ length: 600 }, (_, index) => `## Part ${index} begins\n\n${"It runs on for a while. ".repeat(5 + (index % 20))}`);
+  const { root } = await openHole(sandbox, page, parts.join("\n\n"));
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox", { name: "Search" }).fill("Part 400 begins");
+  await page.getByRole("option").click();
+  await expect.poll(() => page.evaluate(() => history.state.view.words)).toBeDefined();
+  const height = () => heightOf(root, "Part 400 begins");
+  const before = await height();
+
+  for (const mode of ["Reader", "Canvas", "Reader", "Canvas"]) {
+    await page.keyboard.press("r");
+    await shows(page.getByRole("main", { name: mode }), "Part 400 begins");
+    await settled(page);
+  }
+  await expect.poll(height).toBeCloseTo(before, -1);
+
+  for (let press = 0; press < 5; press++) await page.keyboard.press("-");
+  await root.waitFor({ state: "detached" });
+  await button(page, /%/).click();
+  await expect.poll(height).toBeCloseTo(before, -1);
+  await page.reload();
+  await expect.poll(height).toBeCloseTo(before, -1);
+
+  await scrollTo(root.locator(".doc"), 0);
+  await page.keyboard.press("r");
+  await shows(page.getByRole("main", { name: "Reader" }), "Part 0 begins");
+  await settled(page);
+  expect(await heightOf(root, "Part 0 begins")).toBeGreaterThan(0);
+});
+
+test("search lists every line that matches in the current card", async ({ sandbox, page }) => {
+  await openHole(sandbox, page, `One tide.\n\n${FILLER}[A link](/tide).\n\nTwo tides.\n\n${FILLER}The last Tide.`);
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox", { name: "Search" }).fill("tide");
+  await expect.poll(() => page.getByRole("option").count()).toBe(3);
+  await page.getByRole("option", { name: "The last" }).click();
+  await expect.poll(() => tinted(page, "flash")).toEqual(["Tide"]);
 });
 
 test("the current card stays on screen when the outline opens or the window narrows", async ({ sandbox, page }) => {

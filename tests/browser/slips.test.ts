@@ -74,3 +74,14 @@ test("the reader opens where the card was scrolled to", async ({ sandbox, page }
   const top = () => page.locator(".reader").getByText("Paragraph 101 of many.").evaluate((paragraph) => paragraph.getBoundingClientRect().top);
   await expect.poll(async () => Math.abs((await top()) - 450)).toBeLessThan(450);
 });
+
+test("a note started in the reader is not taken for commands, and belongs to the card", async ({ sandbox, page }) => {
+  const { hole, id } = await openHole(sandbox, page);
+  await page.keyboard.press("r");
+  await shows(page.getByRole("main", { name: "Reader" }), "hashes");
+  await page.keyboard.press("n");
+  await page.keyboard.type("Try this for the router");
+  await page.keyboard.press("Enter");
+  await shows(page.getByRole("complementary", { name: "Branches" }), "Try this for the router");
+  await expect.poll(() => nodesOf(sandbox, id)).toMatchObject([{}, { kind: "note", parent_id: hole.root_id }]);
+});

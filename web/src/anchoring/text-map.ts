@@ -5,7 +5,7 @@ import { Prose } from "./prose";
 export const CHROME = "doc-chrome";
 
 /** An element that counts as fixed text, whether or not it has been drawn yet. */
-export interface StandIn {
+interface StandIn {
   text: string;
   kind: "formula" | "diagram";
 }

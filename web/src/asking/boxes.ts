@@ -65,3 +65,9 @@ export function openFreeBox({ box, viewport }: Workspace, point: Point = centre(
   const anchor = { getBoundingClientRect: () => new DOMRect(left + point.x, point.y, 0, 0) };
   box.value = { at: toWorld(viewport.resting, point), draftKey: "free-note", anchor, passive: false };
 }
+
+/** For a note on a whole card, where there is no canvas to put one on. */
+export function openCardBox({ box }: Workspace, card: Card): void {
+  const anchor = { getBoundingClientRect: () => new DOMRect(innerWidth / 3, innerHeight / 3, 0, 0) };
+  box.value = { parent: card, draftKey: `note-on.${card.id}`, anchor, passive: false };
+}

@@ -18,7 +18,7 @@ export function within<T extends Boxed>(items: readonly T[], area: Rect): T[] {
   return items.filter((item) => overlaps(item.box, area));
 }
 
-export interface Mounting<T> {
+interface Mounting<T> {
   mounted: Set<T>;
   /** Some were left for a later frame. */
   unfinished: boolean;

@@ -3,7 +3,7 @@ import { type Card, HEADER_HEIGHT } from "../hole/card";
 import { clamp, type Point } from "./geometry";
 
 /** A cubic curve. */
-export type Edge = [from: Point, pullFrom: Point, pullTo: Point, to: Point];
+type Edge = [from: Point, pullFrom: Point, pullTo: Point, to: Point];
 
 const FOOTER_HEIGHT = 44;
 

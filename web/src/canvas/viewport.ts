@@ -34,12 +34,18 @@ export class Viewport {
     return { x: side, y: TOP_INSET, w: w - 2 * side, h: h - TOP_INSET - BOTTOM_INSET };
   }
 
-  /** A narrower screen, as beside the outline, keeps `kept` in view if it was. */
   resize(size: Size, kept: Rect | undefined): void {
     const [before, { resting }] = [this.screen.peek(), this];
     this.screen.value = size;
-    if (!kept || size.w >= before.w || !overlaps(kept, visibleRect(resting, before))) return;
-    this.flyTo({ ...bringIntoView(resting, kept, this.frame), y: resting.y });
+    const camera = kept ? this.narrowed(resting, before.w - size.w, kept) : resting;
+    if (camera !== resting) this.flyTo(camera);
+  }
+
+  /** Suits a camera to a screen that has lost some width, as beside the outline: `kept` stays in view if it was. */
+  narrowed(camera: Camera, lost: number, kept: Rect): Camera {
+    const { w, h } = this.screen.peek();
+    if (lost <= 0 || !overlaps(kept, visibleRect(camera, { w: w + lost, h }))) return camera;
+    return { ...bringIntoView(camera, kept, this.frame), y: camera.y };
   }
 
   jumpTo(camera: Camera): void {

@@ -1,14 +1,19 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { DocumentView } from "../document";
+import { DocumentView, type TextTarget } from "../document";
 import type { Card } from "../hole/card";
 import { showToast } from "../ui/toasts";
 import { useWorkspace } from "../workspace/context";
 import type { Workspace } from "../workspace/workspace";
 import { bindBody, BodyHost, marksLaidOut } from "./body";
+import { scrollerAround, wordsInView } from "./scroller";
+
+/** Where each card was as it left the page. Unseen sections have guessed heights, so pixels alone would not lead back. */
+const leftAt = new WeakMap<Card, { scroll: number; words: TextTarget }>();
 
 interface CardDocumentProps {
   card: Card;
+  /** Restores the scroll position, for a body that has a scroller of its own. */
   onFirstDrawn?: (() => void) | undefined;
 }
 
@@ -40,8 +45,22 @@ function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFir
   });
   const isLoaded = computed(() => card.body.value !== undefined);
   const isStreaming = computed(() => card.node.status === "pending");
+  let isDrawn = false;
+  let returning = 0;
+
+  const arrive = () => {
+    const left = leftAt.get(card);
+    if (left?.scroll === workspace.scrollOf(card)) returning = requestAnimationFrame(() => view.reveal(left.words));
+    onFirstDrawn?.();
+  };
+  const leave = () => {
+    cancelAnimationFrame(returning);
+    const words = onFirstDrawn && wordsInView(view);
+    if (words) leftAt.set(card, { scroll: scrollerAround(host)!.scrollTop, words });
+  };
 
   const stops = [
+    leave,
     model.bodies.use(card),
     computed(() => card.node.base_url).subscribe((baseUrl) => view.setOptions({ baseUrl })),
     computed(() => card.node.checks).subscribe((checks) => view.setOptions({ checks })),
@@ -51,8 +70,8 @@ function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFir
       if (markdown === undefined) return;
       untracked(() => {
         view.setMarkdown(markdown, { streaming });
-        onFirstDrawn?.();
-        onFirstDrawn = undefined;
+        if (!isDrawn && onFirstDrawn) arrive();
+        isDrawn = true;
       });
     }),
     bindBody(workspace, card, view, () => isLoaded.value),

@@ -28,7 +28,7 @@ export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: 
           <IconButton icon="edit" label="Edit the note" shortcut="E" onClick={() => (workspace.editing.value = card)} />
         )}
         {onCanvas && kind !== "note" && (
-          <IconButton icon="book" label="Read" shortcut="R" onClick={() => workspace.read(card)} />
+          <IconButton icon="book" label="Read" shortcut="R" onClick={() => workspace.switchTo("reader", card)} />
         )}
         {onCanvas && (
           <IconButton

@@ -4,7 +4,7 @@ import { drawnDiagram } from "./blocks/diagram";
 import { enlargeDiagram, enlargeImage } from "./lightbox";
 import type { SectionView } from "./section-view";
 
-export interface Controlled {
+interface Controlled {
   sections(): readonly SectionView[];
   follow(fragment: string): void;
 }

@@ -14,7 +14,7 @@ const TINTS = {
   flash: "var(--hl-strong)",
 };
 
-export type Tint = keyof typeof TINTS;
+type Tint = keyof typeof TINTS;
 
 export interface Paintable {
   ranges: Range[];

@@ -18,11 +18,21 @@ export function bringIntoView(root: HTMLElement, target: Element, measure: () =>
 
   const scroller = scrollerOf(root);
   if (!scroller) return;
-  const frame = scroller === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect();
+  const frame = frameOf(scroller);
   const line = measure();
   const margin = frame.height / 10;
   if (line.top >= frame.top + margin && line.bottom <= frame.bottom - margin) return;
   scroller.scrollBy({ top: (line.top - frame.top - frame.height * RESTING_HEIGHT) / scale, behavior: "instant" });
+}
+
+/** How far a line is below the top of the scroller, in unscaled pixels. */
+export function depthOf(root: HTMLElement, line: DOMRect): number {
+  const scroller = scrollerOf(root);
+  return scroller ? (line.top - frameOf(scroller).top) / scaleOf(root) : 0;
+}
+
+function frameOf(scroller: Element): DOMRect {
+  return scroller === document.scrollingElement ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect();
 }
 
 /** Lets the keyboard reach whatever scrolls sideways, without a tab stop on every block that does not. */

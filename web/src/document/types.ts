@@ -8,6 +8,8 @@ export interface BodyView {
   marksAt(clientX: number, clientY: number): string[];
   reveal(target: string | TextTarget): void;
   selection(): DocumentSelection | undefined;
+  /** What `reveal` would take to come back to a block. */
+  wordsAt?(block: Element): TextTarget | undefined;
   destroy(): void;
 }
 
@@ -53,4 +55,6 @@ export interface MarkBox {
 export interface TextTarget {
   text: string;
   line?: number | undefined;
+  /** For a return to where one was: how far below the top of the scroller the words were. They are not flashed. */
+  top?: number | undefined;
 }

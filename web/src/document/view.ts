@@ -2,19 +2,21 @@ import type { CheckResult } from "../api/types";
 import { refreshChecks } from "./blocks/check";
 import { holds, selectedPoints } from "./browser-selection";
 import { attachControls } from "./controls";
-import { element } from "./dom";
+import { element, scrollerOf } from "./dom";
 import { Flow } from "./flow";
 import { findFragment } from "./fragments";
 import { paint } from "./highlights";
 import { Marks } from "./marks";
 import { findText, type Passage } from "./passage";
 import { elementAt, firstLineOf, nodesOf } from "./passage-boxes";
-import { bringIntoView, focusableWhereScrolling } from "./scrolling";
+import { bringIntoView, depthOf, focusableWhereScrolling } from "./scrolling";
 import type { Setting } from "./section-view";
 import { describeSelection, textToCopy } from "./selection";
 import type { BodyView, DocumentOptions, DocumentSelection, Mark, MarkBox, TextTarget } from "./types";
 
 const FLASH_FOR = 1600;
+/** Enough of a paragraph to find it again. */
+const PLACE_CHARS = 80;
 /** The average width of a character, in ems. */
 const CHARACTER_WIDTH = 0.48;
 
@@ -109,7 +111,12 @@ export class DocumentView implements BodyView {
     if (!passage) return false;
     const words = typeof target === "string" ? mark!.selectedText : target.text;
     this.#flow.mountAround(passage[0].view);
-    bringIntoView(this.#root, elementAt(passage)!, () => firstLineOf(passage, nodesOf(passage, words)));
+    const measure = () => firstLineOf(passage, nodesOf(passage, words));
+    if (typeof target !== "string" && target.top !== undefined) {
+      scrollerOf(this.#root)?.scrollBy({ top: Math.round(depthOf(this.#root, measure()) - target.top), behavior: "instant" });
+      return true;
+    }
+    bringIntoView(this.#root, elementAt(passage)!, measure);
 
     this.#endFlash();
     this.#flash = { passage, words, erase: paint("flash", nodesOf(passage, words)), timer: setTimeout(() => this.#endFlash(), FLASH_FOR) };
@@ -122,6 +129,16 @@ export class DocumentView implements BodyView {
     if (!selected || !(holds(this.#root, selected.start) || holds(this.#root, selected.end))) return undefined;
     const description = this.#flow.sections.length > 0 ? describeSelection(this.#flow.sections, selected) : undefined;
     return description && { ...description, view: this, host: this.host };
+  }
+
+  wordsAt(block: Element): TextTarget | undefined {
+    const view = this.#flow.sections.find((section) => section.element.contains(block));
+    const start = view?.map.offsetOf({ node: block, offset: 0 }, "start");
+    if (!view || start === undefined) return undefined;
+    const [text = ""] = view.map.prose.text.slice(start, start + PLACE_CHARS).trim().toWellFormed().split(/[\n\t]/, 1);
+    const line = view.lineAt(start);
+    const passage = text ? findText(this.#flow, { text, line }) : undefined;
+    return passage && { text, line, top: depthOf(this.#root, firstLineOf(passage, nodesOf(passage, text))) };
   }
 
   destroy(): void {

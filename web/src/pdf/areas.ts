@@ -2,7 +2,7 @@
 
 import type { PageViewport } from "pdfjs-dist";
 import { boundsOfQuad, type Quad } from "../anchoring/pdf";
-import { clamp, type Point } from "../canvas/geometry";
+import { bounds, clamp, type Point } from "../canvas/geometry";
 
 /** From 0 to 1 across and down a page, so that it holds at any size. */
 export interface Area {
@@ -57,11 +57,7 @@ export function joinedIntoLines(runs: readonly Area[]): Area[] {
     const shared = line ? Math.min(line.y + line.h, run.y + run.h) - Math.max(line.y, run.y) : 0;
     const gap = line ? Math.max(run.x - line.x - line.w, line.x - run.x - run.w) : 0;
     if (!line || shared < Math.min(line.h, run.h) / 2 || gap > run.h * 1.5) lines.push(run);
-    else {
-      const from = { x: Math.min(line.x, run.x), y: Math.min(line.y, run.y) };
-      const to = { x: Math.max(line.x + line.w, run.x + run.w), y: Math.max(line.y + line.h, run.y + run.h) };
-      lines[lines.length - 1] = areaBetween(from, to);
-    }
+    else lines[lines.length - 1] = bounds([line, run]);
   }
   return lines;
 }

@@ -1,4 +1,4 @@
-import { effect, type Signal, signal, useComputed, useSignal } from "@preact/signals";
+import { effect, type Signal, useComputed, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Pdf } from "../api/types";
 import { openSelectionBox } from "../asking/boxes";
@@ -10,25 +10,10 @@ import type { Card } from "../hole/card";
 import { useWorkspace } from "../workspace/context";
 import type { Workspace } from "../workspace/workspace";
 import { borrowFile } from "./file";
-import type { Place } from "./pages";
 import "./pdf.css";
 import { TextState, Transcribing } from "./text-state";
 import { PageTools, Toolbar } from "./toolbar";
 import { PdfView } from "./view";
-
-interface Reading {
-  showsText: Signal<boolean>;
-  place?: Place;
-}
-
-/** Outlives the card's element, so that the canvas and the reader open at the same place. */
-const readings = new WeakMap<Card, Reading>();
-
-function readingOf(card: Card): Reading {
-  const reading = readings.get(card) ?? { showsText: signal(false) };
-  readings.set(card, reading);
-  return reading;
-}
 
 interface PdfBodyProps {
   card: Card;
@@ -39,18 +24,15 @@ interface PdfBodyProps {
 /** The body of a card that holds a PDF: its pages or its text version, under a toolbar. */
 export function PdfBody({ card, pdf, onFirstDrawn }: PdfBodyProps) {
   const workspace = useWorkspace();
-  const { showsText } = readingOf(card);
+  const { showsText } = workspace.pdfs.of(card);
   const view = useSignal<PdfView | undefined>(undefined);
   const drawsBoxes = useSignal(false);
-  const restoreScroll = useRef(onFirstDrawn);
-  const onDrawn = () => restoreScroll.current?.();
 
   const show = (text: boolean) => {
     if (text === showsText.peek()) return;
-    restoreScroll.current = undefined;
-    scrollerAround(workspace.documents.get(card)?.host)?.scrollTo({ top: 0, behavior: "instant" });
-    card.markBoxes.value = new Map();
-    showsText.value = text;
+    workspace.scrollTo(card, 0);
+    workspace.pdfs.show(card, text);
+    workspace.redraw();
   };
 
   // Searches find words in the text. A mark that is not on show is where it was made.
@@ -74,10 +56,10 @@ export function PdfBody({ card, pdf, onFirstDrawn }: PdfBodyProps) {
       {showsText.value ? (
         <>
           <TextState card={card} pdf={pdf} />
-          <CardDocument card={card} onFirstDrawn={onDrawn} />
+          <CardDocument card={card} onFirstDrawn={onFirstDrawn} />
         </>
       ) : (
-        <PdfPages card={card} asset={pdf.asset} view={view} drawsBoxes={drawsBoxes} onFirstDrawn={onDrawn} />
+        <PdfPages card={card} asset={pdf.asset} view={view} drawsBoxes={drawsBoxes} onFirstDrawn={onFirstDrawn} />
       )}
     </>
   );
@@ -88,7 +70,7 @@ interface PdfPagesProps {
   asset: string;
   view: Signal<PdfView | undefined>;
   drawsBoxes: Signal<boolean>;
-  onFirstDrawn: () => void;
+  onFirstDrawn: (() => void) | undefined;
 }
 
 function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps) {
@@ -109,7 +91,7 @@ function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps
       const firstPage = (await opened.document.getPage(1)).getViewport({ scale: 1 });
       const scroller = scrollerAround(host.current);
       if (!wanted || !host.current || !scroller) return;
-      const reading = readingOf(card);
+      const reading = workspace.pdfs.of(card);
       const made = new PdfView(host.current, opened, firstPage, {
         scroller,
         onScrolled: (place) => (reading.place = place),
@@ -123,7 +105,7 @@ function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps
       unbind = bindPages(workspace, card, made);
       view.value = made;
       if (reading.place) made.pages.goTo(reading.place);
-      else onFirstDrawn();
+      else onFirstDrawn?.();
       // The reader restores its scroll position in a microtask. Drawing need not wait for a frame after that.
       queueMicrotask(() => wanted && made.pages.update());
     };
@@ -160,7 +142,7 @@ function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps
 
 function bindPages(workspace: Workspace, card: Card, view: PdfView): () => void {
   const stops = [
-    bindBody(workspace, card, view, () => !readingOf(card).showsText.value),
+    bindBody(workspace, card, view, () => !workspace.pdfs.of(card).showsText.value),
     workspace.viewport.camera.subscribe(() => view.pages.sharpen()),
   ];
   return () => stops.forEach((stop) => stop());

@@ -6,7 +6,7 @@ import type { Pdfjs } from "./file";
 export const RANGE_BYTES = 256 * 1024;
 const RETRY_MS = 1000;
 
-export interface Fetched {
+interface Fetched {
   bytes: Uint8Array;
   fileLength: number;
 }

@@ -1,4 +1,4 @@
-import { openFreeBox } from "../asking/boxes";
+import { openCardBox, openFreeBox } from "../asking/boxes";
 import { selectFirstSentence } from "../asking/stepping";
 import { resized } from "../canvas/gestures";
 import { ZOOM_STEP } from "../canvas/viewport";
@@ -53,8 +53,7 @@ function openWalkedOrFirst(workspace: Workspace, card: Card): void {
 }
 
 export function toggleReader(workspace: Workspace, card: Card): void {
-  if (onCanvas(workspace)) workspace.read(card);
-  else workspace.visit(card, { mode: "canvas" });
+  workspace.switchTo(onCanvas(workspace) ? "reader" : "canvas", card);
 }
 
 function startSelecting({ documents }: Workspace, card: Card): void {
@@ -75,6 +74,7 @@ function startFollowUp(workspace: Workspace, card: Card): void {
 const WRITING_COMMANDS: Command[] = [
   { label: "Select words", keys: ["s"], run: startSelecting },
   { label: "Ask a follow-up", keys: ["a"], run: startFollowUp },
+  { label: "New note", keys: ["n"], run: (workspace, card) => (onCanvas(workspace) ? openFreeBox(workspace) : openCardBox(workspace, card)) },
   {
     label: "Go to a page of a PDF",
     keys: ["g"],
@@ -90,10 +90,7 @@ const WRITING_COMMANDS: Command[] = [
   { label: "Choose none", keys: ["Escape"], unlisted: true, run: ({ chosen }) => (chosen.value = new Set()) },
 ];
 
-const ARRANGING_COMMANDS: Command[] = [
-  { label: "Tidy", keys: ["t"], when: onCanvas, run: (workspace) => void tidyCanvas(workspace) },
-  { label: "New note", keys: ["n"], when: onCanvas, run: (workspace) => openFreeBox(workspace) },
-];
+const TIDY_COMMAND: Command = { label: "Tidy", keys: ["t"], when: onCanvas, run: (workspace) => void tidyCanvas(workspace) };
 
 export const COMMAND_GROUPS: Record<string, Command[]> = {
   "Find your way": [
@@ -133,7 +130,7 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
       run: ({ viewport }, card) => viewport.flyTo(viewport.readingCamera(card.box)),
     },
     { label: "Zoom to fit", keys: ["f"], when: onCanvas, run: (workspace) => workspace.fitAll() },
-    ...(IS_LIVE ? ARRANGING_COMMANDS : []),
+    ...(IS_LIVE ? [TIDY_COMMAND] : []),
     {
       label: "Pan",
       keys: arrows(""),

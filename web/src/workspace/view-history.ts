@@ -1,9 +1,9 @@
 import { effect } from "@preact/signals";
 import type { JsonValue } from "../api/types";
-import { isNarrow } from "../ui/preferences";
 import { readStored, writeStored } from "../ui/storage";
 import { showToast } from "../ui/toasts";
 import { cardQuery, parseCardQuery, parseReveal, parseView, type View } from "./view";
+import { captureView, restoreView } from "./view-state";
 import type { Workspace } from "./workspace";
 
 const SAVE_AFTER_MS = 500;
@@ -29,7 +29,7 @@ export class ViewHistory {
   start(): void {
     const workspace = this.#workspace;
     this.#open();
-    this.#lastSaved = JSON.stringify(workspace.view);
+    this.#lastSaved = JSON.stringify(captureView(workspace));
     this.reveal(workspace.model.storedView);
     this.#updateEntry();
     this.#stopWatching = effect(() => {
@@ -77,7 +77,7 @@ export class ViewHistory {
     const entry: unknown = history.state?.view;
     const revisited = parseView(entry && session?.address === location.search ? session.view : entry);
     const remembered = revisited ?? parseView(session?.view ?? workspace.model.storedView);
-    workspace.restore(remembered ?? { mode: isNarrow.peek() ? "reader" : "canvas", scroll: 0, scrolls: {} });
+    restoreView(workspace, remembered ?? { mode: "canvas", scroll: 0, scrolls: {}, pdfs: {} });
 
     const linked = revisited ? undefined : parseCardQuery(location.search);
     if (!linked) return;
@@ -90,7 +90,7 @@ export class ViewHistory {
 
   #goBack(): void {
     const view = parseView(history.state?.view);
-    if (view && location.pathname === this.#path) this.#workspace.restore(view, { flying: true });
+    if (view && location.pathname === this.#path) restoreView(this.#workspace, view, { flying: true });
   }
 
   #address(): string {
@@ -107,18 +107,18 @@ export class ViewHistory {
 
   #record(how: "pushState" | "replaceState"): void {
     try {
-      history[how]({ view: this.#workspace.view }, "", this.#address());
+      history[how]({ view: captureView(this.#workspace) }, "", this.#address());
     } catch {
       // A snapshot in a preview pane has no address to change, and does without Back.
     }
   }
 
   #save(): void {
-    const { view, model } = this.#workspace;
+    const view = captureView(this.#workspace);
     const address = location.pathname === this.#path ? location.search : this.#address().slice(this.#path.length);
     writeStored(this.#sessionKey, { address, view }, "sessionStorage");
     const text = JSON.stringify(view);
-    if (text !== this.#lastSaved) model.link?.saveView(JSON.parse(text) as JsonValue);
+    if (text !== this.#lastSaved) this.#workspace.model.link?.saveView(JSON.parse(text) as JsonValue);
     this.#lastSaved = text;
   }
 }

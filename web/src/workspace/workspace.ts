@@ -2,31 +2,26 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { quoteOf } from "../anchoring/pdf";
 import type { Box } from "../asking/boxes";
 import { Drafts } from "../asking/drafts";
-import { COLUMN_GAP } from "../canvas/placement";
 import { Viewport } from "../canvas/viewport";
-import { firstBlockInView, scrollerAround } from "../card/scroller";
+import { scrollerAround, wordsInView } from "../card/scroller";
 import type { BodyView, TextTarget } from "../document";
 import { makeRoom, placeNewCards } from "../hole/arrange";
-import { type Card, DEFAULT_SIZES } from "../hole/card";
+import type { Card } from "../hole/card";
 import type { HoleModel } from "../hole/model";
 import { hideToast } from "../ui/toasts";
-import type { Mode, View } from "./view";
+import { PdfReadings } from "./pdf-readings";
+import type { Mode } from "./view";
 import { ViewHistory } from "./view-history";
 
 export type CardPart = "body" | "follow-up" | "synthesis" | "page-number";
 
 /** A mark, by its branch's id, or words. */
-export type Landing = string | TextTarget;
+type Landing = string | TextTarget;
 
 interface ShowOptions {
   mode?: Mode;
   landOn?: Landing | undefined;
 }
-
-/** The daemon keeps 64 KiB of view. */
-const MOST_REMEMBERED_SCROLLS = 200;
-/** Enough of a paragraph to find it again. */
-const PLACE_CHARS = 80;
 
 /** What one tab is doing in one hole: where it looks, what is open, and what it could undo. */
 export class Workspace {
@@ -55,6 +50,7 @@ export class Workspace {
   /** The documents now in the DOM. */
   readonly documents = new Map<Card, BodyView>();
   readonly readerScrolls = new WeakMap<Card, number>();
+  readonly pdfs = new PdfReadings();
   readonly undoStack: (() => void)[] = [];
 
   readonly #trail = signal<readonly Card[]>([]);
@@ -143,11 +139,23 @@ export class Workspace {
     this.#history.step(move, true);
   }
 
-  /** Opens the reader on a card, at the words that it was scrolled to. */
-  read(card: Card): void {
-    const host = card.scrollTop > 0 && !card.node.pdf ? this.documents.get(card)?.host : undefined;
-    const text = host && firstBlockInView(host)?.firstChild?.textContent?.trim().slice(0, PLACE_CHARS);
-    this.visit(card, { mode: "reader", landOn: text ? { text } : undefined });
+  /** Shows a card in the reader or on the canvas, at the words that it was scrolled to. */
+  switchTo(mode: Mode, card: Card): void {
+    const body = this.documents.get(card);
+    const isAtTop = scrollerAround(body?.host)?.scrollTop === 0;
+    this.visit(card, { mode, landOn: wordsInView(body) });
+    if (isAtTop) this.scrollTo(card, 0);
+  }
+
+  scrollOf(card: Card): number {
+    return this.mode.peek() === "reader" ? (this.readerScrolls.get(card) ?? 0) : card.scrollTop;
+  }
+
+  /** A card takes up its scroll position by itself only as its body is first drawn. */
+  scrollTo(card: Card, top: number): void {
+    if (this.mode.peek() === "reader") this.readerScrolls.set(card, top);
+    else card.scrollTop = top;
+    scrollerAround(this.documents.get(card)?.host)?.scrollTo({ top, behavior: "instant" });
   }
 
   /** Goes to the library passage that a stored view names. */
@@ -176,7 +184,7 @@ export class Workspace {
       this.viewport.show(card.box);
     }
     batch(() => {
-      this.#closeOverlays();
+      this.closeOverlays();
       this.mode.value = mode;
       this.setCurrent(card);
       this.landing.value = landOn === undefined ? undefined : { card, target: landOn, mode };
@@ -184,45 +192,7 @@ export class Workspace {
     });
   }
 
-  get view(): View {
-    const card = this.current.peek();
-    const scrolled = this.model.shown.peek().filter(({ scrollTop }) => scrollTop > 0);
-    return {
-      mode: this.mode.peek(),
-      node_id: card?.id,
-      scroll: (card && this.readerScrolls.get(card)) ?? 0,
-      view: this.viewport.resting,
-      scrolls: Object.fromEntries(
-        scrolled.slice(0, MOST_REMEMBERED_SCROLLS).map(({ id, scrollTop }) => [id, scrollTop]),
-      ),
-    };
-  }
-
-  restore(view: View, { flying = false } = {}): void {
-    const { model, viewport } = this;
-    const card = model.card(view.node_id) ?? model.root;
-    if (!card) return;
-    for (const [id, top] of Object.entries(view.scrolls)) {
-      const scrolled = model.card(id);
-      if (scrolled && !this.documents.has(scrolled)) scrolled.scrollTop = top;
-    }
-    this.readerScrolls.set(card, view.scroll);
-    // A card takes up its scroll position by itself only as it arrives on screen.
-    const isShown = view.mode === this.mode.peek() && (view.mode === "canvas" || this.current.peek() === card);
-    const top = view.mode === "reader" ? view.scroll : (view.scrolls[card.id] ?? 0);
-    if (isShown) scrollerAround(this.documents.get(card)?.host)?.scrollTo({ top, behavior: "instant" });
-    const camera = view.view ?? viewport.readingCamera(card.box, COLUMN_GAP + DEFAULT_SIZES.answer.w);
-    if (flying) viewport.flyTo(camera);
-    else viewport.jumpTo(camera);
-    batch(() => {
-      this.#closeOverlays();
-      this.mode.value = view.mode;
-      this.setCurrent(card);
-      if (view.mode === "reader" || flying) this.focus(card, "body");
-    });
-  }
-
-  #closeOverlays(): void {
+  closeOverlays(): void {
     this.box.value = undefined;
     this.openNote.value = undefined;
     this.dialog.value = undefined;
