@@ -10,6 +10,8 @@ import { heading, median, percentile, report } from "./support/measure.ts";
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000, 100_000];
 const LOADS = 5;
 const PAN_FRAMES = 240;
+/** Storing the places of 100,000 cards may outlast Playwright's default. */
+const LONGEST_WAIT_MS = 300_000;
 const READABLE = { 1000: { target: 600, node: 18_800 }, 10_000: { target: 1500 } };
 
 /** Turns the wheel once a frame, and resolves to the time between frames. */
@@ -29,6 +31,7 @@ const PAN = `(async () => {
 
 async function open(browser: Browser, sandbox: Sandbox, holeId: string) {
   const page = await freshPage(browser, ".card .doc p");
+  page.setDefaultTimeout(LONGEST_WAIT_MS);
   return { page, readable: await timeToPaint(page, await sandbox.link(holeId)) };
 }
 
