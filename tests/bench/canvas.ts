@@ -1,11 +1,10 @@
 // Load size, time until readable, and pan frames, with cards of 2 KB. Usage: tests/bench/run canvas [CARDS…]
 
 import type { Browser, Page } from "playwright-core";
-import { freshPage, timeToPaint } from "../browser/timing.ts";
-import { launchBrowser } from "../support/browser.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import type { Sandbox } from "../support/sandbox.ts";
 import { seedHole } from "../support/seed.ts";
-import { heading, median, percentile, report } from "./support/measure.ts";
+import { heading, inBrowser, median, percentile, report } from "./support/measure.ts";
+import { freshPage, timeToPaint } from "./support/timing.ts";
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000, 100_000];
 const LOADS = 5;
@@ -90,12 +89,7 @@ async function measureCards(browser: Browser, sandbox: Sandbox, cards: number) {
 }
 
 heading("The canvas");
-const sandbox = new Sandbox();
-const browser = await launchBrowser();
-try {
+await inBrowser(async (browser, sandbox) => {
   await measureSize(browser, sandbox);
   for (const cards of SIZES) await measureCards(browser, sandbox, cards);
-} finally {
-  await browser.close();
-  await sandbox.dispose();
-}
+});

@@ -1,11 +1,9 @@
 // How soon a large document can be read, and how it scrolls. Usage: tests/bench/run documents [MEGABYTES…]
 
 import type { Browser } from "playwright-core";
-import { freshPage, timeToPaint } from "../browser/timing.ts";
-import { launchBrowser } from "../support/browser.ts";
 import { drawn, fence } from "../support/document.ts";
-import { Sandbox } from "../support/sandbox.ts";
-import { heading, median, percentile, report } from "./support/measure.ts";
+import { heading, inBrowser, median, percentile, report } from "./support/measure.ts";
+import { freshPage, timeToPaint } from "./support/timing.ts";
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [0.002, 1, 10];
 const SENTENCE = "A filter answers **in one direction** only, so a `miss` is certain and a [hit](https://example.invalid) is likely. ";
@@ -53,9 +51,7 @@ async function measure(browser: Browser, link: string) {
 }
 
 heading("Long documents");
-const sandbox = new Sandbox();
-const browser = await launchBrowser();
-try {
+await inBrowser(async (browser, sandbox) => {
   for (const megabytes of SIZES) {
     for (const [shape, make] of Object.entries(SHAPES)) {
       // The smallest size is there to show what the page costs with no document to speak of.
@@ -73,7 +69,4 @@ try {
       report("  its 99th percentile", percentile(frames, 0.99), "ms");
     }
   }
-} finally {
-  await browser.close();
-  await sandbox.dispose();
-}
+});

@@ -1,11 +1,10 @@
 // How soon a PDF's first page is on screen, and what going through it costs. Usage: tests/bench/run pdf [PAGES…]
 
 import type { Browser } from "playwright-core";
-import { freshPage, painted, timeToPaint } from "../browser/timing.ts";
-import { launchBrowser } from "../support/browser.ts";
 import { goToPage, makePdf, pageDrawn } from "../support/pdf.ts";
-import { Sandbox } from "../support/sandbox.ts";
-import { heading, median, report } from "./support/measure.ts";
+import type { Sandbox } from "../support/sandbox.ts";
+import { heading, inBrowser, median, report } from "./support/measure.ts";
+import { freshPage, painted, timeToPaint } from "./support/timing.ts";
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [300, 2000];
 const RUNS = 5;
@@ -33,9 +32,7 @@ async function measure(browser: Browser, sandbox: Sandbox, file: string, pageCou
 }
 
 heading("PDFs");
-const sandbox = new Sandbox();
-const browser = await launchBrowser();
-try {
+await inBrowser(async (browser, sandbox) => {
   for (const pageCount of SIZES) {
     const pdf = makePdf(pageCount, PAGE_BYTES);
     const runs = [];
@@ -50,7 +47,4 @@ try {
     report(`${name}: jump to the middle`, median(runs.map((run) => run.jump)), "ms");
     report(`${name}: pictures held`, Math.max(...runs.map((run) => run.pictures)), "");
   }
-} finally {
-  await browser.close();
-  await sandbox.dispose();
-}
+});

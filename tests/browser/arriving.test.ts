@@ -6,6 +6,7 @@ import type { Page } from "playwright-core";
 import { addCard, button, card, LESSON, openHole, shows, visit } from "../support/canvas.ts";
 import { tinted } from "../support/document.ts";
 import { pageDrawn } from "../support/pdf.ts";
+import { keywordsOnly } from "../support/rh.ts";
 import { fixture } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
 
@@ -113,7 +114,7 @@ test("what was guessed while reading a document is said on its card", async ({ s
 });
 
 test("a library passage is found beside the holes, and opens at its place once", async ({ sandbox, page }) => {
-  sandbox.write(join(sandbox.dir, "config.toml"), "[library]\ndownload = false\n");
+  keywordsOnly(sandbox);
   const filler = Array.from({ length: 60 }, (_, index) => `## Part ${index}\n\n${"The basin answers late. ".repeat(40)}`).join("\n\n");
   const manual = sandbox.write("manual.md", `# Harbour manual\n\n${filler}\n\n## Dredging\n\nSilt gathers behind the breakwater.\n\n${filler}`);
   expect((await sandbox.run("rh", ["ingest", manual, "--wait"])).code).toBe(0);

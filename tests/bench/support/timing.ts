@@ -1,4 +1,4 @@
-// For the benchmarks: how soon a page shows something.
+// How soon a page shows something.
 
 import type { Browser, Page } from "playwright-core";
 
