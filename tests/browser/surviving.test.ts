@@ -100,6 +100,25 @@ test("an ask whose parent was deleted meanwhile keeps its words", async ({ sandb
   await expect.poll(async () => questions(await nodesOf(sandbox, id))).toEqual(["Do not lose me"]);
 });
 
+test("an edit of a note that was deleted meanwhile keeps its words", async ({ sandbox, page }) => {
+  const { id } = await openHole(sandbox, page);
+  const { node_id } = await sandbox.api("POST", `/holes/${id}/nodes`, { content: "A first thought" });
+  await card(page, node_id).waitFor({ state: "attached" });
+  await page.keyboard.press("f");
+  await button(card(page, node_id), "Edit the note").click();
+  await card(page, node_id).getByRole("textbox").fill("A better thought");
+  await page.route(`**/nodes/${node_id}`, async (route) => {
+    await sandbox.request("DELETE", `/holes/${id}/nodes/${node_id}`);
+    await route.continue();
+  });
+  await page.keyboard.press("Enter");
+  await shows(page, "kept as a new one");
+  await expect.poll(() => nodesOf(sandbox, id)).toHaveLength(2);
+  const [, kept] = await nodesOf(sandbox, id);
+  expect(await sandbox.card(id, kept.id)).toMatchObject({ kind: "note", markdown: "A better thought" });
+  await shows(card(page, kept.id), "A better thought");
+});
+
 test("drafts survive a click away and a reload", async ({ sandbox, page }) => {
   const { root } = await openHole(sandbox, page);
   await select(root, "fixed array");

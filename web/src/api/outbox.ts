@@ -15,7 +15,7 @@ export class Outbox {
   readonly #entries = signal(readAllStored<HeldWrite>(PREFIX));
   readonly held = computed(() => [...this.#entries.value.values()].toSorted((a, b) => a.at - b.at));
   readonly obstacle = signal<string | undefined>(undefined);
-  /** Told when a write is refused that carries none of the person's words, and so is dropped. */
+  /** Told when a change to something that exists is refused, and so is dropped. */
   onDropped: ((held: HeldWrite, reason: string) => void) | undefined;
   /** Writes that the browser had no room for, which closing the tab would lose. */
   readonly #unsaved = new Set<string>();
@@ -84,9 +84,12 @@ export class Outbox {
   }
 
   #refuse(held: HeldWrite, refusal: string): void {
-    if (isCreation(held.write)) return this.#keep(held.id, { ...held, refusal });
-    this.discard(held);
-    this.onDropped?.(held, refusal);
+    const { id, write } = held;
+    if (isCreation(write)) return this.#keep(id, { ...held, refusal });
+    const content = write.type === "patch" ? write.body.content : undefined;
+    if (content === undefined) this.discard(held);
+    else this.#keep(id, { ...held, write: { type: "note", nodeId: id, body: { content } } });
+    this.onDropped?.(held, content === undefined ? refusal : "That note could not be changed, so your words are kept as a new one.");
   }
 
   #keep(id: string, held: HeldWrite | undefined): void {

@@ -1,8 +1,6 @@
 import type { MarkdownIt, Token } from "markdown-it";
 import { sectionEnv } from "./env";
-import { countLines } from "./sections";
-
-const RICH_BLOCKS = new Set(["show", "check", "mermaid", "math"]);
+import { countLines, RICH_BLOCKS } from "./sections";
 
 /** Leaves each fence as its source, labelled with what the document should make of it. */
 export function fences(md: MarkdownIt): void {

@@ -23,7 +23,8 @@ const UNFINISHED_FRONT_MATTER = /^---[ \t]*\n(?:[\w-]*$|[\w-]+:(?:.|\n(?!\n))*$)
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})\s*(\S*)/;
 const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)])\s/;
 const TABLE_RULE = /^ {0,3}(?=.*\|)(?=.*-)[-|: \t]+$/;
-const UNCUTTABLE_FENCES = new Set(["show", "check", "mermaid", "math"]);
+/** Fences that are drawn rather than listed, and so cannot be cut. */
+export const RICH_BLOCKS = new Set(["show", "check", "mermaid", "math"]);
 
 export function splitSections(markdown: string, streaming = false): Section[] {
   const text = markdown.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
@@ -109,7 +110,7 @@ class OpenBlock {
     if (fence) {
       this.#begin("code", `${line}\n`);
       this.#fence = fence[1]!;
-      this.uncuttable = UNCUTTABLE_FENCES.has(fence[2]!);
+      this.uncuttable = RICH_BLOCKS.has(fence[2]!.toLowerCase());
     } else if (this.kind === "text" && TABLE_RULE.test(line) && this.#previous.includes("|")) {
       this.#begin("table", `${this.#previous}\n${line}\n`);
     }
