@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:net";
@@ -5,6 +6,7 @@ import { join } from "node:path";
 import { daemonsIn } from "../support/processes.ts";
 import { binaries } from "../support/sandbox.ts";
 import { listeningAgent } from "../support/scenes.ts";
+import { Tab } from "../support/tab.ts";
 import { expect, test } from "../support/test.ts";
 
 const starts = (sandbox) => [...sandbox.log().matchAll(/version (\S+) is serving/g)].map((match) => match[1]);
@@ -16,6 +18,14 @@ test("twenty shims started together get one daemon", async ({ sandbox }) => {
   expect(daemonsIn(sandbox.dir)).toHaveLength(1);
   expect(starts(sandbox)).toHaveLength(1);
   expect(await sandbox.run("rabbitholed", [])).toMatchObject({ code: 1, stderr: expect.stringContaining("already running") });
+});
+
+test("it takes more connections than the shell that started it allows files", async ({ sandbox }) => {
+  execFileSync("sh", ["-c", 'ulimit -Sn 64 && "$0" --detach', join(binaries, "rabbitholed")], { env: sandbox.env });
+  const { hole_id } = await sandbox.hole();
+  const tabs = await Promise.all(Array.from({ length: 100 }, () => Tab.open(sandbox, hole_id)));
+  await sandbox.ask(hole_id, "Can you all see this?");
+  await expect.poll(() => tabs.filter((tab) => tab.changes.length > 0)).toHaveLength(100);
 });
 
 test("its folder and socket are private, and SIGTERM stops it cleanly", async ({ sandbox }) => {

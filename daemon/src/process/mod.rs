@@ -16,6 +16,7 @@ use std::{
 use anyhow::{Context, bail};
 use clap::Parser;
 use rabbithole_home::{Home, LastRun};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::{
@@ -29,6 +30,8 @@ use crate::{
 /// How long requests under way get to finish at shutdown.
 const DRAIN: Duration = Duration::from_secs(3);
 const CATCH_UP: Duration = Duration::from_secs(5);
+/// macOS refuses more than 10,240, whatever its hard limit says.
+const OPEN_FILES: u64 = if cfg!(target_os = "macos") { 10_240 } else { 65_536 };
 
 /// Holds every hole and serves the canvas. The other programs start it when they need it.
 #[derive(Parser)]
@@ -91,6 +94,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     // SAFETY: there is one thread so far.
     let manager = unsafe { manager::Manager::adopt(&home, arguments.detached) };
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
+    allow_many_connections();
     let unusable =
         || format!("{} cannot be used. Check its permissions, or set RABBITHOLE_DIR", home.dir().display());
     home.prepare().and_then(|()| fs::create_dir_all(home.files())).with_context(unusable)?;
@@ -104,6 +108,15 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     let result = runtime.block_on(serve(home, manager, arguments));
     runtime.shutdown_timeout(DRAIN);
     result.inspect_err(|error| tracing::error!("{error:#}"))
+}
+
+/// Each agent holds two connections, and a shell's limit may be as low as 256 open files.
+fn allow_many_connections() {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = maximum.unwrap_or(OPEN_FILES).min(OPEN_FILES);
+    if current.is_some_and(|current| current < wanted) {
+        setrlimit(Resource::Nofile, Rlimit { current: Some(wanted), maximum }).ok();
+    }
 }
 
 /// The second fork. Once this process exits, no host can find the daemon by walking its own children.

@@ -4,7 +4,7 @@ mod listen;
 mod roster;
 mod upkeep;
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use rabbithole_wire::{Agent, AgentRef, CloseReason, EVERY_HOLE, OpenSession, SessionOpened};
 
@@ -80,10 +80,10 @@ pub async fn name_agent(tx: &mut Tx, agent: &Agent) -> Result<AgentRef> {
         return Ok(session.agent);
     }
     let host = text::abbreviate(&agent.name, AGENT_NAME_CHARS);
-    let others = tx.live_sessions().await?;
+    let taken: HashSet<_> = tx.live_sessions().await?.into_iter().map(|session| session.agent.name).collect();
     let mut name = host.clone();
     for number in 2.. {
-        if others.iter().all(|session| session.agent.name != name) {
+        if !taken.contains(&name) {
             break;
         }
         name = format!("{host} {number}");
