@@ -64,6 +64,7 @@ function measureRecall(name: string, folder: string, env: object, target?: numbe
 
 heading("The library");
 await inSandbox(async (sandbox) => {
+  report("Starting a program that does nothing", await medianOf(RUNS, () => timed(() => execFileSync("/usr/bin/true"))), "ms");
   report("rh --version", await medianOf(RUNS, () => timed(() => rh(sandbox, "--version"))), "ms", { target: 5, node: 119 });
   report("Peak memory of a 100 MiB upload", await peakOfUpload(sandbox, 100), "MB", { target: 50, node: 791 });
   report("Peak memory of a 1,000 MiB upload", await peakOfUpload(sandbox, 1000), "MB");
