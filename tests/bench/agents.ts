@@ -92,7 +92,7 @@ await inSandbox(async (sandbox) => {
   report("One fsync", fsync, "ms");
   for (const [cards, node] of [[1, 2.5], [1000, 25], [10_000], [100_000]]) {
     const time = await askToAgent(sandbox, await seedHole(sandbox, cards), "Why?");
-    report(`Ask to agent at ${cards.toLocaleString("en")} cards`, time, "ms", { target: 5 + fsync, node });
+    report(`Ask to agent at ${cards.toLocaleString("en")} card${cards === 1 ? "" : "s"}`, time, "ms", { target: 5 + fsync, node });
   }
   for (const [cards, node] of [[200, 451], [2000]]) {
     const { request } = await holdingAnAsk(sandbox, await seedHole(sandbox, cards));
