@@ -28,6 +28,12 @@ const QUERIES = {
 
 const rh = (sandbox: Sandbox, ...args: string[]) => execFileSync(join(binaries, "rh"), args, { env: sandbox.env, encoding: "utf8" });
 
+/** Started from a shell, since Node takes 3 ms to start even a program that does nothing. */
+async function timeOfVersion(sandbox: Sandbox, starts = 50) {
+  const script = '"$0" --version\n'.repeat(starts);
+  return (await timed(() => execFileSync("sh", ["-ec", script, join(binaries, "rh")], { env: sandbox.env }))) / starts;
+}
+
 /** The peak is read as the last byte arrives, while `rh` is still waiting for the reply. */
 async function peakOfUpload(sandbox: Sandbox, mebibytes: number) {
   let peak = 0;
@@ -64,8 +70,7 @@ function measureRecall(name: string, folder: string, env: object, target?: numbe
 
 heading("The library");
 await inSandbox(async (sandbox) => {
-  report("Starting a program that does nothing", await medianOf(RUNS, () => timed(() => execFileSync("/usr/bin/true"))), "ms");
-  report("rh --version", await medianOf(RUNS, () => timed(() => rh(sandbox, "--version"))), "ms", { target: 5, node: 119 });
+  report("rh --version", await medianOf(RUNS, () => timeOfVersion(sandbox)), "ms", { target: 5, node: 119 });
   report("Peak memory of a 100 MiB upload", await peakOfUpload(sandbox, 100), "MB", { target: 50, node: 791 });
   report("Peak memory of a 1,000 MiB upload", await peakOfUpload(sandbox, 1000), "MB");
 });
