@@ -42,6 +42,15 @@ test.for([1, 2, 3])("cards of any size never cover each other, and land the same
   expect(growAtRandom(seed)).toEqual(rects);
 });
 
+test("a place is clear only if it covers no card", () => {
+  const [rects, random] = [growAtRandom(4), seeded(5)];
+  const [placer, area] = [new Placer(rects), bounds(rects)];
+  const tried = Array.from({ length: 2000 }, () => ({ x: area.x + random(area.w), y: area.y + random(area.h), ...SIZE }));
+  const clear = tried.filter((rect) => placer.isClear(rect));
+  expect(clear.length).toBeGreaterThan(100);
+  expect(clear.filter((rect) => rects.some((other) => overlaps(other, rect)))).toEqual([]);
+});
+
 test("10,000 branches of one card make a block, not a line", () => {
   const placer = new Placer([ROOT], 10_000);
   const rects = Array.from({ length: 10_000 }, () => placer.placeNear(beside(ROOT, SIZE)));

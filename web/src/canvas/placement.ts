@@ -33,6 +33,11 @@ export class Placer {
     }
   }
 
+  /** Whether nothing is even near. */
+  isClear(rect: Rect): boolean {
+    return this.#slide(rect.x, rect, 1) === rect.y;
+  }
+
   /** Takes the free place nearest `wanted`: up or down its column, or else in a column further right. */
   placeNear(wanted: Rect): Rect {
     const start = `${wanted.x} ${wanted.y} ${wanted.w} ${wanted.h}`;

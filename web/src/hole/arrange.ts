@@ -57,9 +57,9 @@ export function makeRoom(model: HoleModel, top: Card): void {
   const branch = new Set(walk([top]));
   const shown = model.shown.peek().filter((card) => card.rect);
   const others = shown.filter((card) => !branch.has(card)).map((card) => card.footprint);
-  const covering = new Set(
-    shown.filter((card) => branch.has(card) && others.some((other) => overlaps(other, card.footprint))),
-  );
+  const taken = new Placer(others);
+  const covers = (rect: Rect) => !taken.isClear(rect) && others.some((other) => overlaps(other, rect));
+  const covering = new Set(shown.filter((card) => branch.has(card) && covers(card.footprint)));
   if (covering.size === 0) return;
   const placer = placerAround(shown.filter((card) => !covering.has(card)));
   const cards = [...covering].map((card) => {

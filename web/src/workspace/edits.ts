@@ -48,6 +48,8 @@ export async function tidyCanvas(workspace: Workspace): Promise<void> {
     arrange(cards);
     remember(workspace, () => arrange(before), "Tidied.");
   } catch (error) {
+    // The layout library recurses.
+    if (error instanceof RangeError) return showError("A trail is too deep to tidy. Collapse part of it and try again.");
     showError(`The canvas could not be tidied (${(error as Error).message}). Reload the page and try again.`);
   }
 }
