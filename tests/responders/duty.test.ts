@@ -54,9 +54,10 @@ test("what waits when a responder is removed, the hole is deleted or the daemon 
   const { url, turns } = await scriptedModel(sandbox, (turn) => turn.prompt.endsWith("New?") && answers(turn));
   const add = (name) => sandbox.ctl("responder", "add", name, "--url", url, "--model", name);
   const partings = [
-    () => add("second").then(() => sandbox.ctl("responder", "remove", "first")).then(() => add("first")),
     (hole) => sandbox.ctl("delete", hole).then(() => sandbox.ctl("restore", hole)),
     () => sandbox.ctl("stop").then(() => sandbox.ctl("start")),
+    // Last, because "second" then takes the held ask and leaves "first" free for the addressed one.
+    () => add("second").then(() => sandbox.ctl("responder", "remove", "first")).then(() => add("first")),
   ];
   await add("first");
   for (const part of partings) {
