@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { closeSync, fsyncSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { plural } from "../../web/src/ui/plural.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { seedHole } from "../support/seed.ts";
 import { Tab } from "../support/tab.ts";
@@ -92,7 +93,7 @@ await inSandbox(async (sandbox) => {
   report("One fsync", fsync, "ms");
   for (const [cards, node] of [[1, 2.5], [1000, 25], [10_000], [100_000]]) {
     const time = await askToAgent(sandbox, await seedHole(sandbox, cards), "Why?");
-    report(`Ask to agent at ${cards.toLocaleString("en")} card${cards === 1 ? "" : "s"}`, time, "ms", { target: 5 + fsync, node });
+    report(`Ask to agent at ${plural(cards, "card")}`, time, "ms", { target: 5 + fsync, node });
   }
   for (const [cards, node] of [[200, 451], [2000]]) {
     const { request } = await holdingAnAsk(sandbox, await seedHole(sandbox, cards));

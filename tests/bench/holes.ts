@@ -2,6 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
+import { plural } from "../../web/src/ui/plural.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { holeFile, importHole, seedHole } from "../support/seed.ts";
 import { fromProc, heading, inSandbox, medianOf, report, residentMegabytes, timed } from "./support/measure.ts";
@@ -59,6 +60,6 @@ await inSandbox(async (sandbox) => {
   }
   for (const [cards, target, node] of [[1, 100, 1192], [10]]) {
     const { bytes } = await sandbox.request("GET", `/holes/${await seedHole(sandbox, cards)}/export?format=html`);
-    report(`Snapshot of ${cards} card${cards === 1 ? "" : "s"}`, bytes.length / 1000, "KB", { target, node });
+    report(`Snapshot of ${plural(cards, "card")}`, bytes.length / 1000, "KB", { target, node });
   }
 });

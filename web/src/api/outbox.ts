@@ -86,10 +86,12 @@ export class Outbox {
   #refuse(held: HeldWrite, refusal: string): void {
     const { id, write } = held;
     if (isCreation(write)) return this.#keep(id, { ...held, refusal });
-    const content = write.type === "patch" ? write.body.content : undefined;
-    if (content === undefined) this.discard(held);
-    else this.#keep(id, { ...held, write: { type: "note", nodeId: id, body: { content } } });
-    this.onDropped?.(held, content === undefined ? refusal : "That note could not be changed, so your words are kept as a new one.");
+    if (write.type === "patch" && write.body.content !== undefined) {
+      this.#keep(id, { ...held, write: { type: "note", nodeId: id, body: { content: write.body.content } } });
+      return this.onDropped?.(held, "That note could not be changed, so your words are kept as a new one.");
+    }
+    this.discard(held);
+    this.onDropped?.(held, refusal);
   }
 
   #keep(id: string, held: HeldWrite | undefined): void {
