@@ -16,6 +16,7 @@ import {
   visit,
 } from "../support/canvas.ts";
 import { tinted } from "../support/document.ts";
+import { holeFile, importHole } from "../support/seed.ts";
 import { expect, test } from "../support/test.ts";
 
 const LONG = `${LESSON}\n\n${"Filler that makes the card scroll.\n\n".repeat(60)}The Café at the end.`;
@@ -78,6 +79,19 @@ test("new cards never cover others; Tidy, fit, the minimap and the wheel move th
   await expect.poll(() => settled(page)).not.toBe(moved);
   await button(page, "Zoom to fit").click();
   expect(await settled(page)).toBe(fitted);
+});
+
+test("Tidy says when a trail is too deep, and works once it is collapsed", async ({ sandbox, page }) => {
+  const file = holeFile(5000);
+  const nodes = file.nodes.map((node, index) => ({ ...node, parent_id: index ? `n${index - 1}` : null, markdown: "A step." }));
+  const id = await importHole(sandbox, { ...file, nodes });
+  const root = await visit(sandbox, page, { hole_id: id, root_id: "n0" });
+  await button(page, "Tidy").click();
+  await shows(page, "A trail is too deep to tidy");
+
+  await button(root, /^Collapse/).click();
+  await button(page, "Tidy").click();
+  await shows(page, "Tidied.");
 });
 
 test("the reader: branches, breadcrumbs, inline follow-ups, the exact origin, and Back", async ({ sandbox, page }) => {

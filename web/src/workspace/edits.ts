@@ -48,9 +48,11 @@ export async function tidyCanvas(workspace: Workspace): Promise<void> {
     arrange(cards);
     remember(workspace, () => arrange(before), "Tidied.");
   } catch (error) {
-    // The layout library recurses.
-    if (error instanceof RangeError) return showError("A trail is too deep to tidy. Collapse part of it and try again.");
-    showError(`The canvas could not be tidied (${(error as Error).message}). Reload the page and try again.`);
+    const { name, message } = error as Error;
+    // The layout library recurses, and Firefox has its own name for running out of stack.
+    const isTooDeep = name === "RangeError" || name === "InternalError";
+    if (isTooDeep) return showError("A trail is too deep to tidy. Collapse part of it and try again.");
+    showError(`The canvas could not be tidied (${message}). Reload the page and try again.`);
   }
 }
 
