@@ -15,6 +15,8 @@ for (const modern of [false, true]) {
     const agent = await sandbox.agent({ modern, name: "claude-code" });
     const first = agent.open({ title: "Bloom filters", content: DOCUMENT });
     const { hole_id, root_id } = await onlyHole(sandbox);
+    // The link comes first: none is printed for a hole that a tab already shows.
+    await expect.poll(() => agent.stderr).toContain(`/h/${hole_id}#code=`);
     const tab = await Tab.open(sandbox, hole_id);
     await tab.listening();
 
@@ -36,7 +38,6 @@ for (const modern of [false, true]) {
       instruction: expect.any(String),
       url: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+\/h\/.+#code=/),
     });
-    expect(agent.stderr).toContain(`/h/${hole_id}#code=`);
 
     expect(await agent.chunk(request, "One bit")).toEqual({ ok: true, partial: true, hole_id, ...asked });
     await agent.chunk(request, "\n\n");
