@@ -94,6 +94,15 @@ test("search lists every line that matches in the current card", async ({ sandbo
   await expect.poll(() => tinted(page, "flash")).toEqual(["Tide"]);
 });
 
+test("a match is listed as it reads, without markup and with the signs that are text", async ({ sandbox, page }) => {
+  await openHole(sandbox, page, "A tide of `2 * 3` feet.\n\n- _Spring_ tide, <b>high</b>\n  - ~~Neap~~ tide at 4 * 5");
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox", { name: "Search" }).fill("tide");
+  await expect
+    .poll(() => page.locator(".hit-text").allTextContents())
+    .toEqual([expect.stringMatching(/^A tide of 2 \* 3 feet\./), "Spring tide, high", "Neap tide at 4 * 5"]);
+});
+
 test("the current card stays on screen when the outline opens or the window narrows", async ({ sandbox, page }) => {
   const { root } = await openHole(sandbox, page);
   await page.mouse.move(700, 800);

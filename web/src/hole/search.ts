@@ -1,4 +1,5 @@
 import type { SearchHit } from "../api/types";
+import { plainText } from "../markdown/render";
 import { type Card, walk } from "./card";
 import type { HoleModel } from "./model";
 
@@ -24,15 +25,17 @@ function hitsIn(model: HoleModel, card: Card, pattern: RegExp, from: number, mos
   const lines = (card.body.peek() ?? "").split("\n");
   const hits: SearchHit[] = [];
   for (let line = from; line < lines.length && hits.length < most; line++) {
-    const hit = hitOn(model, card, withoutAddresses(lines[line]!), pattern);
-    if (hit) hits.push({ ...hit, line });
+    const source = withoutAddresses(lines[line]!);
+    const hit = hitOn(model, card, source, pattern);
+    // Parsing is too slow for every line of a long card. Indented, a line alone would be taken for code.
+    if (hit) hits.push({ ...(hitOn(model, card, plainText(source.trim()), pattern) ?? hit), line });
   }
   return hits;
 }
 
 /** Where links lead is not on show. */
 function withoutAddresses(line: string): string {
-  return line.replace(/^\[[^^\]][^\]]*\]:.*/, "").replaceAll(/\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g, "$1");
+  return line.replace(/^\[[^^\]][^\]]*\]:.*/, "").replaceAll(/!?\[([^[\]]*)\](?:\([^()]*\)|\[[^[\]]*\])/g, "$1");
 }
 
 function hitOn(model: HoleModel, card: Card, text: string, pattern: RegExp): SearchHit | undefined {

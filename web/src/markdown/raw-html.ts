@@ -23,6 +23,10 @@ function escapeUnknownTags(raw: string): string {
   return html.replace(/</g, (bracket, at: number) => (opensMarkup(html.slice(at, at + 16)) ? bracket : "&lt;"));
 }
 
+export function withoutKnownTags(html: string): string {
+  return html.replace(/<[^<>]*>/g, (tag) => (opensMarkup(tag) ? "" : tag));
+}
+
 /**
  * Shows every other tag as written, so `Vec<T>` and `<script>` can be read about.
  * This is for the reader's sake: safety is the sanitiser's job.

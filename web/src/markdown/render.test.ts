@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { findDefinitions } from "./definitions";
-import { renderPhrase, renderSection } from "./render";
+import { plainText, renderPhrase, renderSection } from "./render";
 import { splitSections } from "./sections";
 
 function render(markdown: string, streaming = false): string {
@@ -137,3 +137,12 @@ describe("while streaming", () => {
     expect(render(answer, true)).toBe(render(answer));
   });
 });
+
+test.each([
+  ["## A **bold** [link](/to) and ![a picture](p.png)", "A bold link and a picture"],
+  ["> - [x] done\n>   and ~~gone~~", "done and gone"],
+  ["| a | b |\n|---|---|\n| 1 | 2 |", "a b 1 2"],
+  ["<kbd>Esc</kbd> drops a Vec<T> &amp; snake_case_name", "Esc drops a Vec<T> & snake_case_name"],
+  ["2 * 3, `a*b*c` and $x_1 * y_1$", "2 * 3, a*b*c and $x_1 * y_1$"],
+  ["```sh\n# list\nls *.md\n```", "# list ls *.md"],
+])("an excerpt of %j has its words alone", (markdown, words) => expect(plainText(markdown)).toBe(words));

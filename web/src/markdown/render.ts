@@ -3,7 +3,7 @@
  * `data-md-*` attributes, which give a forger nothing that markdown would not.
  */
 
-import createParser, { type MarkdownIt } from "markdown-it";
+import createParser, { type MarkdownIt, type Token } from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
 import { type Definitions, linkDefinitionsFor } from "./definitions";
 import type { SectionEnv } from "./env";
@@ -11,7 +11,7 @@ import { fences } from "./fences";
 import { footnotes } from "./footnotes";
 import { github } from "./github";
 import { maths } from "./maths";
-import { rawHtml } from "./raw-html";
+import { rawHtml, withoutKnownTags } from "./raw-html";
 import { unfinished, withoutUndecidedLines } from "./unfinished";
 
 const parser = createParser({ html: true, linkify: true });
@@ -32,6 +32,17 @@ export function renderSection(source: string, definitions: Definitions, isUnfini
 /** Plain text but for maths and code. */
 export function renderPhrase(text: string): string {
   return phraseParser.renderInline(text);
+}
+
+/** The words on one line, for an excerpt. Maths stays as TeX. */
+export function plainText(source: string): string {
+  return parser.parse(source, {}).map(wordsIn).join(" ").replace(/\s+/g, " ").trim();
+}
+
+function wordsIn({ type, content, children }: Token): string {
+  if (children) return children.map(wordsIn).join("");
+  if (type.endsWith("break")) return " ";
+  return type.startsWith("html") ? withoutKnownTags(content) : content;
 }
 
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303F\u30FC\uFF00-\uFF60]/u;

@@ -3,10 +3,6 @@ import type { SearchHit } from "../api/types";
 /** Enough to read into the match, while keeping it on the first line. */
 const LEAD_IN_CHARS = 48;
 
-function withoutMarkup(markdown: string): string {
-  return markdown.replaceAll(/[*`]|^#+ |^> /gm, "");
-}
-
 export function HitSummary({ hit, namesHole }: { hit: SearchHit; namesHole: boolean }) {
   return (
     <>
@@ -19,13 +15,12 @@ export function HitSummary({ hit, namesHole }: { hit: SearchHit; namesHole: bool
   );
 }
 
-export function Excerpt({ before: markdown, matched, after }: Pick<SearchHit, "before" | "matched" | "after">) {
-  const before = withoutMarkup(markdown);
+export function Excerpt({ before, matched, after }: Pick<SearchHit, "before" | "matched" | "after">) {
   return (
     <span class="hit-text" dir="auto">
       {before.length > LEAD_IN_CHARS ? `…${before.slice(-LEAD_IN_CHARS).replace(/^\S*\s/, "")}` : before}
       <mark>{matched}</mark>
-      {withoutMarkup(after)}
+      {after}
     </span>
   );
 }

@@ -1,5 +1,6 @@
 import { fold, occurrences } from "../anchoring/fold";
 import type { Passage } from "../api/types";
+import { plainText } from "../markdown/render";
 import { Excerpt } from "./hit-summary";
 
 const EXCERPT_CHARS = 300;
@@ -7,7 +8,7 @@ const EXCERPT_CHARS = 300;
 /** A library passage, from the first of the query's words that it holds. One found by meaning may hold none. */
 export function PassageSummary({ passage, query }: { passage: Passage; query: string }) {
   const { source, title, heading, page, time } = passage;
-  const content = passage.content.replace(/^#+ .*\n+(?=\S)/, "");
+  const content = plainText(passage.content.replace(/^#+ .*\n+(?=\S)/, ""));
   const folded = fold(content);
   const words = [query, ...query.split(/\s+/).toSorted((a, b) => b.length - a.length)];
   const [found] = words.flatMap((each) => occurrences(folded.text, fold(each).text).slice(0, 1));
