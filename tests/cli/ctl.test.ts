@@ -92,6 +92,15 @@ test("search ignores case and accents, takes any text, and follows edits", async
   expect([await hits("before"), await hits("latter")]).toMatchObject([[], [{ node_id }]]);
 });
 
+test("search finds words that only a block or a line break keeps apart", async ({ sandbox }) => {
+  const item = (word, block) => `- ${word}\n  ${block.replaceAll("\n", "\n  ")}\n`;
+  const items = [item("fruit", "- apple"), item("said", "> quoted"), item("run", "```\nmake\n```"), item("above", "***\nbelow")];
+  const { root_id } = await sandbox.hole(`${items.join("")}\n| cell<br>broken<BR />again |\n|---|\n\nSee![chart](x.png) un*believ*able.`);
+  for (const word of ["apple", "quoted", "make", "below", "broken", "again", "chart", "unbelievable"]) {
+    expect((await sandbox.ctl("search", word)).hits, word).toMatchObject([{ node_id: root_id, matched: word }]);
+  }
+});
+
 test("the tour opens, and its rich blocks draw no warnings", async ({ sandbox }) => {
   const tour = readFileSync(join(repository, "docs/tour.md"), "utf8");
   const { stdout } = await sandbox.run("rabbitholectl", ["open", "-", "--json"], { input: tour });

@@ -34,10 +34,7 @@ impl Plain {
                     plain.runs.push((plain.text.len(), source.start + skipped..source.end + skipped));
                     plain.text.push_str(&run);
                 }
-                Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link) => {}
-                Event::End(_) | Event::SoftBreak | Event::HardBreak if !plain.text.ends_with(' ') => {
-                    plain.text.push(' ')
-                }
+                _ if parts_words(&event) && plain.text.ends_with(|last| last != ' ') => plain.text.push(' '),
                 _ => {}
             }
         }
@@ -51,6 +48,19 @@ impl Plain {
             let (start, source) = &self.runs[run];
             (source.start + offset - start).min(source.end)
         })
+    }
+}
+
+/// A block's start counts as well as its end: the text of a tight list item has no end of its own.
+fn parts_words(event: &Event) -> bool {
+    let is_styling =
+        |tag| matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link);
+    match event {
+        Event::Start(tag) => !is_styling(tag.to_end()),
+        Event::End(tag) => !is_styling(*tag),
+        Event::InlineHtml(tag) => tag.trim_matches(['<', '>', '/', ' ']).eq_ignore_ascii_case("br"),
+        Event::SoftBreak | Event::HardBreak | Event::Rule => true,
+        _ => false,
     }
 }
 
