@@ -95,12 +95,19 @@ test("search lists every line that matches in the current card", async ({ sandbo
 });
 
 test("a match is listed as it reads, without markup and with the signs that are text", async ({ sandbox, page }) => {
-  await openHole(sandbox, page, "A tide of `2 * 3` feet.\n\n- _Spring_ tide, <b>high</b>\n  - ~~Neap~~ tide at 4 * 5");
+  const [list, table] = ["- _Spring_ tide, <b>high</b>\n  - ~~Neap~~ tide at 4 * 5", "| a | b |\n|---|---|\n| **King** tide | 7 |"];
+  await openHole(sandbox, page, ["A tide of `2 * 3` feet.", list, table, "```c\ntide = a*b*c;\n```"].join("\n\n"));
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox", { name: "Search" }).fill("tide");
   await expect
     .poll(() => page.locator(".hit-text").allTextContents())
-    .toEqual(["A tide of 2 * 3 feet. Spring tide, high Neap tide at 4 * 5", "Spring tide, high", "Neap tide at 4 * 5"]);
+    .toEqual([
+      "A tide of 2 * 3 feet. Spring tide, high Neap tide at 4 * 5 a b King tide 7 tide = a*b*c;",
+      "Spring tide, high",
+      "Neap tide at 4 * 5",
+      "King tide 7",
+      "tide = a*b*c;",
+    ]);
 });
 
 test("the current card stays on screen when the outline opens or the window narrows", async ({ sandbox, page }) => {

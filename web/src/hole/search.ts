@@ -1,5 +1,6 @@
 import type { SearchHit } from "../api/types";
 import { plainText } from "../markdown/render";
+import { OpenBlock } from "../markdown/sections";
 import { type Card, walk } from "./card";
 import type { HoleModel } from "./model";
 
@@ -24,13 +25,22 @@ export function furtherHits(model: HoleModel, card: Card, query: string, hits: r
 function hitsIn(model: HoleModel, card: Card, pattern: RegExp, from: number, most: number): SearchHit[] {
   const lines = (card.body.peek() ?? "").split("\n");
   const hits: SearchHit[] = [];
+  const block = new OpenBlock();
+  let linesRead = 0;
   for (let line = from; line < lines.length && hits.length < most; line++) {
-    const source = withoutAddresses(lines[line]!);
-    const hit = hitOn(model, card, source, pattern);
-    // Parsing is too slow for every line of a long card. Indented, a line alone would be taken for code.
-    if (hit) hits.push({ ...(hitOn(model, card, plainText(source.trim()), pattern) ?? hit), line });
+    // The source is searched first, since parsing is too slow for every line of a long card.
+    const hit = hitOn(model, card, withoutAddresses(lines[line]!), pattern);
+    if (!hit) continue;
+    while (linesRead <= line) block.read(lines[linesRead++]!);
+    hits.push({ ...(hitOn(model, card, asShown(lines[line]!, block), pattern) ?? hit), line });
   }
   return hits;
+}
+
+function asShown(line: string, { kind }: OpenBlock): string {
+  if (kind === "code") return line;
+  const source = withoutAddresses(line).trim();
+  return plainText(kind === "table" ? source.replaceAll(/(?<!\\)\|/g, " ").trim() : source);
 }
 
 /** Where links lead is not on show. */

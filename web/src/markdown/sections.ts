@@ -70,7 +70,7 @@ export function splitSections(markdown: string, streaming = false): Section[] {
 }
 
 /** Just enough about the top-level block being read to know where cutting is safe. */
-class OpenBlock {
+export class OpenBlock {
   kind: NonNullable<Section["continues"]> = "text";
   /** The lines that open the block again after a cut. */
   opener = "";
