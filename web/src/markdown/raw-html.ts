@@ -23,8 +23,8 @@ function escapeUnknownTags(raw: string): string {
   return html.replace(/</g, (bracket, at: number) => (opensMarkup(html.slice(at, at + 16)) ? bracket : "&lt;"));
 }
 
-export function withoutKnownTags(html: string): string {
-  return html.replace(/<[^<>]*>/g, (tag) => (opensMarkup(tag) ? "" : tag));
+export function replaceKnownTags(html: string, replacement: string): string {
+  return html.replace(/<[^<>]*>/g, (tag) => (opensMarkup(tag) ? replacement : tag));
 }
 
 /**

@@ -143,6 +143,8 @@ test.each([
   ["> - [x] done\n>   and ~~gone~~", "done and gone"],
   ["| a | b |\n|---|---|\n| 1 | 2 |", "a b 1 2"],
   ["<kbd>Esc</kbd> drops a Vec<T> &amp; snake_case_name", "Esc drops a Vec<T> & snake_case_name"],
+  ["one<br>two, H<sub>2</sub>O\n\n<table><tr><td>a</td><td>b</td></tr></table>", "one two, H2O a b"],
+  ["A claim[^far] with its note elsewhere", "A claim[^far] with its note elsewhere"],
   ["2 * 3, `a*b*c` and $x_1 * y_1$", "2 * 3, a*b*c and $x_1 * y_1$"],
   ["```sh\n# list\nls *.md\n```", "# list ls *.md"],
 ])("an excerpt of %j has its words alone", (markdown, words) => expect(plainText(markdown)).toBe(words));

@@ -11,7 +11,7 @@ import { fences } from "./fences";
 import { footnotes } from "./footnotes";
 import { github } from "./github";
 import { maths } from "./maths";
-import { rawHtml, withoutKnownTags } from "./raw-html";
+import { rawHtml, replaceKnownTags } from "./raw-html";
 import { unfinished, withoutUndecidedLines } from "./unfinished";
 
 const parser = createParser({ html: true, linkify: true });
@@ -42,7 +42,9 @@ export function plainText(source: string): string {
 function wordsIn({ type, content, children }: Token): string {
   if (children) return children.map(wordsIn).join("");
   if (type.endsWith("break")) return " ";
-  return type.startsWith("html") ? withoutKnownTags(content) : content;
+  if (!type.startsWith("html")) return content;
+  const partsWords = type === "html_block" || /^<br\b/i.test(content);
+  return replaceKnownTags(content, partsWords ? " " : "");
 }
 
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303F\u30FC\uFF00-\uFF60]/u;
