@@ -1,3 +1,4 @@
+import { useMemo } from "preact/hooks";
 import { fold, occurrences } from "../anchoring/fold";
 import type { Passage } from "../api/types";
 import { plainText } from "../markdown/render";
@@ -8,7 +9,7 @@ const EXCERPT_CHARS = 300;
 /** A library passage, from the first of the query's words that it holds. One found by meaning may hold none. */
 export function PassageSummary({ passage, query }: { passage: Passage; query: string }) {
   const { source, title, heading, page, time } = passage;
-  const content = plainText(passage.content.replace(/^#+ .*\n+(?=\S)/, ""));
+  const content = useMemo(() => plainText(passage.content.replace(/^#+ .*\n+(?=\S)/, "")), [passage.content]);
   const folded = fold(content);
   const words = [query, ...query.split(/\s+/).toSorted((a, b) => b.length - a.length)];
   const [found] = words.flatMap((each) => occurrences(folded.text, fold(each).text).slice(0, 1));
