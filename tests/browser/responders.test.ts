@@ -3,7 +3,7 @@ import { scriptedModel } from "../support/model.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
 
-const LOCAL = "tiny answers. Your text stays on this machine.";
+const LOCAL = "tiny answers. Your text goes to a program on this machine.";
 
 async function addModel(sandbox: Sandbox, ...flags: string[]) {
   const model = await scriptedModel(sandbox);
@@ -18,7 +18,7 @@ test("a responder on standby is named before each ask, answers it, and gives way
   await page.keyboard.press("Escape");
 
   const model = await addModel(sandbox);
-  await presenceIs(page, "tiny on this machine");
+  await presenceIs(page, `tiny at ${new URL(model.url).host}`);
   expect(await button(page, "Done").isDisabled()).toBe(true);
   await button(page, "New note").click();
   await shows(page.getByRole("dialog", { name: "Write a note" }), `If you ask, ${LOCAL}`);
@@ -45,7 +45,7 @@ test("a responder on standby is named before each ask, answers it, and gives way
   await shows(page, LOCAL);
 });
 
-test("only a responder on this machine is said to keep the text here, and one off standby must be chosen", async ({ sandbox, page }) => {
+test("only a responder on this machine is said to be here, and one off standby must be chosen", async ({ sandbox, page }) => {
   // Neither is ever asked anything.
   await sandbox.ctl("responder", "add", "far", "--url", "https://models.invalid/v1", "--model", "large", "--only-when-named");
   const { root } = await openHole(sandbox, page);

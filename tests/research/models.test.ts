@@ -8,6 +8,11 @@ const KEY = "sk-secret";
 const refusing = (status: number, error: object, headers = {}) => (turn: Turn) => turn.json(status, { error }, headers);
 const good = saying("Good [1].");
 
+function keepingAlive(turn: Turn) {
+  const timer = setInterval(() => turn.say("").response.write(": ping\n\n"), 20);
+  turn.response.on("close", () => clearInterval(timer));
+}
+
 /** Each answers one turn, and the last all the rest. */
 function inOrder(...scripts: ((turn: Turn) => unknown)[]) {
   return (turn: Turn) => (scripts.length > 1 ? scripts.shift()! : scripts[0])(turn);
@@ -18,6 +23,7 @@ test.for([
   ["a dropped connection", inOrder((turn) => turn.response.destroy(), good)],
   ["thinking with no opening tag", (turn: Turn) => turn.say("Perhaps [2]?</th", "ink>\n", "Good [1].").end()],
   ["thinking in its own field", (turn: Turn) => good(turn.event({ choices: [{ delta: { reasoning_content: "Hm [2]" } }] }))],
+  ["thinking that takes every token", (turn: Turn) => (turn.body.reasoning_effort ? good(turn) : turn.say("<think>Hm").end("length"))],
   ["an echo of the prompt's tags", saying("<source>\n\nGood [1].\n</source>")],
   ["a proxy that does not stream", (turn: Turn) => turn.json(200, { choices: [{ message: { content: "Good [1]." } }] })],
   [
@@ -34,10 +40,11 @@ test.for([
 
 test.for([
   ["null content", (turn: Turn) => turn.json(200, { choices: [{ message: { content: null } }] }), /empty answer/, 1],
-  ["thinking alone", (turn: Turn) => turn.say("<think>Hm").end("length"), /all its tokens on thinking/, 1],
+  ["thinking alone", (turn: Turn) => turn.say("<think>Hm").end("length"), /all its tokens on thinking/, 3],
   ["a list of sources alone", saying("Sources:\n[1] Bits"), /wrote no report/, 1],
   ["a stream that breaks", (turn: Turn) => turn.say("Half").response.end(), /broke off/, 1],
   ["a stream that stalls", (turn: Turn) => turn.say("Half"), /did not answer in time/, 1],
+  ["a stream that stalls behind keep-alives", keepingAlive, /did not answer in time/, 1],
   ["an error in the stream", (turn: Turn) => turn.event({ error: { message: `No: ${KEY}` } }).end(), /No: \[hidden\]/, 1],
   ["a spent quota", refusing(429, { code: "insufficient_quota" }), /quota/, 1],
   ["an hour's wait", refusing(429, {}, { "retry-after": "3600" }), /Try again later/, 1],
@@ -66,8 +73,22 @@ test("a refused key ends the run before any search is paid for", async ({ sandbo
   expect(queries()).toEqual([]);
 });
 
+const page = Array.from({ length: 40 }, (_, index) => `Bloom filter ${index} has its own bits. `.repeat(12)).join("\n\n");
+
+test.for([
+  ["LM Studio's error event", (turn: Turn) => turn.event({ error: { message: "Context size has been exceeded." } }).response.end()],
+  ["SGLang's", (turn: Turn) => turn.event({ object: "error", message: "The input is longer than the model's context length" }).end()],
+  ["a stream with no deltas", (turn: Turn) => turn.end()],
+  ["a stream with no events", (turn: Turn) => turn.event("").response.end()],
+  ["Gemini's array", (turn: Turn) => turn.json(400, [{ error: { message: "The input token count (9000) exceeds the maximum" } }])],
+] as const)("an overflow that comes as %s shortens the prompt", async ([, overflow], { sandbox }) => {
+  let first = 0;
+  const write = (turn: Turn) => (turn.prompt.length === (first ||= turn.prompt.length) ? overflow : good)(turn);
+  const { research } = await world(sandbox, { pages: { "/long.md": (response) => response.end(page) }, write });
+  expect(await research(["-d", "0"])).toMatchObject({ code: 0, stderr: expect.stringContaining("too much for the model") });
+});
+
 test("a prompt that is too long is halved, and a report cut short says so", async ({ sandbox }) => {
-  const page = Array.from({ length: 40 }, (_, index) => `Bloom filter ${index} has its own bits. `.repeat(12)).join("\n\n");
   const tooLong = refusing(400, { message: "the request exceeds the available context size" });
   const { research, model } = await world(sandbox, {
     pages: { "/long.md": (response) => response.end(page) },

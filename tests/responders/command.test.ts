@@ -55,6 +55,7 @@ test("a command that fails leaves the ask saved, with the reason", async ({ sand
     [`console.log("Not logged in"); process.exitCode = 1`, [], /\(Not logged in\)/],
     ["console.log()", [], /wrote no answer/],
     ["setTimeout(() => {}, 300000)", ["--timeout", "0.2"], /wrote nothing for 0.2 seconds.*timeout_seconds/],
+    ["setInterval(() => console.log(), 20)", ["--timeout", "1"], /wrote nothing for 1 seconds/],
     [`console.log("x".repeat(5 << 20))`, [], /over 4 MiB/],
   ];
   for (const [script, flags, reason] of failures) {

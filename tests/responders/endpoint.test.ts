@@ -108,7 +108,7 @@ test("a failure leaves the ask saved with its reason, and is tried again only wh
     [/500/, 3, (turn) => turn.json(500, {}, now)],
     [/quota/, 1, (turn) => turn.json(429, { error: { code: "insufficient_quota" } }, now)],
     [/empty answer/, 1, (turn) => turn.json(200, { choices: [{ message: { content: null } }] })],
-    [/tokens on thinking/, 1, (turn) => turn.say("<think>Hm").end("length")],
+    [/tokens on thinking/, 3, (turn) => turn.say("<think>Hm").end("length")],
     [/broke off.*overloaded/, 1, (turn) => turn.event({ error: { message: "overloaded" } })],
     [/broke off/, 1, (turn) => turn.say("Half an ans").response.end()],
   ];

@@ -42,9 +42,12 @@ export class Turn {
 /** `script` answers each turn. Without one, the test takes turns with `next`. */
 export async function scriptedModel(sandbox: Sandbox, script?: (turn: Turn, index: number) => unknown) {
   const turns: Turn[] = [];
+  /** What Ollama's own list of models holds. */
+  const tags: { name: string; remote_host?: string }[] = [];
   let [taken, arrived] = [0, () => {}];
   const origin = await serve(sandbox, async (request, response) => {
     if (request.url === "/v1/models") return response.end(JSON.stringify({ data: [{ id: "tiny" }] }));
+    if (request.url === "/api/tags") return response.end(JSON.stringify({ models: tags }));
     const turn = new Turn(JSON.parse(await text(request)), request.headers, response);
     turns.push(turn);
     arrived();
@@ -54,5 +57,5 @@ export async function scriptedModel(sandbox: Sandbox, script?: (turn: Turn, inde
     if (turns.length <= taken) await new Promise<void>((done) => (arrived = done));
     return turns[taken++];
   }
-  return { url: `${origin}/v1`, turns, next };
+  return { url: `${origin}/v1`, turns, tags, next };
 }

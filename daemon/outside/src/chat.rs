@@ -8,13 +8,14 @@ use futures_util::{
     stream::{self, BoxStream},
 };
 use reqwest::{Response, header::CONTENT_TYPE};
-use serde_json::{Value, json};
-use tokio::time::timeout;
+use serde_json::Value;
+use tokio::time::{Instant, timeout_at};
 
 pub use crate::thinking::{Filter as ThinkingFilter, Piece};
 use crate::{
-    openai::{Failure, Patience, Service, quoted},
+    openai::{Failure, Kind, Patience, Service, quoted, says_too_long, unwrapped},
     retry::Miss,
+    terms::Terms,
     thinking::Filter,
 };
 
@@ -23,12 +24,25 @@ const DONE: &str = "[DONE]";
 const RETRIES: u32 = 2;
 /// Stops a model that never does, thinking included.
 const REPLY_BYTES: usize = 4 << 20;
+/// How long a stream may stay open once the model has said why it finished.
+const CLOSES_WITHIN: Duration = Duration::from_secs(10);
+/// The fields of a message, at any depth, that services put a model's words or thinking in.
+const WRITING: [&str; 8] = [
+    "content",
+    "text",
+    "reasoning",
+    "reasoning_content",
+    "reasoning_details",
+    "reasoning_text",
+    "summary",
+    "thinking",
+];
 
 #[derive(Clone)]
 pub struct Model {
     pub service: Service,
     pub name: String,
-    /// How long it may send nothing. A local model can take minutes to load and read a prompt.
+    /// How long it may write nothing. A local model can take minutes to load and read a prompt.
     pub timeout: Duration,
 }
 
@@ -49,11 +63,21 @@ pub struct Answer {
 }
 
 pub struct Reply<'a> {
+    terms: Terms<'a>,
+    reading: Reading<'a>,
+}
+
+/// The response to one request.
+struct Reading<'a> {
     model: &'a Model,
     events: BoxStream<'a, Result<String, Failure>>,
     filter: Filter,
     ready: VecDeque<Piece>,
     bytes: usize,
+    /// Comments, empty deltas and blanks show that the server is alive, but not that the model is.
+    wrote_at: Instant,
+    /// Thinking counts for this, and not for `has_text`.
+    has_written: bool,
     has_text: bool,
     finish_reason: Option<String>,
     is_over: bool,
@@ -72,19 +96,32 @@ impl Model {
         Ok(Answer { text, was_cut_short: reply.was_cut_short() })
     }
 
-    pub async fn stream(&self, prompt: &Prompt) -> Result<Reply<'_>, Failure> {
-        let response = self.negotiate(prompt).await?;
+    pub async fn stream<'a>(&'a self, prompt: &'a Prompt) -> Result<Reply<'a>, Failure> {
+        let mut terms = Terms::new(&self.name, prompt);
+        Ok(Reply { reading: self.negotiate(&mut terms).await?, terms })
+    }
+
+    fn patience(&self) -> Patience {
+        Patience { timeout: self.timeout, retries: RETRIES }
+    }
+
+    async fn negotiate(&self, terms: &mut Terms<'_>) -> Result<Reading<'_>, Failure> {
+        loop {
+            let body = terms.body();
+            match self.service.send(ROUTE, self.patience(), |request| request.json(&body)).await {
+                Ok(response) => return self.read(response).await,
+                Err(failure) if terms.yield_to(&failure) => {}
+                Err(failure) => return Err(failure),
+            }
+        }
+    }
+
+    async fn read(&self, response: Response) -> Result<Reading<'_>, Failure> {
         let kind = response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
         let events = if kind.is_some_and(|kind| kind.contains("event-stream")) {
-            // Bytes are timed and not events, since a comment is a sign of life too.
-            let bytes = stream::try_unfold(response, move |mut response| async move {
-                let bytes = timeout(self.timeout, response.chunk()).await;
-                let bytes = bytes.map_err(|_| self.service.missed(Miss::TimedOut))?;
-                Ok(bytes.map_err(|_| self.broke_off(""))?.map(|bytes| (bytes, response)))
-            });
-            let events = bytes.eventsource().map(|event| match event {
+            let events = response.bytes_stream().eventsource().map(move |event| match event {
                 Ok(event) => Ok(event.data),
-                Err(EventStreamError::Transport(failure)) => Err(failure),
+                Err(EventStreamError::Transport(_)) => Err(self.broke_off("")),
                 Err(_) => Err(self.service.unexpected("a stream that cannot be read")),
             });
             events.boxed()
@@ -93,62 +130,18 @@ impl Model {
             let whole: Value = self.service.json(ROUTE, self.patience(), response).await?;
             stream::iter([Ok(whole.to_string()), Ok(DONE.to_owned())]).boxed()
         };
-        Ok(Reply {
+        Ok(Reading {
             model: self,
             events,
             filter: Filter::default(),
             ready: VecDeque::new(),
             bytes: 0,
+            wrote_at: Instant::now(),
+            has_written: false,
             has_text: false,
             finish_reason: None,
             is_over: false,
         })
-    }
-
-    fn patience(&self) -> Patience {
-        Patience { timeout: self.timeout, retries: RETRIES }
-    }
-
-    /// Only a refusal tells what a model takes. Each one removes something, so this ends.
-    async fn negotiate(&self, prompt: &Prompt) -> Result<Response, Failure> {
-        let mut caps =
-            ["max_tokens", "max_completion_tokens"].into_iter().filter(|_| prompt.max_tokens.is_some());
-        let (mut cap, mut images) = (caps.next(), prompt.images.as_slice());
-        loop {
-            let body = self.body(prompt, cap, images);
-            let failure = match self.service.send(ROUTE, self.patience(), |request| request.json(&body)).await
-            {
-                Ok(response) => return Ok(response),
-                Err(failure) => failure,
-            };
-            let is_about_the_body =
-                failure.status.is_some_and(|status| matches!(status.as_u16(), 400 | 413 | 415 | 422));
-            if is_about_the_body && cap.is_some_and(|cap| failure.refusal.contains(cap)) {
-                cap = caps.next();
-            } else if cap.is_some() && failure.is_about_length() {
-                // Some services count the cap against the context, and without one use what room is left.
-                cap = None;
-            } else if !images.is_empty() && (is_about_the_body || failure.refusal.contains("image")) {
-                images = &[];
-            } else {
-                return Err(failure);
-            }
-        }
-    }
-
-    fn body(&self, prompt: &Prompt, cap: Option<&str>, images: &[String]) -> Value {
-        let pictures = images.iter().map(|url| json!({ "type": "image_url", "image_url": { "url": url } }));
-        let content = match images {
-            [] => json!(prompt.user),
-            _ => std::iter::once(json!({ "type": "text", "text": prompt.user })).chain(pictures).collect(),
-        };
-        let messages =
-            json!([{ "role": "system", "content": prompt.system }, { "role": "user", "content": content }]);
-        let mut body = json!({ "model": self.name, "messages": messages, "stream": true });
-        if let Some(cap) = cap {
-            body[cap] = json!(prompt.max_tokens);
-        }
-        body
     }
 
     fn broke_off(&self, reason: &str) -> Failure {
@@ -160,6 +153,28 @@ impl Model {
 impl Reply<'_> {
     /// None at the end of a whole answer.
     pub async fn next(&mut self) -> Result<Option<Piece>, Failure> {
+        loop {
+            // A refusal can come inside a success. It is met like any other, unless an answer has begun.
+            let failure = match self.reading.next().await {
+                Err(failure) if !self.reading.has_text && self.terms.yield_to(&failure) => failure,
+                outcome => return outcome,
+            };
+            let model = self.reading.model;
+            self.reading = match model.negotiate(&mut self.terms).await {
+                Err(refusal) if self.terms.is_effort_refused(&refusal) => return Err(failure),
+                reading => reading?,
+            };
+        }
+    }
+
+    /// Whether the model ran into its limit on tokens.
+    pub fn was_cut_short(&self) -> bool {
+        self.reading.finish_reason.as_deref() == Some("length")
+    }
+}
+
+impl Reading<'_> {
+    async fn next(&mut self) -> Result<Option<Piece>, Failure> {
         while self.ready.is_empty() && !self.is_over {
             self.read_event().await?;
         }
@@ -175,17 +190,22 @@ impl Reply<'_> {
         Ok(piece)
     }
 
-    /// Whether the model ran into its limit on tokens.
-    pub fn was_cut_short(&self) -> bool {
-        self.finish_reason.as_deref() == Some("length")
+    async fn next_event(&mut self) -> Result<Option<String>, Failure> {
+        let (has_finished, timeout) = (self.finish_reason.is_some(), self.model.timeout);
+        let deadline = self.wrote_at + if has_finished { timeout.min(CLOSES_WITHIN) } else { timeout };
+        match timeout_at(deadline, self.events.next()).await {
+            Ok(event) => event.transpose(),
+            Err(_) if has_finished => Ok(None),
+            Err(_) => Err(self.model.service.missed(Miss::TimedOut)),
+        }
     }
 
     async fn read_event(&mut self) -> Result<(), Failure> {
         let service = &self.model.service;
-        let data = match self.events.next().await.transpose()? {
+        let data = match self.next_event().await? {
             Some(data) if data.trim().is_empty() => return Ok(()),
             Some(data) if data.trim() != DONE => data,
-            None if self.finish_reason.is_none() => return Err(self.model.broke_off("")),
+            None if self.finish_reason.is_none() && self.has_written => return Err(self.model.broke_off("")),
             _ => {
                 self.is_over = true;
                 self.ready.extend(self.filter.finish());
@@ -194,18 +214,23 @@ impl Reply<'_> {
         };
         let event: Value =
             serde_json::from_str(&data).map_err(|_| service.unexpected("an event that is not JSON"))?;
-        if !event["error"].is_null() {
-            return Err(self.model.broke_off(&service.reason(&event)));
+        let event = unwrapped(&event);
+        if !event["error"].is_null() || event["object"] == "error" {
+            let (reason, refusal) = (service.reason(event), data.to_lowercase());
+            let failure = match says_too_long(&refusal) {
+                true => service
+                    .failure(&format!("found the prompt too long{reason}"), &service.advice_on_length()),
+                false => self.model.broke_off(&reason),
+            };
+            return Err(Failure { refusal, ..failure });
         }
         let choice = &event["choices"][0];
         let message = choice.get("delta").unwrap_or(&choice["message"]);
-        self.bytes += message
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter_map(|(_, text)| text.as_str())
-            .map(str::len)
-            .sum::<usize>();
+        let written = writing_in(message);
+        if !written.trim().is_empty() {
+            (self.wrote_at, self.has_written) = (Instant::now(), true);
+        }
+        self.bytes += written.len();
         if self.bytes > REPLY_BYTES {
             return Err(service.unexpected(&format!("over {} MiB of text", REPLY_BYTES >> 20)));
         }
@@ -218,12 +243,25 @@ impl Reply<'_> {
 
     fn empty(&self) -> Failure {
         let service = &self.model.service;
-        let what = match self.finish_reason.as_deref() {
-            Some("length") => "spent all its tokens on thinking, and wrote no answer",
-            Some("content_filter") => "declined to answer",
-            _ => "sent an empty answer",
+        let (what, kind) = match self.finish_reason.as_deref() {
+            Some("length") => ("spent all its tokens on thinking, and wrote no answer", Kind::OnlyThinking),
+            Some("content_filter") => ("declined to answer", Kind::Other),
+            _ if self.has_written => ("sent an empty answer", Kind::Other),
+            _ => ("sent an empty answer, as some servers do when the prompt is too long", Kind::Empty),
         };
-        service.failure(what, &format!("Try again, or choose another {}", service.names().model))
+        let advice = match kind {
+            Kind::Empty => service.advice_on_length(),
+            _ => format!("Try again, or choose another {}", service.names().model),
+        };
+        Failure { kind, ..service.failure(what, &advice) }
+    }
+}
+
+fn writing_in(part: &Value) -> String {
+    match part {
+        Value::Array(parts) => parts.iter().map(writing_in).collect(),
+        Value::Object(_) => WRITING.iter().map(|field| writing_in(&part[*field])).collect(),
+        _ => part.as_str().unwrap_or_default().to_owned(),
     }
 }
 

@@ -3,11 +3,13 @@
 pub mod chat;
 pub mod fetch;
 mod http;
+pub mod ollama;
 pub mod openai;
 mod reach;
 pub mod retry;
 pub mod search;
 mod secret;
+mod terms;
 mod thinking;
 
 pub use self::{

@@ -35,6 +35,8 @@ pub struct Names {
     pub key: &'static str,
     /// Absent where the time-out cannot be set.
     pub timeout: Option<&'static str>,
+    /// Absent where no setting makes the prompt shorter.
+    pub prompt_size: Option<&'static str>,
     /// Follows the name, with its own leading space.
     pub place: String,
 }
@@ -46,6 +48,7 @@ impl Names {
             model: "`model`",
             key: "`key`",
             timeout: None,
+            prompt_size: None,
             place: format!(" under [{table}] in config.toml"),
         }
     }
@@ -67,21 +70,57 @@ pub struct Failure {
     pub message: String,
     /// The refusal as it came, in lower case, to tell one kind from another.
     pub(crate) refusal: String,
-    is_unreachable: bool,
+    pub(crate) kind: Kind,
+}
+
+/// What is known of a failure beside the service's own words.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Unreachable,
+    /// A success with nothing in it, which is all that some servers say to a prompt that is too long.
+    Empty,
+    /// The tokens ran out before the answer began.
+    OnlyThinking,
+    Other,
 }
 
 impl Failure {
     /// Whether the address, the key or the model's name is wrong, so that no other request would work.
     pub fn is_about_settings(&self) -> bool {
-        self.is_unreachable || self.status.is_some_and(|status| matches!(status.as_u16(), 401 | 403 | 404))
+        self.kind == Kind::Unreachable
+            || self.status.is_some_and(|status| matches!(status.as_u16(), 401 | 403 | 404))
     }
 
-    /// Whether a shorter prompt might be taken. Every service has its own words for that.
+    /// Whether a shorter prompt might be taken.
     pub fn is_about_length(&self) -> bool {
-        let signs = ["context length", "context_length", "context size", "context window", "too long"];
-        self.status == Some(StatusCode::PAYLOAD_TOO_LARGE)
-            || signs.iter().any(|sign| self.refusal.contains(sign))
+        self.kind == Kind::Empty || self.says_too_long()
     }
+
+    pub(crate) fn says_too_long(&self) -> bool {
+        self.status == Some(StatusCode::PAYLOAD_TOO_LARGE) || says_too_long(&self.refusal)
+    }
+
+    pub(crate) fn is_about_the_body(&self) -> bool {
+        self.status.is_some_and(|status| matches!(status.as_u16(), 400 | 413 | 415 | 422))
+    }
+}
+
+/// Every service has its own words for that.
+pub(crate) fn says_too_long(refusal: &str) -> bool {
+    let signs = [
+        "context length",
+        "context_length",
+        "context size",
+        "context window",
+        "too long",
+        "input token count",
+    ];
+    signs.iter().any(|sign| refusal.contains(sign))
+}
+
+/// Gemini wraps an error in an array of one.
+pub(crate) fn unwrapped(body: &Value) -> &Value {
+    body.get(0).unwrap_or(body)
 }
 
 /// A service's own words, to follow ours.
@@ -92,12 +131,12 @@ pub(crate) fn quoted(reason: &str) -> String {
 impl Service {
     pub fn new(http: reqwest::Client, endpoint: &Endpoint, names: Names) -> Result<Self, Failure> {
         let unusable =
-            |message| Failure { status: None, message, refusal: String::new(), is_unreachable: true };
+            |message| Failure { status: None, message, refusal: String::new(), kind: Kind::Unreachable };
         let base = endpoint.url.as_deref().and_then(|url| Url::parse(url).ok());
         let base = base.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
             unusable(format!("Set {}{} to an address like http://localhost:8080/v1.", names.url, names.place))
         })?;
-        // What is said to stay on this machine must not pass through a proxy.
+        // What is meant for this machine must not pass through a proxy.
         let direct = http::is_on_this_machine(&base).then(|| http::build(|| http::builder().no_proxy()));
         let http = direct.transpose().map_err(|error| unusable(error.to_string()))?.unwrap_or(http);
         Ok(Self { http, base, key: endpoint.key.clone(), names })
@@ -110,11 +149,16 @@ impl Service {
 
     /// The names of the models on offer. It costs nothing, so it also shows that the service is there.
     pub async fn models(&self, within: Duration) -> Result<Vec<String>, Failure> {
-        let patience = Patience { timeout: within, retries: 0 };
-        let response = retry::send(patience, || self.signed(self.http.get(self.url("models")))).await;
-        let list: Value = self.json("models", patience, response.map_err(|miss| self.missed(miss))?).await?;
+        let list = self.get("models", within).await?;
         let models = list["data"].as_array().into_iter().flatten();
         Ok(models.filter_map(|model| Some(model["id"].as_str()?.to_owned())).collect())
+    }
+
+    /// One try.
+    pub(crate) async fn get(&self, route: &str, within: Duration) -> Result<Value, Failure> {
+        let patience = Patience { timeout: within, retries: 0 };
+        let response = retry::send(patience, || self.signed(self.http.get(self.url(route)))).await;
+        self.json(route, patience, response.map_err(|miss| self.missed(miss))?).await
     }
 
     /// Posts to `route` and reads the answer as JSON. `body` is called anew for each try.
@@ -179,26 +223,35 @@ impl Service {
             }
             Miss::Unreachable(cause) => {
                 let failure = self.failure(&format!("could not be reached ({cause})"), &running);
-                return Failure { is_unreachable: true, ..failure };
+                return Failure { kind: Kind::Unreachable, ..failure };
             }
             Miss::Refused { status, body, .. } => (status, body),
         };
         let reason = self.reason(&serde_json::from_str(&body).unwrap_or_default());
+        let refusal = body.to_lowercase();
         let (reason, advice) = match status.as_u16() {
             // Services quote part of a key that they refuse.
             401 => (String::new(), format!("Check {key}")),
             403 => (reason, format!("Check that {key} may use this {model}")),
             429 => (reason, format!("Try again later, or check the quota of the {key}")),
+            _ if says_too_long(&refusal) => (reason, self.advice_on_length()),
             _ => (reason, format!("Check the service's log, and {url} and {model}")),
         };
         let failure = self.failure(&format!("answered {status}{reason}"), &advice);
-        Failure { status: Some(status), refusal: body.to_lowercase(), ..failure }
+        Failure { status: Some(status), refusal, ..failure }
+    }
+
+    pub(crate) fn advice_on_length(&self) -> String {
+        match self.names.prompt_size {
+            Some(setting) => format!("Give the model a larger context, or lower {setting}"),
+            None => format!("Give the model a larger context, or choose another {}", self.names.model),
+        }
     }
 
     /// The service's own words for an error, in brackets, or nothing.
     pub(crate) fn reason(&self, error: &Value) -> String {
         let places = ["/error/message", "/error", "/message", "/detail"];
-        let Some(reason) = places.iter().find_map(|at| error.pointer(at)?.as_str()) else {
+        let Some(reason) = places.iter().find_map(|at| unwrapped(error).pointer(at)?.as_str()) else {
             return String::new();
         };
         let reason = self.key.as_ref().map_or_else(|| reason.to_owned(), |key| key.hidden_in(reason));
@@ -211,6 +264,6 @@ impl Service {
 
     pub(crate) fn failure(&self, what: &str, advice: &str) -> Failure {
         let message = format!("{} {what}. {advice}{}.", self.address(), self.names.place);
-        Failure { status: None, message, refusal: String::new(), is_unreachable: false }
+        Failure { status: None, message, refusal: String::new(), kind: Kind::Other }
     }
 }

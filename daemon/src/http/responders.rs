@@ -13,7 +13,7 @@ use super::{
 use crate::responders::registry;
 
 pub async fn list(State(app): Shared) -> Json<Responders> {
-    Json(registry::list(&app))
+    Json(registry::list(&app).await)
 }
 
 pub async fn put(

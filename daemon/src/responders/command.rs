@@ -13,7 +13,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
     process::{Child, Command},
-    time::timeout,
+    time::{Instant, timeout, timeout_at},
 };
 
 use crate::text;
@@ -140,8 +140,13 @@ impl Program {
                 "{name} wrote nothing for {seconds} seconds. Retry, or raise its `timeout_seconds` in config.toml."
             )
         };
+        let mut deadline = Instant::now() + quiet;
         loop {
-            let length = timeout(quiet, stdout.read(&mut buffer)).await.map_err(silent)?.unwrap_or(0);
+            let length = timeout_at(deadline, stdout.read(&mut buffer)).await.map_err(silent)?.unwrap_or(0);
+            // Blank lines may be a program's keep-alive, or a model that is stuck.
+            if !buffer[..length].trim_ascii().is_empty() {
+                deadline = Instant::now() + quiet;
+            }
             total += length;
             if total > ANSWER_BYTES {
                 return Err(format!(

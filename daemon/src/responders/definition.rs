@@ -12,7 +12,7 @@ use rabbithole_wire::{AgentRef, Responder, ResponderLocation, ResponderSettings}
 use serde::Deserialize;
 use url::Url;
 
-use super::command::Program;
+use super::{command::Program, forwarding};
 use crate::input;
 
 const NAME_CHARS: usize = 60;
@@ -31,7 +31,7 @@ pub struct Definition {
     pub(super) voice: Voice,
     pub(super) takes_images: bool,
     pub(super) context_tokens: usize,
-    /// How long it may say nothing.
+    /// How long it may write nothing, neither answer nor thinking.
     pub(super) timeout: Duration,
     model: Option<String>,
     destination: String,
@@ -115,18 +115,30 @@ impl Definition {
     }
 
     pub fn describe(&self) -> Responder {
+        let (destination, location) = match self.local_endpoint().and_then(forwarding::host) {
+            Some(host) => (host, ResponderLocation::Remote),
+            None => (self.destination.clone(), self.location),
+        };
         Responder {
             name: self.name.clone(),
             model: self.model.clone(),
-            destination: self.destination.clone(),
-            location: self.location,
+            destination,
+            location,
             standby: self.standby,
+        }
+    }
+
+    pub(super) fn local_endpoint(&self) -> Option<&Endpoint> {
+        match &self.voice {
+            Voice::Endpoint(endpoint) if self.location == ResponderLocation::Local => Some(endpoint),
+            _ => None,
         }
     }
 
     pub(super) fn model(&self, endpoint: &Endpoint) -> Result<Model, String> {
         let names = Names {
             timeout: Some("`timeout_seconds`"),
+            prompt_size: Some("`context_tokens`"),
             place: format!(" of the responder “{}” in config.toml", self.name),
             ..Names::table("")
         };

@@ -7,6 +7,7 @@ mod answer;
 mod command;
 mod definition;
 mod duty;
+pub mod forwarding;
 mod prompt;
 pub mod registry;
 mod title;

@@ -6,7 +6,7 @@ use rabbithole_wire::{Responder, ResponderSettings, Responders};
 use tokio::sync::Mutex;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
 
-use super::Definition;
+use super::{Definition, forwarding};
 use crate::{
     app::App,
     error::{Error, Result},
@@ -15,14 +15,17 @@ use crate::{
 
 const KEY: &str = "responders";
 
-pub fn list(app: &App) -> Responders {
-    Responders { responders: app.settings().responders.iter().map(Definition::describe).collect() }
+pub async fn list(app: &App) -> Responders {
+    let settings = app.settings();
+    forwarding::ask_servers(app, &settings.responders).await;
+    Responders { responders: settings.responders.iter().map(Definition::describe).collect() }
 }
 
 /// One of the same name is replaced, and keeps its place.
 pub async fn put(app: &Arc<App>, new: ResponderSettings) -> Result<Responder> {
     let refused = |cause| Error::invalid(format!("That cannot be added: {cause}. Correct it."));
     let definition = Definition::try_from(new.clone()).map_err(refused)?;
+    forwarding::ask_servers(app, std::slice::from_ref(&definition)).await;
     let table = toml_edit::ser::to_document(&new).map_err(Error::internal)?.into_table();
     edit(app, |tables, closing_comments| {
         match position(tables, &new.name).and_then(|at| tables.get_mut(at)) {

@@ -20,9 +20,9 @@ pub struct Responder {
 #[apply(choice)]
 #[derive(Default)]
 pub enum ResponderLocation {
-    /// An endpoint on this machine.
+    /// An endpoint on this machine that shows no sign of sending the text on.
     Local,
-    /// An endpoint on another.
+    /// An endpoint on another, or one that forwards to another.
     #[default]
     Remote,
     /// A program, which may send the text on.

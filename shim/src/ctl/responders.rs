@@ -180,7 +180,7 @@ fn when(responder: &Responder) -> &'static str {
 
 fn destination(Responder { destination, location, .. }: &Responder) -> String {
     match location {
-        ResponderLocation::Local => format!("{destination}, on this machine"),
+        ResponderLocation::Local => format!("{destination}, a program on this machine"),
         ResponderLocation::Remote => destination.clone(),
         ResponderLocation::Command => format!("the program {destination}, and wherever that sends them"),
     }

@@ -45,6 +45,7 @@ pub fn model(config: &Config) -> Result<Model> {
         model: "llm_model",
         key: "llm_key",
         timeout: Some("llm_timeout_seconds"),
+        prompt_size: Some("evidence_tokens"),
         place: String::new(),
     };
     Ok(Model {

@@ -31,16 +31,16 @@ export function awaitsSay({ ask, pdf }: Node, agents: readonly Presence[]): bool
   return !addressee || (addressee.responder !== undefined && ask.saved);
 }
 
-/** Such as "gemma3 on this machine". */
+/** Such as "gemma3 at localhost:11434". */
 export function modelAndPlace({ name, model, location, destination }: Responder): string {
-  const place = { local: "on this machine", remote: `at ${destination}`, command: `through ${destination}` };
-  return `${model ?? name} ${place[location]}`;
+  return `${model ?? name} ${location === "command" ? "through" : "at"} ${destination}`;
 }
 
 /** Which model answers, and where the person's text goes. */
 export function disclosure({ name, model, location, destination }: Responder): string {
   const fate = {
-    local: "stays on this machine",
+    // A tunnel or a proxy looks like any local server, so nothing here can promise that the text stays.
+    local: "goes to a program on this machine",
     remote: `is sent to ${destination}`,
     command: `goes to the program ${destination}, which may send it on`,
   };
