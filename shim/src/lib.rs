@@ -5,6 +5,7 @@ mod client;
 pub mod ctl;
 pub mod mcp;
 pub mod rh;
+mod siblings;
 mod terminal;
 mod tunnel;
 

@@ -1,5 +1,6 @@
 //! The state directory: what the daemon and its front doors must agree on before they can talk.
 
+mod holder;
 mod variables;
 
 use std::{

@@ -3,6 +3,7 @@
 mod library_commands;
 mod listeners;
 mod logging;
+mod login;
 mod manager;
 mod watching;
 
@@ -102,6 +103,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     if !manager.take_lock(&home, &lock) {
         bail!("a daemon is already running in {}. `rabbitholectl stop` ends it", home.dir().display());
     }
+    home.record_holder().ok();
     logging::start(&home);
     fs::remove_dir_all(home.scratch()).ok();
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
@@ -154,12 +156,14 @@ async fn serve(home: Home, manager: manager::Manager, arguments: Arguments) -> a
         tracing::warn!("the port will not be remembered: {error}");
     }
     if arguments.detached {
+        tokio::spawn(login::leave_when_it_ends(app.shutdown.clone()));
         rustix::stdio::dup2_stderr(File::options().write(true).open("/dev/null")?)?;
     }
 
     manager.say_ready();
 
     tokio::spawn(responders::keep_running(app.clone()));
+    tokio::spawn(responders::forwarding::keep_track(app.clone()));
     tokio::spawn(pdfs::resume_texts(app.clone()));
     tokio::spawn(pdfs::cache::keep_tidy(app.clone()));
     tokio::spawn(sessions::keep_up(app.clone()));

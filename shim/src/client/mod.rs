@@ -3,11 +3,14 @@
 
 mod lifeline;
 mod managed;
+mod process;
 pub mod service;
 mod start;
 mod transport;
+mod watch;
 
 use std::{
+    collections::HashMap,
     io,
     sync::{
         Arc,
@@ -21,10 +24,14 @@ use hyper::body::Bytes;
 use rabbithole_home::Home;
 use rabbithole_wire::{ApiError, Link, NewLink, Status, path_segment};
 use serde::{Serialize, de::DeserializeOwned};
-use tokio::time::{Instant, sleep, timeout};
+use serde_json::Value;
+use tokio::{
+    sync::Mutex,
+    time::{Instant, sleep, timeout},
+};
 
-use self::lifeline::Lifeline;
 pub use self::start::version_of;
+use self::{lifeline::Lifeline, process::Process, watch::watched};
 
 /// How long a daemon may keep vanishing before we say so.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -41,6 +48,9 @@ pub enum Error {
     /// Not running, dying or restarting. The request may or may not have been carried out.
     #[error("The daemon cannot be reached ({0}). `rabbitholectl doctor` may say why.")]
     Gone(String),
+    /// There, but not answering. It may carry out the request when it wakes.
+    #[error("{0}")]
+    Frozen(String),
     #[error("{0}")]
     Failed(String),
 }
@@ -63,11 +73,13 @@ pub struct Daemon {
     home: Home,
     lifeline: Option<Arc<Lifeline>>,
     version_checked: AtomicBool,
+    /// The id of each write that may or may not have been carried out, by the rest of it.
+    unconfirmed: Mutex<HashMap<String, Value>>,
 }
 
 impl Daemon {
     pub fn new(home: Home) -> Self {
-        Self { home, lifeline: None, version_checked: AtomicBool::new(false) }
+        Self { home, lifeline: None, version_checked: AtomicBool::new(false), unconfirmed: Mutex::default() }
     }
 
     /// A client whose death the daemon notices at once.
@@ -82,7 +94,7 @@ impl Daemon {
     /// Never starts the daemon.
     pub async fn status(&self) -> Result<Option<Status>> {
         match self.call_running(Method::GET, "/status", &()).await {
-            Err(Error::Gone(_)) => Ok(None),
+            Err(Error::Gone(_)) => watch::rule_out_frozen(&self.home).await.map(|()| None),
             status => status.map(Some),
         }
     }
@@ -94,10 +106,10 @@ impl Daemon {
         route: &str,
         body: &impl Serialize,
     ) -> Result<T> {
-        let stuck = |_| {
-            Error::Failed("The daemon is running but does not answer. End the rabbitholed process.".into())
-        };
-        timeout(QUICK_CALL, transport::call(&self.home, method, route, body)).await.map_err(stuck)?
+        match timeout(PATIENCE, watched(&self.home, transport::call(&self.home, method, route, body))).await {
+            Ok(outcome) => outcome,
+            Err(_) => Err(watch::stuck(Process::of_daemon(&self.home).await)),
+        }
     }
 
     pub async fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T> {
@@ -106,6 +118,20 @@ impl Daemon {
 
     pub async fn post<T: DeserializeOwned>(&self, route: &str, body: &impl Serialize) -> Result<T> {
         self.send(Method::POST, route, body).await
+    }
+
+    /// For a body with an `id`. An agent that is told of a failure repeats its call, and the repeat gets the
+    /// id of the first try, in case that was carried out after all.
+    pub async fn post_once<T: DeserializeOwned>(&self, route: &str, body: &impl Serialize) -> Result<T> {
+        let mut body = serde_json::to_value(body).map_err(io::Error::from)?;
+        let id = body["id"].take();
+        let write = format!("{route} {body}");
+        body["id"] = self.unconfirmed.lock().await.remove(&write).unwrap_or(id);
+        let outcome = self.post(route, &body).await;
+        if let Err(Error::Frozen(_) | Error::Gone(_)) = outcome {
+            self.unconfirmed.lock().await.insert(write, body["id"].take());
+        }
+        outcome
     }
 
     pub async fn send<T: DeserializeOwned>(
@@ -151,7 +177,7 @@ impl Daemon {
                 }
                 transport::exchange(&self.home, method.clone(), route, body()?).await
             };
-            match attempt.await {
+            match watched(&self.home, attempt).await {
                 Err(Error::Gone(_)) if began.elapsed() > HEALTHY_AFTER => failing_since = Instant::now(),
                 Err(Error::Gone(_)) if failing_since.elapsed() < PATIENCE => {
                     sleep(failing_since.elapsed() / 10).await

@@ -9,16 +9,16 @@ use std::{
 };
 
 use hyper::Method;
-use rabbithole_home::{is_newer, version};
+use rabbithole_home::{Home, is_newer, version};
 use rabbithole_wire::{Status, StopDaemon};
 use tokio::{
     process::Command,
-    time::{Instant, sleep, timeout},
+    time::{sleep, timeout},
 };
 
-use super::{Daemon, Error, PATIENCE, QUICK_CALL, Result, service::Service};
+use super::{Daemon, Error, PATIENCE, QUICK_CALL, Result, process::Process, service::Service, watch};
 
-const PROGRAM: &str = "rabbitholed";
+pub(super) const PROGRAM: &str = "rabbitholed";
 /// A file lock cannot be awaited, only tried.
 pub(super) const POLL: Duration = Duration::from_millis(10);
 
@@ -46,9 +46,15 @@ impl Daemon {
     /// False when it was not running.
     pub async fn stop(&self) -> Result<bool> {
         // Neither a damaged database nor a read-only disk may keep a daemon from being stopped.
-        let is_running = !matches!(self.status().await, Ok(None));
+        let status = self.status().await;
+        let is_running = !matches!(status, Ok(None));
         let _lock = if is_running { self.start_lock().await.ok() } else { None };
-        let stopped = if is_running { self.shut_down(false).await } else { Ok(()) };
+        let stopped = match status {
+            Ok(None) => Ok(()),
+            // A request to stop would lie in wait, and end it as soon as it is resumed.
+            Err(frozen @ Error::Frozen(_)) => Err(frozen),
+            _ => self.shut_down(false).await,
+        };
         // The manager may be about to restart one that crashed, and can end one that is stuck.
         if let Some(service) = Service::installed(&self.home)
             && service.stop().await.is_ok()
@@ -63,12 +69,15 @@ impl Daemon {
     pub async fn restart(&self) -> Result<()> {
         let _lock = self.start_lock().await?;
         self.shut_down(true).await?;
-        self.spawn().await
+        watch::watched(&self.home, self.spawn()).await
     }
 
     pub(super) async fn shut_down(&self, restart: bool) -> Result<()> {
         let pid = |status: Result<Option<Status>>| Some(status.ok()??.pid);
-        let leaving = pid(self.status().await);
+        let leaving = match self.status().await {
+            Err(frozen @ Error::Frozen(_)) => return Err(frozen),
+            status => pid(status),
+        };
         let stop = StopDaemon { restart: Some(restart) };
         match self.call_running(Method::POST, "/stop", &stop).await {
             Ok(()) | Err(Error::Gone(_)) => {}
@@ -76,7 +85,7 @@ impl Daemon {
         }
         // A service may take the lock before we see it free.
         let is_replaced = async || pid(self.status().await).is_some_and(|pid| Some(pid) != leaving);
-        poll(|| async { Ok(self.home.is_vacant()? || (restart && is_replaced().await)) }).await
+        poll(&self.home, || async { Ok(self.home.is_vacant()? || (restart && is_replaced().await)) }).await
     }
 
     pub(super) async fn start_lock(&self) -> Result<File> {
@@ -86,13 +95,13 @@ impl Daemon {
                 "{dir} cannot be used: {error}. Check its permissions, or set RABBITHOLE_DIR."
             ))
         })?;
-        poll(|| async { Ok(lock.try_lock().is_ok()) }).await?;
+        poll(&self.home, || async { Ok(lock.try_lock().is_ok()) }).await?;
         Ok(lock)
     }
 
     /// Whether a daemon is serving. One that holds its lock without answering is on its way up or down.
     pub(super) async fn settle(&self) -> Result<bool> {
-        poll(|| async { Ok(self.home.is_vacant()? || self.status().await?.is_some()) }).await?;
+        poll(&self.home, || async { Ok(self.home.is_vacant()? || self.status().await?.is_some()) }).await?;
         Ok(!self.home.is_vacant()?)
     }
 
@@ -137,7 +146,7 @@ impl Daemon {
     pub(super) fn program(&self) -> PathBuf {
         let newer =
             self.home.last_run().filter(|run| is_newer(&run.version, version())).map(|run| run.executable);
-        let beside = std::env::current_exe().ok().map(|path| path.with_file_name(PROGRAM));
+        let beside = crate::siblings::path_of(PROGRAM).ok();
         newer.into_iter().chain(beside).find(|path| path.is_file()).unwrap_or_else(|| PROGRAM.into())
     }
 }
@@ -150,14 +159,27 @@ pub async fn version_of(program: &Path) -> Option<String> {
     Some(semver::Version::parse(said.split_whitespace().last()?).ok()?.to_string())
 }
 
-async fn poll<F: Future<Output = Result<bool>>>(is_ready: impl Fn() -> F) -> Result<()> {
-    let deadline = Instant::now() + PATIENCE;
-    while !is_ready().await? {
-        if Instant::now() > deadline {
-            let advice = "See `rabbitholectl logs`, and end the rabbitholed process if it is stuck.";
-            return Err(Error::Failed(format!("The daemon is taking too long to start or stop. {advice}")));
+async fn poll<F: Future<Output = Result<bool>>>(home: &Home, is_ready: impl Fn() -> F) -> Result<()> {
+    let waiting = async {
+        while !is_ready().await? {
+            sleep(POLL).await;
         }
-        sleep(POLL).await;
+        Ok(())
+    };
+    let patience = async {
+        loop {
+            let before = Process::of_daemon(home).await;
+            sleep(PATIENCE).await;
+            if !watch::is_busy_starting(home, before).await {
+                break;
+            }
+        }
+    };
+    tokio::select! {
+        outcome = watch::watched(home, waiting) => outcome,
+        () = patience => {
+            let advice = "See `rabbitholectl logs`, and end the rabbitholed process if it is stuck.";
+            Err(Error::Failed(format!("The daemon is taking too long to start or stop. {advice}")))
+        }
     }
-    Ok(())
 }

@@ -7,7 +7,7 @@ use rabbithole_home::Home;
 use serde_json::json;
 
 use super::output::{Report, table, warn};
-use crate::client::{Daemon, service::Service};
+use crate::client::{Daemon, Error, service::Service};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -83,7 +83,10 @@ async fn status(daemon: &Daemon, service: &Service) -> Result<Report> {
     let (manager, installed) = (service.manager.name(), service.is_installed());
     let reached = service.reach_manager().await;
     let state = if installed && reached.is_ok() { Some(service.state().await?) } else { None };
-    let pid = daemon.status().await.ok().flatten().map(|status| status.pid);
+    let pid = match daemon.status().await {
+        Err(frozen @ Error::Frozen(_)) => return Err(frozen.into()),
+        status => status.ok().flatten().map(|status| status.pid),
+    };
     let managed = pid.is_some() && state.as_ref().is_some_and(|state| state.pid == pid);
     let [file, program] = [installed.then(|| service.file.clone()), service.program()]
         .map(|path| Some(path?.display().to_string()));

@@ -158,7 +158,7 @@ impl Shim {
         };
         let receipt: AnswerReceipt = {
             let _turn = self.writing.lock().await;
-            self.daemon.post(&format!("/sessions/{}/answers", path_segment(&session_id)), &part).await?
+            self.daemon.post_once(&format!("/sessions/{}/answers", path_segment(&session_id)), &part).await?
         };
         let mut result = json!({ "ok": true, "hole_id": receipt.hole_id, "node_id": receipt.node_id, "request_id": part.request_id });
         if part.partial {
@@ -213,7 +213,7 @@ impl Shim {
             agent: Some(call.agent.clone()),
             ..NewNode::default()
         };
-        let added: NodeAdded = self.daemon.post(&hole_route(&hole_id, "/nodes"), &new).await?;
+        let added: NodeAdded = self.daemon.post_once(&hole_route(&hole_id, "/nodes"), &new).await?;
         let mut result = json!({ "ok": true, "hole_id": hole_id, "node_id": added.node_id });
         add_warnings(&mut result, added.warnings.unwrap_or_default());
         Ok(result)
