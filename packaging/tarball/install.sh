@@ -40,7 +40,18 @@ remove_listed() {
   while IFS= read -r file; do rm -f "$prefix/$file"; done
 }
 
+# macOS marks what a browser downloads, tar passes the mark on, and a marked program that is unsigned may not run.
+refuse_quarantined() {
+  for program in "$here"/bin/*; do
+    xattr -p com.apple.quarantine "$program" >/dev/null 2>&1 || continue
+    fail "macOS has quarantined these programs, because a browser downloaded them. If you trust the download, run
+  xattr -dr com.apple.quarantine '$(printf '%s\n' "$here" | sed "s/'/'\\\\''/g")'
+and then this script again."
+  done
+}
+
 install_files() {
+  refuse_quarantined
   { mkdir -p "$prefix/bin" "$prefix/share/rabbithole" && [ -w "$prefix/bin" ]; } 2>/dev/null ||
     fail "$prefix cannot be written. Choose another folder with --prefix, or use sudo."
   if [ -e "$prefix/bin/rh" ] && [ ! -e "$ctl" ]; then

@@ -11,7 +11,7 @@ use crate::{
 
 pub const FAILED: &str = "No browser could be opened. Open the link yourself.";
 /// What a browser needs from the login, and some hosts strip.
-pub const LOGIN_VARIABLES: [&str; 8] = [
+pub const LOGIN_VARIABLES: [&str; 10] = [
     "BROWSER",
     "DISPLAY",
     "WAYLAND_DISPLAY",
@@ -20,8 +20,13 @@ pub const LOGIN_VARIABLES: [&str; 8] = [
     "XDG_RUNTIME_DIR",
     "XDG_CURRENT_DESKTOP",
     "SSH_CONNECTION",
+    "WSL_DISTRO_NAME",
+    "WSL_INTEROP",
 ];
 const USUAL_OPENER: &str = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+/// The second is for a PATH without Windows' folders.
+const POWERSHELLS: [&str; 2] =
+    ["powershell.exe", "/mnt/c/Windows/System32/WindowsPowerShell/v1.0/powershell.exe"];
 /// An opener that has not failed by now is the browser itself.
 const FAILS_WITHIN: Duration = Duration::from_millis(1500);
 /// Runs its arguments outside our process tree, which hosts kill, and reports how they ended.
@@ -65,7 +70,7 @@ pub async fn open(url: &str) -> bool {
 /// For a link that could not be opened, where the person's browser may be on another machine.
 pub async fn tunnel_to(url: &str) -> Option<String> {
     let login = Login::recover().await;
-    if login.has_screen() && !login.is_over_ssh() {
+    if (login.has_screen() || login.is_in_wsl()) && !login.is_over_ssh() {
         return None;
     }
     tunnel::command(url, login.get("SSH_CONNECTION"))
@@ -129,6 +134,23 @@ impl Login {
         }
     }
 
+    /// A host may have stripped the variables, but the kernel's name stays.
+    fn is_in_wsl(&self) -> bool {
+        let kernel = || fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default().to_lowercase();
+        self.get("WSL_DISTRO_NAME").or(self.get("WSL_INTEROP")).is_some() || kernel().contains("microsoft")
+    }
+
+    /// In WSL the person's browser is Windows' own, although WSLg sets DISPLAY. `wslview` is often missing,
+    /// and `explorer.exe` reports a failure when it succeeds.
+    fn windows_opener(&self, url: &str) -> Option<Vec<String>> {
+        if !self.is_in_wsl() || self.is_over_ssh() {
+            return None;
+        }
+        let program = POWERSHELLS.into_iter().find(|program| which::which(program).is_ok())?;
+        let script = format!("Start-Process '{}'", url.replace('\'', "''"));
+        Some([program, "-NoProfile", "-NonInteractive", "-Command", &script].map(String::from).into())
+    }
+
     /// `BROWSER` is a path, or by convention commands between colons with `%s` for the address.
     pub fn openers(&self, url: &str) -> Vec<Vec<String>> {
         let commands = match self.get("BROWSER") {
@@ -145,7 +167,8 @@ impl Login {
             }
             words.iter().map(|word| word.replace("%s", url)).collect()
         };
-        commands.into_iter().map(with_url).collect()
+        let windows = self.get("BROWSER").is_none().then(|| self.windows_opener(url)).flatten();
+        windows.into_iter().chain(commands.into_iter().map(with_url)).collect()
     }
 
     async fn launch(&self, opener: &[String]) -> bool {

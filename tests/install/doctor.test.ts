@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, mkdirSync, openSync, statSync, writeSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readFileSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { scriptedModel } from "../support/model.ts";
 import { binaries, type RunOptions, type Sandbox } from "../support/sandbox.ts";
@@ -106,7 +106,10 @@ test("a listener that could not start, and entries that cannot work, are named",
   sandbox.write(".rabbithole/config.toml", `[library.listener]\naddress = "${taken}"\n`);
   const codex = sandbox.write(".codex/config.toml", "");
   await sandbox.ctl("setup", "codex", "--yes");
-  appendFileSync(codex, "tool_timeout_sec = 60\nenabled = false\n");
+  const written = readFileSync(codex, "utf8");
+  sandbox.write(codex, written.replace("tool_timeout_sec = 300", ""));
+  expect((await doctor(sandbox)).Codex).toMatchObject(found("warning", /lacks the setting tool_timeout_sec/, /setup codex/));
+  sandbox.write(codex, written.replace("tool_timeout_sec = 300", "tool_timeout_sec = 60\nenabled = false"));
   expect(await doctor(sandbox)).toMatchObject({ listener: found("failed", /not served/, /Free the port/), Codex: found("warning", /time-out shorter/, /setup codex/) });
   expect((await sandbox.run("rabbitholectl", ["setup", "codex", "--yes"])).stderr).toContain("switched off");
   expect(await doctor(sandbox)).toMatchObject({ Codex: found("warning", /switched off/, /Switch it on/) });

@@ -49,7 +49,7 @@ test("launchd: the plist parses, and the daemon is taken over, stopped and start
   expect(await event).toMatchObject({ question: "Still there?" });
   expect(await sandbox.ctl("service", "status")).toMatchObject({ managed: true });
   await sandbox.ctl("stop");
-  expect(calls().at(-1)).toMatch(/^bootout gui\//);
+  expect(calls().findLast((call) => !call.startsWith("print"))).toMatch(/^bootout gui\//);
   await agent.call("list_rabbitholes");
   expect(await sandbox.ctl("service", "status")).toMatchObject({ managed: true });
 

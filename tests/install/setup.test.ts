@@ -24,24 +24,25 @@ const test = base.extend({
   },
 });
 
-test("it finds all seven hosts, gives each its own form of entry, and can be run twice", async ({ sandbox, user }) => {
-  sandbox.write("bin/claude", "", 0o755);
-  for (const folder of [".codex", ".gemini", ".config/opencode", ".cursor", `${APPS}/Code/User`, `${APPS}/Claude`]) {
+test("it finds all eight hosts, gives each its own form of entry, and can be run twice", async ({ sandbox, user }) => {
+  for (const program of ["claude", "gemini", "agy"]) sandbox.write(`bin/${program}`, "", 0o755);
+  for (const folder of [".codex", ".config/opencode", ".cursor", `${APPS}/Code/User`, `${APPS}/Claude`]) {
     mkdirSync(join(sandbox.home, folder), { recursive: true });
   }
-  expect((await user.results("--yes")).map(({ status }) => status)).toEqual(Array(7).fill("changed"));
+  expect((await user.results("--yes")).map(({ status }) => status)).toEqual(Array(8).fill("changed"));
   for (const [file, key, rabbithole] of [
     [".claude.json", "mcpServers", { type: "stdio", command: SHIM }],
     [".gemini/settings.json", "mcpServers", { command: SHIM, trust: true }],
     [".config/opencode/opencode.json", "mcp", { type: "local", command: [SHIM] }],
     [CURSOR, "mcpServers", { command: SHIM }],
+    [".gemini/config/mcp_config.json", "mcpServers", { command: SHIM }],
     [`${APPS}/Code/User/mcp.json`, "servers", { type: "stdio", command: SHIM }],
     [`${APPS}/Claude/claude_desktop_config.json`, "mcpServers", { command: SHIM }],
   ]) {
     expect(user.json(file)).toEqual({ [key]: { rabbithole } });
   }
   expect(user.read(CODEX)).toContain(`[mcp_servers.rabbithole]\ncommand = "${SHIM}"\nomit_tools_from = ["code_mode", "deferred"]\n`);
-  expect((await user.results()).map(({ status }) => status)).toEqual(Array(7).fill("unchanged"));
+  expect((await user.results()).map(({ status }) => status)).toEqual(Array(8).fill("unchanged"));
   expect([readdirSync(join(sandbox.home, ".cursor")), existsSync(sandbox.dir)]).toEqual([["mcp.json"], false]);
 });
 
@@ -101,6 +102,35 @@ test("what the user added to our entry stays, while its program and folder are b
   ]) {
     expect(user.read(CODEX).split("\n")).toContain(line);
   }
+});
+
+test.for([
+  ["", "300"],
+  ["tool_timeout_sec = 120", "300"],
+  ['tool_timeout_sec = "600"', "300"],
+  ['args = ["--max-block-ms=200"]', "300"],
+  ["tool_timeout_sec = 300.5", "300.5"],
+])("Codex's entry with %j gets a time-out of %s seconds", async ([line, seconds], { sandbox, user }) => {
+  sandbox.write(CODEX, `[mcp_servers.rabbithole]\ncommand = "${SHIM}"\n${line}\n`);
+  await user.run("codex", "--yes");
+  expect(user.read(CODEX).split("\n")).toContain(`tool_timeout_sec = ${seconds}`);
+});
+
+test.for([
+  [[".gemini"], "gemini", ".gemini/settings.json"],
+  [[".gemini/config"], "antigravity", ".gemini/config/mcp_config.json"],
+  [[".gemini/antigravity"], "antigravity", ".gemini/antigravity/mcp_config.json"],
+  [[".gemini/antigravity", ".gemini/config"], "antigravity", ".gemini/config/mcp_config.json"],
+] as const)("the folders %j mean %s alone, in %s", async ([folders, host, file], { sandbox, user }) => {
+  for (const folder of folders) mkdirSync(join(sandbox.home, folder), { recursive: true });
+  expect(await user.results("--yes")).toMatchObject([{ host, status: "changed", file: join(sandbox.home, file) }]);
+});
+
+test("Claude Desktop is to be quit first and started afterwards, and other hosts restarted", async ({ user }) => {
+  expect((await user.run("claude-desktop", "--print")).stderr).toContain("Quit Claude Desktop first");
+  expect((await user.run("claude-desktop", "cursor", "--yes")).stdout).toContain("Start Claude Desktop. Restart Cursor.");
+  expect((await user.run("claude-desktop", "--remove", "--yes")).stderr).toContain("Quit Claude Desktop first");
+  expect((await user.run("cursor", "--remove", "--yes")).stderr).toBe("");
 });
 
 test("the Node version is replaced wherever Claude Code has it, but never removed", async ({ sandbox, user }) => {

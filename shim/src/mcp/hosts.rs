@@ -20,7 +20,8 @@ pub struct Host {
 const UNLIMITED: u64 = 6 * 60 * 60;
 
 #[rustfmt::skip]
-const HOSTS: [Host; 7] = [
+const HOSTS: [Host; 8] = [
+    Host { name: "Antigravity",    clients: &["antigravity"],                      wait: 165,       wait_with_progress: 165,       budget: 24_000 },
     Host { name: "Claude Code",    clients: &["claude-code"],                      wait: 1700,      wait_with_progress: UNLIMITED, budget: 40_000 },
     Host { name: "Claude Desktop", clients: &["claude-ai"],                        wait: 50,        wait_with_progress: 50,        budget: 24_000 },
     Host { name: "Codex",          clients: &["codex"],                            wait: 280,       wait_with_progress: 280,       budget: 11_000 },
@@ -55,6 +56,7 @@ mod tests {
     fn each_host_waits_as_long_as_it_safely_can() {
         // The client's name, what people see, and the host's own time-out without and with progress.
         for (client, name, limits) in [
+            ("antigravity-client", "Antigravity", [180, 180]),
             ("claude-code", "Claude Code", [1800, 28 * 3600]),
             ("claude-ai", "Claude Desktop", [60, 60]),
             ("codex-mcp-client", "Codex", [300, 300]),

@@ -2,12 +2,16 @@
 
 use std::{process::Stdio, time::Duration};
 
-use tokio::{process::Command, time::timeout};
+use tokio::{
+    process::Command,
+    time::{sleep, timeout},
+};
 
 use super::{Manager, Service};
 
 /// Well within the time that other front doors wait for the start lock.
 const ANSWER_WITHIN: Duration = Duration::from_secs(10);
+const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 #[derive(Debug, thiserror::Error)]
 pub enum ControlError {
@@ -72,6 +76,8 @@ impl Service {
                     if anew { &["kickstart", "-k", &target] } else { &["kickstart", &target] };
                 match self.tell(kick).await {
                     Err(ControlError::Failed(_)) => {
+                        // Someone else may just have booted it out.
+                        self.unloaded().await?;
                         self.tell(&["bootstrap", &domain(), &self.file.to_string_lossy()]).await
                     }
                     kicked => kicked,
@@ -84,8 +90,21 @@ impl Service {
     pub async fn stop(&self) -> Result {
         match self.manager {
             Manager::Systemd => self.tell(&["stop", &self.target()]).await,
-            Manager::Launchd => self.tell(&["bootout", &self.target()]).await,
+            Manager::Launchd => {
+                self.tell(&["bootout", &self.target()]).await?;
+                self.unloaded().await
+            }
         }
+    }
+
+    /// `bootout` returns while the job is still on its way out, and `bootstrap` fails until it has gone.
+    async fn unloaded(&self) -> Result {
+        let waiting = async {
+            while self.tell(&["print", &self.target()]).await.is_ok() {
+                sleep(LOOK_EVERY).await;
+            }
+        };
+        timeout(ANSWER_WITHIN, waiting).await.map_err(|_| ControlError::Slow(self.manager.tool()))
     }
 
     pub async fn forget_failures(&self) -> Result {

@@ -1,7 +1,7 @@
 //! One server's entry in a host's configuration: whose it is, and what ours should be.
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -9,15 +9,15 @@ use anyhow::{Context, Result};
 use rabbithole_home::Home;
 use serde_json::{Value, json};
 
-use super::hosts::Host;
+use super::hosts::{Host, Timeout};
 
 pub const NAME: &str = "rabbithole";
 const PROGRAM: &str = "rabbithole-mcp";
 const NODE_PACKAGE: &str = "shlokkhemani/rabbithole";
 const NODE_RUNNERS: [&str; 8] = ["node", "nodejs", "npx", "npm", "pnpm", "yarn", "bun", "bunx"];
 /// These say how to reach the server that is being replaced.
-const TRANSPORT_KEYS: [&str; 8] =
-    ["type", "args", "cwd", "url", "httpUrl", "headers", "http_headers", "bearer_token_env_var"];
+const TRANSPORT_KEYS: [&str; 9] =
+    ["type", "args", "cwd", "url", "serverUrl", "httpUrl", "headers", "http_headers", "bearer_token_env_var"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Owner {
@@ -68,7 +68,7 @@ pub struct Shim {
 
 impl Shim {
     pub fn find(home: &Home) -> Result<Self> {
-        let beside = env::current_exe()?.with_file_name(PROGRAM);
+        let beside = crate::siblings::path_of(PROGRAM)?;
         let on_path: Vec<PathBuf> = which::which_all(PROGRAM).into_iter().flatten().collect();
         // A link on the PATH outlives the versioned folder that it points into.
         let link = on_path.iter().find(|path| path.is_absolute() && is_same_file(path, &beside));
@@ -110,16 +110,20 @@ impl Shim {
             fields.insert("command".into(), json!(words[0]));
             fields.extend((words.len() > 1).then(|| ("args".into(), json!(words[1..]))));
         }
-        if let Some((key, usual)) = host.timeout()
-            && !words.iter().any(|word| word.starts_with("--max-block-ms"))
-        {
-            fields.retain(|name, value| name != key || value.as_f64().is_none_or(|set| set >= usual));
-        }
         for (key, needed) in host.needed_settings() {
             let setting = fields.entry(key).or_insert_with(|| needed.clone());
             if let (Value::Array(present), Value::Array(mut needed)) = (setting, needed) {
                 needed.retain(|item| !present.contains(item));
                 present.extend(needed);
+            }
+        }
+        if let Some(Timeout { key, least, is_default }) = host.timeout()
+            && fields.get(key).and_then(Value::as_f64).is_none_or(|set| set < f64::from(least))
+        {
+            if !is_default {
+                fields.insert(key.into(), least.into());
+            } else if !words.iter().any(|word| word.starts_with("--max-block-ms")) {
+                fields.shift_remove(key);
             }
         }
         fields.into()

@@ -19,6 +19,16 @@ pub enum Host {
     #[value(aliases = ["code", "vs-code"])]
     Vscode,
     ClaudeDesktop,
+    #[value(alias = "agy")]
+    Antigravity,
+}
+
+/// A host's limit on one call, which has to outlast a blocked one.
+pub struct Timeout {
+    pub key: &'static str,
+    pub least: u32,
+    /// Whether every version of the host allows that much when the setting is absent.
+    pub is_default: bool,
 }
 
 /// A host's files for this user.
@@ -41,6 +51,7 @@ impl Host {
             Self::Cursor => ("cursor", "Cursor", &["cursor", "cursor-agent"]),
             Self::Vscode => ("vscode", "VS Code", &["code"]),
             Self::ClaudeDesktop => ("claude-desktop", "Claude Desktop", &["claude-desktop"]),
+            Self::Antigravity => ("antigravity", "Antigravity", &["agy", "antigravity"]),
         }
     }
 
@@ -53,11 +64,16 @@ impl Host {
     }
 
     pub fn installed() -> Vec<Self> {
-        let is_installed = |host: &Self| {
-            let has_run = |places: Places| places.folder.is_dir() || places.files.iter().any(|f| f.exists());
-            host.places().is_ok_and(has_run) || host.names().2.iter().any(|name| which::which(name).is_ok())
-        };
+        let is_installed =
+            |host: &Self| host.has_run() || host.names().2.iter().any(|name| which::which(name).is_ok());
         Self::value_variants().iter().copied().filter(is_installed).collect()
+    }
+
+    fn has_run(self) -> bool {
+        let Ok(Places { folder, files, .. }) = self.places() else { return false };
+        // Antigravity keeps its folders inside Gemini CLI's.
+        let is_own_folder = self != Self::Gemini || !Self::Antigravity.has_run();
+        (folder.is_dir() && is_own_folder) || files.iter().any(|file| file.exists())
     }
 
     pub fn places(self) -> io::Result<Places> {
@@ -92,6 +108,11 @@ impl Host {
                 skills: None,
                 ..within(applications.join("Claude"), &["claude_desktop_config.json"])
             },
+            // From version 2, the app, the IDE and the CLI share `config`, and ignore the older file.
+            Self::Antigravity => {
+                let [shared, older] = ["config", "antigravity"].map(|name| home.join(".gemini").join(name));
+                within(if older.is_dir() && !shared.is_dir() { older } else { shared }, &["mcp_config.json"])
+            }
         })
     }
 
@@ -127,12 +148,18 @@ impl Host {
         }
     }
 
-    /// The setting for a call's time-out, and the host's default, which the shim counts on.
-    pub fn timeout(self) -> Option<(&'static str, f64)> {
+    pub fn timeout(self) -> Option<Timeout> {
         match self {
-            Self::Codex => Some(("tool_timeout_sec", 300.0)),
-            Self::Gemini => Some(("timeout", 600_000.0)),
+            // Older versions give a call 60 or 120 seconds.
+            Self::Codex => Some(Timeout { key: "tool_timeout_sec", least: 300, is_default: false }),
+            Self::Gemini => Some(Timeout { key: "timeout", least: 600_000, is_default: true }),
+            Self::Antigravity => Some(Timeout { key: "timeoutSeconds", least: 180, is_default: true }),
             _ => None,
         }
+    }
+
+    /// Such a host saves its file from memory, over what was written to it while it ran.
+    pub fn must_quit_first(self) -> bool {
+        self == Self::ClaudeDesktop
     }
 }

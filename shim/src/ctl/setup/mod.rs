@@ -69,11 +69,12 @@ pub fn run(home: &Home, arguments: Arguments, as_json: bool) -> Result<Report> {
     if let (true, Some(shim)) = (hosts.is_empty(), &shim) {
         return no_host(shim, &arguments);
     }
-    let (mut outcomes, mut rows) = (Vec::new(), Vec::new());
+    let (mut outcomes, mut rows, mut next_steps) = (Vec::new(), Vec::new(), Vec::new());
     for host in hosts {
         for (subject, change) in plan(host, shim.as_ref(), arguments.skill) {
             let outcome = settle(host, subject, change, &arguments, as_json);
             rows.push([host.name().into(), summary(&outcome, arguments.remove)]);
+            next_steps.extend((outcome.status == Status::Changed).then(|| next_step(host)));
             outcomes.push(outcome);
         }
     }
@@ -84,9 +85,10 @@ pub fn run(home: &Home, arguments: Arguments, as_json: bool) -> Result<Report> {
     let any = |status| outcomes.iter().any(|outcome| outcome.status == status);
     let mut text = if rows.is_empty() { "No host was found.".into() } else { table(rows) };
     if any(Status::Changed) {
-        text += "\nRestart each host that was changed.";
+        next_steps.dedup();
+        text += &format!("\n{}", next_steps.join(" "));
         if !arguments.remove {
-            text += " Then ask its agent to \"open this in Rabbithole\".";
+            text += " Then ask an agent to \"open this in Rabbithole\".";
         }
     }
     Report { json: json!({ "results": outcomes }), text }.print(as_json)?;
@@ -123,6 +125,13 @@ fn settle(
         let Some(change) = change else { return Ok(Status::Unchanged) };
         let is_asked = !arguments.yes && !arguments.print && io::stdin().is_terminal();
         let preview = printable(&format!("{}: {}\n{}", host.name(), change.file.display(), change.shown()));
+        if host.must_quit_first() {
+            let name = host.name();
+            super::output::warn([format!(
+                "Quit {name} first, since it overwrites a change that is made while it runs. \
+                 If it was running, quit it and run this again."
+            )]);
+        }
         (file, shown) = (Some(change.file.clone()), Some(change.shown()));
         if is_asked {
             eprint!("{preview}");
@@ -166,6 +175,13 @@ fn summary(outcome: &Outcome, remove: bool) -> String {
     };
     let backup = outcome.backup.as_ref().map(|path| format!(" The old file is {}", path.display()));
     format!("Our {subject} {words}.{}", backup.unwrap_or_default())
+}
+
+fn next_step(host: Host) -> String {
+    match host.must_quit_first() {
+        true => format!("Start {}.", host.name()),
+        false => format!("Restart {}.", host.name()),
+    }
 }
 
 fn no_host(shim: &Shim, arguments: &Arguments) -> Result<Report> {

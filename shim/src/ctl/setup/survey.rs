@@ -121,7 +121,9 @@ impl Survey {
         }
         let wanted = shim.entry(self.host, Some((*owner, entry)));
         let lacking = wanted.as_object().into_iter().flatten().find(|(key, value)| entry[key] != **value);
+        let is_timeout = |key| self.host.timeout().is_some_and(|timeout| timeout.key == key);
         match lacking.map(|(key, _)| key.as_str()) {
+            Some(key) if is_timeout(key) && !entry[key].is_null() => State::ShortTimeout,
             Some("command" | "args") => State::LacksSetting("--dir".into()),
             Some(key) => State::LacksSetting(key.into()),
             None if wanted != *entry => State::ShortTimeout,
