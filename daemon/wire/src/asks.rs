@@ -24,6 +24,10 @@ pub struct Anchor {
     pub suffix: String,
     /// The markdown line, from 0, of the block where the selection starts.
     pub line: Option<usize>,
+    /// How often the words stood in the card, which tells a copy that has moved from a lookalike.
+    pub copies: Option<usize>,
+    /// The same for the sentence around them.
+    pub sentence_copies: Option<usize>,
     /// Set for a selection on the pages of a PDF, in place of the fields above.
     pub pdf: Option<PdfAnchor>,
 }

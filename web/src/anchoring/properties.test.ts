@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { countCopies } from "./company";
 import { fold, type Span } from "./fold";
 import { locate } from "./locate";
 import { Prose } from "./prose";
@@ -28,9 +29,9 @@ const plainSelection = fc.tuple(plainWords, fc.nat(), fc.nat()).map(([words, fro
 });
 const otherText = fc.stringMatching(/^(?:[n-z]{1,9} ){0,40}$/, { size: "large" });
 
-function quoteOf(prose: Prose, span: Span) {
+function quoteOf(prose: Prose, span: Span, sources = [prose.text]) {
   const anchor = prose.describe(span);
-  return { selectedText: anchor.exact, anchor };
+  return { selectedText: anchor.exact, anchor: { ...anchor, ...countCopies(anchor, sources) } };
 }
 
 /** The words that a mark on the middle of `before` covers in `after`. */
@@ -82,6 +83,25 @@ test("a mark survives a slip of one letter in its words", () => {
       fc.pre(words[at] !== " ");
       const edited = `${words.slice(0, at)}z${words.slice(at + 1)}`;
       expect(landing(parts, `${above}${head} ${edited} ${tail}`)).toBe(edited);
+    }),
+  );
+});
+
+test("however lines that share their words are reordered, a mark stays on its own line", () => {
+  const line = fc.array(fc.constantFrom("red", "apples", "cherries", "are", "ripe", "number", "one", "two"), { minLength: 3, maxLength: 3 });
+  const lines = fc.uniqueArray(line.map((words) => words.join(" ")), { minLength: 2, maxLength: 12 });
+  const reordering = lines.chain((before) => fc.tuple(fc.constant(before), fc.shuffledSubarray(before, { minLength: before.length })));
+  fc.assert(
+    fc.property(reordering, fc.nat(), fc.nat(2), fc.constantFrom("\n", "\n\n"), ([before, after], which, first, lineBreak) => {
+      const marked = before[which % before.length]!;
+      const words = marked.split(" ").slice(first).join(" ");
+      const spanIn = (order: string[]) => {
+        const end = order.slice(0, order.indexOf(marked) + 1).join(lineBreak).length;
+        return { start: end - words.length, end };
+      };
+      const markdown = (order: string[]) => [order.join(lineBreak === "\n" ? "\n- " : lineBreak)];
+      const quote = quoteOf(new Prose(before.join(lineBreak)), spanIn(before), markdown(before));
+      expect(locate(new Prose(after.join(lineBreak)), quote, 0, markdown(after))).toMatchObject(spanIn(after));
     }),
   );
 });

@@ -280,6 +280,14 @@ start: number, end: number, exact: string, prefix: string, suffix: string,
  */
 line?: number,
 /**
+ * How often the words stood in the card, which tells a copy that has moved from a lookalike.
+ */
+copies?: number,
+/**
+ * The same for the sentence around them.
+ */
+sentence_copies?: number,
+/**
  * Set for a selection on the pages of a PDF, in place of the fields above.
  */
 pdf?: PdfAnchor, };

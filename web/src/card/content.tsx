@@ -9,6 +9,7 @@ import { LENS_LABELS } from "../hole/lenses";
 import { onDemand } from "../ui/on-demand";
 import { useWorkspace } from "../workspace/context";
 import { CardDocument } from "./document";
+import { LostMarks, LostOrigin } from "./lost-marks";
 import { NoteEditor, noteDraftKey } from "./note-editor";
 import { Progress } from "./progress";
 import { Quote } from "./quote";
@@ -35,6 +36,7 @@ export function CardContent({ card, onFirstDrawn }: CardContentProps) {
       {IS_LIVE && card === model.root && <Source card={card} />}
       {IS_LIVE && <Notices card={card} />}
       <Origin card={card} />
+      {IS_LIVE && <LostMarks card={card} />}
       {failure ? (
         <pre class="card-source">{card.body}</pre>
       ) : IS_LIVE && isEditing && card.node.kind === "note" ? (
@@ -82,6 +84,7 @@ function Origin({ card }: { card: Card }) {
           <Quote text={quote} />
         </button>
       )}
+      <LostOrigin card={card} />
       {(label || question) && (
         <p class="origin-question" dir="auto">
           {label && <span class="tag">{label}</span>}

@@ -6,6 +6,7 @@ import { showToast } from "../ui/toasts";
 import { useWorkspace } from "../workspace/context";
 import type { Workspace } from "../workspace/workspace";
 import { bindBody, BodyHost, marksLaidOut } from "./body";
+import { marksLost } from "./lost-marks";
 import { scrollerAround, wordsInView } from "./scroller";
 
 /** Where each card was as it left the page. Unseen sections have guessed heights, so pixels alone would not lead back. */
@@ -42,6 +43,7 @@ function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFir
       else showToast("That card is no longer in this hole.");
     },
     onMarksLaidOut: marksLaidOut(workspace, card),
+    onMarksLost: marksLost(card),
   });
   const isLoaded = computed(() => card.body.value !== undefined);
   const isStreaming = computed(() => card.node.status === "pending");

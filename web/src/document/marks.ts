@@ -45,6 +45,11 @@ export class Marks {
     return this.#marks.find((mark) => mark.id === id);
   }
 
+  /** The ids of those whose words are gone. */
+  get lost(): string[] {
+    return this.#marks.filter((mark) => !this.passageOf(mark)).map(({ id }) => id);
+  }
+
   /** Returns whether every mark has now been looked for. */
   repaint(): boolean {
     this.erase();

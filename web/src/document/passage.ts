@@ -22,11 +22,12 @@ export function findQuote({ sections, isShort }: Flow, quote: Quote): Passage | 
   const { anchor } = quote;
   const home = Math.max(0, sections.findLastIndex(({ section }) => section.offset <= (anchor?.start ?? 0)));
   const length = (anchor?.exact || quote.selectedText).length;
+  const sources = sourcesOf(sections);
 
   function* stretches(): Generator<SectionView[]> {
     if (anchor?.exact && sections.length > 1) yield [sections[home]!];
     if (isShort) return yield sections;
-    const likely = shortlist(sections.map(({ section }) => section.source), quote, home, SHORTLIST);
+    const likely = shortlist(sources, quote, home, SHORTLIST);
     for (const index of likely) yield [sections[index]!];
     // The quote may cross a cut. Markdown is longer than its text, hence the margin.
     const reach = Math.ceil((2 * length) / sections[home]!.section.source.length);
@@ -35,7 +36,7 @@ export function findQuote({ sections, isShort }: Flow, quote: Quote): Passage | 
 
   const found: { views: SectionView[]; span: Span; score: number }[] = [];
   for (const views of sections.length > 0 ? stretches() : []) {
-    const match = locate(proseOf(views), quote, offsetOf(views, anchor?.exact ? sections[home] : undefined));
+    const match = locate(proseOf(views), quote, offsetOf(views, anchor?.exact ? sections[home] : undefined), sources);
     if (match) found.push({ views, span: match, score: match.score });
     if (match?.score === 1) break;
   }
@@ -61,6 +62,10 @@ export function findText(flow: Flow, { text, line }: TextTarget): Passage | unde
   if (onward) return [{ view, start: from + onward.start, end: from + onward.end }];
   const span = locateWords(prose, text, from);
   return span ? [{ view, ...span }] : (findQuote(flow, { selectedText: text }) ?? (start < end ? [{ view, start, end }] : undefined));
+}
+
+export function sourcesOf(views: readonly SectionView[]): string[] {
+  return views.map(({ section }) => section.source);
 }
 
 export function proseOf(views: readonly SectionView[]): Prose {

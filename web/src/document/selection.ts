@@ -1,3 +1,4 @@
+import { countCopies } from "../anchoring/company";
 import { occurrences, type Span } from "../anchoring/fold";
 import { locateWords } from "../anchoring/locate";
 import { Prose } from "../anchoring/prose";
@@ -5,7 +6,7 @@ import { ancestry, type Point, standIns, TextMap } from "../anchoring/text-map";
 import type { Anchor } from "../api/types";
 import { drawnDiagram } from "./blocks/diagram";
 import { holds, type Selected } from "./browser-selection";
-import { passageIn, proseOf } from "./passage";
+import { passageIn, proseOf, sourcesOf } from "./passage";
 import { boundsOf, nodesOf, rectsOf } from "./passage-boxes";
 import type { SectionView } from "./section-view";
 
@@ -33,7 +34,7 @@ export function describeSelection(sections: readonly SectionView[], selected: Se
   const start = view.section.offset + localStart;
   return {
     selectedText,
-    anchor: { ...anchor, start, end: start + anchor.exact.length, line: view.lineAt(localStart) },
+    anchor: { ...anchor, ...countCopies(anchor, sourcesOf(sections)), start, end: start + anchor.exact.length, line: view.lineAt(localStart) },
     rect: boundsOf(rectsOf(nodesOf(passage, selectedText))),
   };
 }

@@ -32,6 +32,8 @@ export interface DocumentOptions {
   onCardLink?: ((nodeId: string, words: TextTarget | undefined) => void) | undefined;
   /** Called when a mark has moved, appeared or gone. A mark whose words were not found has no box. */
   onMarksLaidOut?: ((boxes: ReadonlyMap<string, MarkBox>) => void) | undefined;
+  /** Called with the ids of the marks whose words are not in the text, each time that all have been looked for. */
+  onMarksLost?: ((ids: string[]) => void) | undefined;
 }
 
 export interface Mark {

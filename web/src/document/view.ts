@@ -197,6 +197,8 @@ export class DocumentView implements BodyView {
     if (!this.#marksAreStale) return;
     this.#marksAreStale = false;
     if (!this.#marks.repaint()) this.#invalidateMarks();
+    // The words may be yet to come.
+    else if (this.#shown) this.#options.onMarksLost?.(this.#shown.streaming ? [] : this.#marks.lost);
     if (!this.#flash) return;
     this.#flash.erase();
     this.#flash.erase = paint("flash", nodesOf(this.#flash.passage, this.#flash.words));
