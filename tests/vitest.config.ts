@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     // `hosts/` installs real MCP hosts, so it has its own command.
-    include: ["{browser,cli,daemon,documents,fleet,frozen,install,mcp,research,responders}/**/*.test.ts"],
+    include: ["{browser,cli,daemon,documents,engines,fleet,frozen,install,mcp,research,responders}/**/*.test.ts"],
     // These only end a test that hangs. No test measures time.
     testTimeout: 120_000 * Number(process.env.FUZZ_TIMES ?? 1),
     hookTimeout: 120_000,

@@ -73,6 +73,21 @@ test("a mark follows an edit, and leaves when its words do", async ({ sandbox, p
   }
 });
 
+test("selecting works where shadow roots are taken as separate arguments, as in Safari 17 and 18", async ({ sandbox, page }) => {
+  await page.addInitScript(() => {
+    const { getComposedRanges } = Selection.prototype;
+    Selection.prototype.getComposedRanges = function (...shadowRoots: unknown[]) {
+      if (!shadowRoots.every((root) => root instanceof ShadowRoot)) throw new TypeError("Argument 1 must be an instance of ShadowRoot");
+      return getComposedRanges.call(this, { shadowRoots });
+    };
+  });
+  const { doc, hole_id } = await showDocument(sandbox, page, `Plain words first.\n\n${fence("show", "<p>A drawn basin</p>")}`);
+  for (const words of ["Plain words", "drawn basin"]) {
+    await dragOver(doc, words);
+    expect(await askAboutSelection(sandbox, page, hole_id, `${words}?`)).toMatchObject({ selected_text: words });
+  }
+});
+
 test("copy gives TeX, the second of two like phrases is the one marked, and marks overlap", async ({ sandbox, page, profile }) => {
   await profile.grantPermissions(["clipboard-read", "clipboard-write"]);
   const { doc, hole_id } = await showDocument(sandbox, page, "Take $x^2$ now.\n\nSet one bit.\n\nClear *one bit* again today.");

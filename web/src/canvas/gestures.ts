@@ -144,6 +144,11 @@ export function attachGestures(surface: HTMLElement, workspace: Workspace): () =
     else if (clicked.owner === "background") workspace.visit(clicked.card);
   }
 
+  /** WebKit starts a selection even from what cannot be selected, once the drag reaches text. */
+  function onSelectStart(event: Event): void {
+    if (press && press.owner !== "body" && press.owner !== "control") event.preventDefault();
+  }
+
   function onDoubleClick(event: MouseEvent): void {
     const owner = ownerOf(event.target as Element);
     const card = cardAt(event);
@@ -171,6 +176,7 @@ export function attachGestures(surface: HTMLElement, workspace: Workspace): () =
   const listening = new AbortController();
   const { signal } = listening;
   surface.addEventListener("pointerdown", onPointerDown, { signal });
+  addEventListener("selectstart", onSelectStart, { signal });
   surface.addEventListener("dblclick", onDoubleClick, { signal });
   surface.addEventListener("wheel", onWheel, { signal, passive: false });
   addEventListener("pointermove", onPointerMove, { signal });

@@ -11,13 +11,22 @@ export interface Selected {
 export function selectedPoints(): Selected | undefined {
   const selection = getSelection();
   if (selection?.type !== "Range") return undefined;
-  const shadowRoots = Array.from(document.querySelectorAll(".doc-frame"), (frame) => frame.shadowRoot!);
-  const range = selection.getComposedRanges?.({ shadowRoots })[0] ?? selection.getRangeAt(0);
+  const range = composedRange(selection) ?? selection.getRangeAt(0);
   return {
     start: { node: range.startContainer, offset: range.startOffset },
     end: { node: range.endContainer, offset: range.endOffset },
     backward: selection.direction === "backward",
   };
+}
+
+function composedRange(selection: Selection): StaticRange | undefined {
+  const shadowRoots = Array.from(document.querySelectorAll(".doc-frame"), (frame) => frame.shadowRoot!);
+  try {
+    return selection.getComposedRanges?.({ shadowRoots })[0];
+  } catch {
+    // Safari 17 and 18 take the roots as separate arguments.
+    return (selection.getComposedRanges as (...roots: unknown[]) => StaticRange[])(...shadowRoots)[0];
+  }
 }
 
 export function holds(root: Node, { node }: Point): boolean {

@@ -6,6 +6,7 @@ import type { PdfFile } from "./file";
 import type { Page } from "./page";
 import type { Pages } from "./pages";
 import { linesOf, type Stretch } from "./selection";
+import { readText } from "./text";
 
 /** The `nth` match on a page, from 0. */
 interface Match {
@@ -115,7 +116,7 @@ export class Finder {
     texts.set(this.#file, known);
     try {
       if (known[number] !== undefined) return known[number];
-      const { items } = await (await this.#file.document.getPage(number)).getTextContent();
+      const { items } = await readText(await this.#file.document.getPage(number));
       return (known[number] = loosely(items.map((item) => ("str" in item ? item.str : "")).join("")));
     } catch {
       return "";

@@ -2,6 +2,7 @@ import type { PageViewport, PDFPageProxy, RenderTask } from "pdfjs-dist";
 import { element } from "../document/dom";
 import { messageOf } from "../ui/errors";
 import type { PdfFile } from "./file";
+import { readText } from "./text";
 
 /** The largest canvas that every browser will draw on. */
 const MOST_PIXELS = 16_000_000;
@@ -114,7 +115,7 @@ export class Page {
 
   async #fill(container: HTMLElement): Promise<void> {
     const viewport = await this.measure();
-    const textContentSource = await (await this.#load()).getTextContent();
+    const textContentSource = await readText(await this.#load());
     if (this.textLayer !== container) return;
     const text = new this.#file.pdfjs.TextLayer({ container, viewport, textContentSource });
     await text.render();

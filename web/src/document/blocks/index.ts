@@ -18,6 +18,9 @@ const BLOCKS = new Map<string, (placeholder: HTMLElement, drawing: Drawing) => H
   ["unfinished", () => element("div", `${CHROME} doc-unfinished`)],
 ]);
 
+const BESIDE_BLOCKS =
+  ':is(li, p, dd, td, div, details):has(> :is(ul, ol, p, div, pre, blockquote, details, summary, [data-md-block="display-maths"]))';
+
 /** Turns sanitised HTML into what the reader sees. */
 export function drawBlocks(root: DocumentFragment, drawing: Drawing): void {
   resolveAddresses(root, drawing);
@@ -29,11 +32,19 @@ export function drawBlocks(root: DocumentFragment, drawing: Drawing): void {
     table.replaceWith(scroller);
     scroller.append(table);
   }
+  for (const holder of root.querySelectorAll(BESIDE_BLOCKS)) wrapBareText(holder);
   for (const item of root.querySelectorAll<HTMLElement>("li[data-md-task]")) item.prepend(taskBox(item.dataset["mdTask"] === "done"));
   for (const placeholder of root.querySelectorAll<HTMLElement>("[data-md-block], pre")) {
     const block = drawBlock(placeholder, drawing);
     if (placeholder.dataset["mdLine"]) block.dataset["mdLine"] = placeholder.dataset["mdLine"];
     placeholder.replaceWith(block);
+  }
+}
+
+/** WebKit paints no highlight on text that stands bare beside a block, as an item's does above its sublist. */
+function wrapBareText(holder: Element): void {
+  for (const node of holder.childNodes) {
+    if (node instanceof Text && node.data.trim()) node.replaceWith(element("span", "", node.data));
   }
 }
 
