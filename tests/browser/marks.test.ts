@@ -27,20 +27,20 @@ test("short marks follow their bullets and paragraphs, and lost ones are named u
   await shows(root.locator("li").first(), "Milk");
   await expect.poll(() => markedBlocks(page)).toEqual(["Apples are red"]);
   await expect.poll(() => tinted(page, "note")).toEqual(["late"]);
-  expect(await page.getByText("any more").count()).toBe(0);
+  expect(await page.getByText("cannot be found").count()).toBe(0);
 
   save("- Milk\n- Cherries are red", wind);
   const notice = root.getByRole("status");
-  await shows(notice, "The words of 2 marks are not in this text any more.");
+  await shows(notice, "The words of 2 marks cannot be found in this text.");
   expect([await tinted(page, "ask"), await tinted(page, "note")]).toEqual([[], []]);
   await page.reload();
-  await shows(card(page, (await nodesOf(sandbox, id))[2].id), /These words are not in “.+” any more/);
+  await shows(card(page, (await nodesOf(sandbox, id))[2].id), /These words cannot be found in “.+”/);
   await button(notice, "late").click();
   await shows(page.getByRole("dialog", { name: "Note" }), "By an hour");
 
   save(tide, "- Apples are red");
   await expect.poll(() => markedBlocks(page)).toEqual(["Apples are red"]);
-  await expect.poll(() => page.getByText("any more").count()).toBe(0);
+  await expect.poll(() => page.getByText("cannot be found").count()).toBe(0);
 });
 
 test("a mark whose bullet is deleted does not move to an identical one far away", async ({ sandbox, page }) => {
@@ -49,6 +49,6 @@ test("a mark whose bullet is deleted does not move to an identical one far away"
   await askAbout(root, "good", "How good?");
   await expect.poll(async () => (await nodesOf(sandbox, id)).length).toBe(2);
   save("- Safe", between, "- **Speed:** good\n- Small");
-  await shows(root, "The words of 1 mark are not in this text any more.");
+  await shows(root, "The words of 1 mark cannot be found in this text.");
   expect(await tinted(page, "ask")).toEqual([]);
 });

@@ -70,12 +70,10 @@ for (const engine of engines) {
       const { hole_id, root_id } = await sandbox.hole("- Spring tides\n  - twice a month\n\nThe range is $$h = 2a$$ at most.");
       await window.open(await sandbox.link(hole_id));
       await window.has(".katex");
-      for (const [block, words] of [[".doc li", "Spring tides"], [".doc p", "The range"]] as const) {
-        await window.placeOf(block, words);
-        const picture = () => window.driver.findElement(By.css(block)).takeScreenshot();
-        const before = await picture();
+      for (const words of ["Spring tides", "The range"]) {
+        const before = await window.pixelsOf(".doc", words);
         await sandbox.api("POST", `/holes/${hole_id}/nodes`, { parent_node_id: root_id, content: "Why?", selected_text: words, docked: true });
-        await expect.poll(async () => (await picture()) !== before, { message: words }).toBe(true);
+        await expect.poll(async () => (await window.pixelsOf(".doc", words)) !== before, { message: words }).toBe(true);
       }
 
       const header = await window.driver.findElement(By.css(`${cardOf(root_id)} header`));

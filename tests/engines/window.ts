@@ -65,6 +65,18 @@ export class Window {
     return this.driver.executeScript<string[]>((name: string) => Array.from(CSS.highlights.get(`doc-${name}`)!, String), tint);
   }
 
+  /** The pixels on the screen along the middle of some words. WebKit's picture of a single element is blank. */
+  async pixelsOf(selector: string, words: string) {
+    const [[start, end], screenshot] = [await this.placeOf(selector, words), await this.driver.takeScreenshot()];
+    const read = async (png: string, x: number, y: number, width: number) => {
+      const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (char) => char.charCodeAt(0))]));
+      const context = new OffscreenCanvas(width, 1).getContext("2d")!;
+      context.drawImage(picture, -x, -y);
+      return context.getImageData(0, 0, width, 1).data.join();
+    };
+    return this.driver.executeScript<string>(read, screenshot, start.x, start.y, end.x - start.x);
+  }
+
   async press(name: string) {
     const path = By.xpath(`//button[@aria-label="${name}" or normalize-space()="${name}"]`);
     await expect.poll(async () => (await this.driver.findElements(path)).length, { message: name }).toBeGreaterThan(0);

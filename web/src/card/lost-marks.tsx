@@ -39,13 +39,13 @@ export function LostMarks({ card }: { card: Card }) {
   return (
     <div class="aside lost-marks" role="status">
       <p>
-        The words of {plural(lost.length, "mark")} are not in this text any more. What you asked or noted is kept.
+        The words of {plural(lost.length, "mark")} cannot be found in this text. Nothing is deleted.
       </p>
       <ul>
         {lost.map(({ id, node }) => (
           <li key={id}>
-            <button type="button" class="origin-quote" onClick={() => followMark(workspace, card, id)}>
-              <Quote text={node.origin?.selected_text ?? ""} />
+            <button type="button" onClick={() => followMark(workspace, card, id)}>
+              <Quote class="lost-words" text={node.origin?.selected_text ?? ""} />
             </button>
           </li>
         ))}
@@ -60,7 +60,7 @@ export function LostOrigin({ card }: { card: Card }) {
   if (!parent || !lostBranches(parent).includes(card)) return null;
   return (
     <p class="origin-lost">
-      These words are not in <bdi>“{parent.title}”</bdi> any more.
+      These words cannot be found in <bdi>“{parent.title}”</bdi>.
     </p>
   );
 }
