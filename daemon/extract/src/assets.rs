@@ -11,17 +11,21 @@ use regex::bytes::Regex;
 use sha2::{Digest, Sha256};
 use url::Url;
 
+use crate::sent::Sent;
 use crate::{Asset, Document, ReadJob, Result, files};
 
 /// Why an image was left out.
 type Refusal = &'static str;
 
 const TOO_LARGE: Refusal = "an image may be 20 MiB at most";
+const NOT_SENT: Refusal = "not given with the document. On the home page, pick or drop it together with its \
+                           images or their folder, or run `rabbitholectl open FILE`";
 
 pub struct Assets {
     output_dir: PathBuf,
     /// The document's folder with links resolved, if images may be taken from it.
     folder: Option<PathBuf>,
+    sent: Option<Sent>,
     images: BTreeMap<String, Vec<u8>>,
     /// The answer for each local reference seen, so that a repeated image is read once.
     collected: HashMap<String, Option<String>>,
@@ -34,6 +38,7 @@ impl Assets {
         Self {
             output_dir: job.output_dir.clone(),
             folder: job.collect_images.then(folder).flatten(),
+            sent: job.sent_images.as_deref().map(Sent::new),
             images: BTreeMap::new(),
             collected: HashMap::new(),
             refused: BTreeMap::new(),
@@ -45,14 +50,17 @@ impl Assets {
         self.keep(origin, bytes).map_err(|refusal| self.refuse(origin, refusal)).ok()
     }
 
-    /// As [`Self::add`], for the image that `reference` names in the document's folder.
+    /// As [`Self::add`], for the image that `reference` names in the document's folder, or among those sent.
     pub fn add_local(&mut self, reference: &str) -> Option<String> {
-        let folder = self.folder.as_ref()?;
         if let Some(address) = self.collected.get(reference) {
             return address.clone();
         }
         let path = local_path(reference)?;
-        let address = match read_within(folder, reference, &path) {
+        let read = match &mut self.sent {
+            Some(sent) => sent.find(&path).ok_or(NOT_SENT).and_then(read_image),
+            None => read_within(self.folder.as_ref()?, reference, &path),
+        };
+        let address = match read {
             Ok(bytes) => self.add(&path, &bytes),
             Err(refusal) => {
                 self.refuse(&path, refusal);
@@ -64,7 +72,11 @@ impl Assets {
     }
 
     /// Writes the images to the output folder, and notes those left out.
-    pub fn attach_to(self, document: &mut Document) -> Result<()> {
+    pub fn attach_to(mut self, document: &mut Document) -> Result<()> {
+        // A saved page that names its site shows them from there.
+        if document.base_url.is_some() {
+            self.refused.remove(NOT_SENT);
+        }
         for (name, bytes) in self.images {
             let path = files::write_output(&self.output_dir, &name, &bytes)?;
             document.assets.push(Asset { name, path });
@@ -142,9 +154,13 @@ fn read_within(folder: &Path, reference: &str, path: &str) -> std::result::Resul
     if !file.starts_with(folder) {
         return Err("only images within the document's folder come along");
     }
-    match fs::metadata(&file) {
+    read_image(&file)
+}
+
+fn read_image(file: &Path) -> std::result::Result<Vec<u8>, Refusal> {
+    match fs::metadata(file) {
         Ok(metadata) if metadata.len() > ASSET_BYTES as u64 => Err(TOO_LARGE),
-        Ok(metadata) if metadata.is_file() => fs::read(&file).map_err(|_| "not readable"),
+        Ok(metadata) if metadata.is_file() => fs::read(file).map_err(|_| "not readable"),
         _ => Err("not a regular file"),
     }
 }

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::SentImage;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "job", rename_all = "snake_case")]
 pub enum Job {
@@ -39,6 +41,8 @@ pub struct ReadJob {
     pub source_url: Option<String>,
     /// Whether images in the folder of `input` may be read.
     pub collect_images: bool,
+    /// For an upload, the images that came with it. A note names those that it lacks.
+    pub sent_images: Option<Vec<SentImage>>,
     /// Checks and measures a PDF but leaves its markdown empty. Other formats are read in full.
     pub inspect_only: bool,
     /// The time that OCR may take in all; 0 turns it off. A note names the pages left unread.
@@ -57,6 +61,7 @@ impl ReadJob {
             charset: None,
             source_url: None,
             collect_images: false,
+            sent_images: None,
             inspect_only: false,
             ocr_seconds: 60,
         }

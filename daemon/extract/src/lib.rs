@@ -15,6 +15,7 @@ mod markup;
 mod output;
 mod pdf;
 mod read;
+mod sent;
 mod title;
 
 use std::panic::catch_unwind;
@@ -23,6 +24,7 @@ pub use decode::decode;
 pub use error::{ErrorKind, ExtractError};
 pub use job::{CropJob, Job, Quad, ReadJob, Region, RenderJob, RenderSize};
 pub use output::{Asset, Crop, Document, Format, Output, Page, PageText, Picture, RenderedPage, Rendering};
+pub use sent::SentImage;
 
 /// What a child process reports to its parent.
 pub type Outcome = Result<Output>;

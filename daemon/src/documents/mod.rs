@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rabbithole_extract::{Format, ReadJob, child};
+use rabbithole_extract::{Format, ReadJob, SentImage, child};
 use rabbithole_wire::{Pdf, PdfText};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -34,6 +34,7 @@ pub enum Source {
     Upload {
         path: PathBuf,
         name: String,
+        images: Vec<SentImage>,
     },
 }
 
@@ -61,7 +62,7 @@ pub async fn read(app: &App, source: Source) -> Result<Document> {
     let job = |path: &Path| ReadJob { inspect_only: true, ..ReadJob::new(path, scratch.path()) };
     let job = match source {
         Source::File(path) => ReadJob { collect_images: true, ..job(&path) },
-        Source::Upload { path, name } => ReadJob { name, ..job(&path) },
+        Source::Upload { path, name, images } => ReadJob { name, sent_images: Some(images), ..job(&path) },
         Source::Url(url) => {
             let path = scratch.path().join("download");
             let download = fetch::download(&url, &path).await?;

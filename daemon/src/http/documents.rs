@@ -34,9 +34,10 @@ async fn spool(app: &App, request: Request, most: usize) -> Result<(TempDir, Pat
 }
 
 pub async fn upload(State(app): Shared, Query(upload): Query<Upload>, request: Request) -> Reply<HoleMade> {
-    let (_scratch, path) = spool(&app, request, limits::DOCUMENT_FILE_BYTES).await?;
+    let scratch = documents::scratch(&app)?;
+    let (path, images) = extract::save_document(request, scratch.path()).await?;
     let new = NewHole { id: upload.id, title: upload.title, ..NewHole::default() };
-    holes::create(&app, new, Some(Source::Upload { path, name: upload.name })).await.map(Json)
+    holes::create(&app, new, Some(Source::Upload { path, name: upload.name, images })).await.map(Json)
 }
 
 pub async fn import(State(app): Shared, Query(upload): Query<Upload>, request: Request) -> Reply<Imported> {

@@ -1,6 +1,6 @@
 //! Requests into types and errors into responses, so that every failure has one shape.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use axum::{
     body::Bytes,
@@ -8,7 +8,8 @@ use axum::{
     http::{StatusCode, header, request::Parts},
     response::{IntoResponse, NoContent, Response},
 };
-use futures_util::TryStreamExt;
+use futures_util::{Stream, TryStreamExt};
+use rabbithole_extract::SentImage;
 use rabbithole_wire::{ApiError, ErrorCode, limits};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::io::AsyncWriteExt;
@@ -65,8 +66,47 @@ pub async fn bytes(request: Request, most: usize) -> Result<Bytes> {
 /// Streams the body to a file, so that a large one takes no memory.
 pub async fn save(request: Request, path: &Path, most: usize) -> Result<()> {
     check_length(&request, most)?;
+    save_stream(request.into_body().into_data_stream(), path, most).await
+}
+
+/// Saves a body that is a document, or a form of a document and then its images, each named by its path.
+pub async fn save_document(request: Request, folder: &Path) -> Result<(PathBuf, Vec<SentImage>)> {
+    let (document, most) = (folder.join("upload"), limits::DOCUMENT_FILE_BYTES);
+    let declared = door::text(request.headers(), header::CONTENT_TYPE);
+    let Some(boundary) = declared.and_then(|declared| multer::parse_boundary(declared).ok()) else {
+        save(request, &document, most).await?;
+        return Ok((document, Vec::new()));
+    };
+    // A part's head is held in memory, so the whole has a limit too.
+    let limit = multer::Constraints::new().size_limit(multer::SizeLimit::new().whole_stream(2 * most as u64));
+    check_length(&request, 2 * most)?;
+    let mut form =
+        multer::Multipart::with_constraints(request.into_body().into_data_stream(), boundary, limit);
+    let first = form.next_field().await.map_err(|error| unusable("body", error))?;
+    save_stream(first.ok_or_else(|| unusable("body", "the form is empty"))?, &document, most).await?;
+    let mut images = Vec::new();
+    while let Some(part) = form.next_field().await.map_err(|error| unusable("body", error))? {
+        if images.len() == limits::IMAGES_PER_UPLOAD {
+            return Err(Error::too_large(format!(
+                "At most {} images can be sent with a document. Run `rabbitholectl open FILE` instead.",
+                images.len()
+            )));
+        }
+        let name = part.file_name().unwrap_or_default().to_owned();
+        let file = folder.join(format!("image-{}", images.len()));
+        save_stream(part, &file, most).await?;
+        images.push(SentImage { name, file });
+    }
+    Ok((document, images))
+}
+
+async fn save_stream<E: ToString>(
+    mut body: impl Stream<Item = std::result::Result<Bytes, E>> + Unpin,
+    path: &Path,
+    most: usize,
+) -> Result<()> {
     let mut file = tokio::fs::File::create(path).await.map_err(Error::storage)?;
-    let (mut body, mut size) = (request.into_body().into_data_stream(), 0);
+    let mut size = 0;
     while let Some(bytes) = body.try_next().await.map_err(|error| unusable("body", error))? {
         size += bytes.len();
         if size > most {

@@ -9,6 +9,7 @@ pub const ASSET_BYTES: usize = 20 * MIB;
 pub const ASSETS_PER_CALL: usize = 50;
 pub const ASSET_NAME_CHARS: usize = 300;
 pub const ATTACHMENTS_PER_ASK: usize = 8;
+pub const IMAGES_PER_UPLOAD: usize = 1_000;
 pub const TITLE_CHARS: usize = 2_000;
 pub const URL_CHARS: usize = 2_000;
 pub const ID_CHARS: usize = 200;

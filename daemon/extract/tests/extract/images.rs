@@ -1,7 +1,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use rabbithole_extract::{Format, ReadJob};
+use rabbithole_extract::{Format, ReadJob, SentImage};
 
 use crate::{Folder, fixture_bytes, try_read};
 
@@ -60,6 +60,39 @@ fn other_images_stay_behind() {
     }
     let upload = ReadJob { collect_images: false, ..folder.job("notes/a.md", "![](chart.png)") };
     assert!(try_read(upload).unwrap().assets.is_empty());
+}
+
+#[test]
+fn an_upload_takes_the_images_sent_with_it_and_names_the_rest() {
+    let folder = Folder::new();
+    folder.write("beside.svg", "<svg/>");
+    // Each image holds its own name, and `Some` says which one a path should show.
+    type Case<'a> = (&'a [&'a str], &'a [(&'a str, Option<&'a str>)]);
+    let cases: [Case; 7] = [
+        (&["Plot.svg"], &[("img/plot.svg", Some("Plot.svg")), ("./img/plot.svg", Some("Plot.svg"))]),
+        (&["a/x.svg", "b/x.svg"], &[("b/x.svg", Some("b/x.svg")), ("../a/x.svg", Some("a/x.svg"))]),
+        (&["a/x.svg", "x.svg"], &[("x.svg", Some("x.svg")), ("a/x.svg", Some("a/x.svg"))]),
+        (&["a/x.svg", "b/x.svg"], &[("x.svg", None), ("c/x.svg", None)]),
+        (&["x.svg"], &[("a/x.svg", Some("x.svg")), ("b/x.svg", None)]),
+        (&["e\u{301} 1.svg"], &[("%C3%A9%201.svg", Some("e\u{301} 1.svg"))]),
+        (&[], &[("beside.svg", None)]),
+    ];
+    for (sent, references) in cases {
+        let content = |name: &&str| format!("<svg><!-- {name} --></svg>");
+        let images = sent.iter().map(|name| SentImage {
+            name: name.to_string(),
+            file: folder.write(&format!("sent/{name}"), content(name)),
+        });
+        let source: String = references.iter().map(|(path, _)| format!("![]({path})\n")).collect();
+        let job = ReadJob { sent_images: Some(images.collect()), ..folder.job("a.md", source) };
+        let document = try_read(job).unwrap();
+        for (line, (path, expected)) in document.markdown.lines().zip(references) {
+            let asset = document.assets.iter().find(|asset| line.contains(&asset.name));
+            let shown = asset.map(|asset| fs::read_to_string(&asset.path).unwrap());
+            assert_eq!(shown, expected.as_ref().map(content), "{path} among {sent:?}");
+            assert_eq!(document.notes.concat().contains(path), expected.is_none(), "{:?}", document.notes);
+        }
+    }
 }
 
 #[test]
