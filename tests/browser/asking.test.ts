@@ -11,6 +11,7 @@ import {
   select,
   shows,
 } from "../support/canvas.ts";
+import { pasteImage } from "../support/pasting.ts";
 import { expect, test } from "../support/test.ts";
 
 test("copy copies, a digit picks a lens, and a question may start with one", async ({ sandbox, page, profile }) => {
@@ -43,13 +44,7 @@ test("copy copies, a digit picks a lens, and a question may start with one", asy
 
 test("a pasted image is scaled down, outlives a reload, and reaches the agent", async ({ sandbox, page }) => {
   const { id, root } = await openHole(sandbox, page);
-  await root.getByRole("textbox").evaluate(async (field) => {
-    const canvas = new OffscreenCanvas(4096, 100);
-    canvas.getContext("2d")!.fillRect(0, 0, 50, 50);
-    const clipboardData = new DataTransfer();
-    clipboardData.items.add(new File([await canvas.convertToBlob()], "image.png", { type: "image/png" }));
-    field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  });
+  await pasteImage(root.getByRole("textbox"));
   await root.getByAltText("Pasted into the question").waitFor();
   await page.reload();
   await followUp(root, "What is this?");

@@ -2,6 +2,7 @@ import { useLayoutEffect, useMemo } from "preact/hooks";
 import { credential } from "../api/credential";
 import type { Daemon } from "../api/daemon";
 import { HoleFeed } from "../api/hole-feed";
+import { LeftDrafts } from "../asking/draft-list";
 import { Home } from "../home/home";
 import { Message } from "../ui/message";
 import { Copyable, Notice } from "../ui/notice";
@@ -69,6 +70,7 @@ function HolePage({ daemon, holeId }: { daemon: Daemon; holeId: string }) {
             Restore it
           </button>
         </div>
+        <LeftDrafts holeId={holeId} />
       </Notice>
     );
   }

@@ -1,17 +1,27 @@
+import type { AgentRef } from "../api/types";
 import { agentName } from "../hole/presence";
 import { disclosure, offersChoice, standingBy } from "../hole/responders";
 import { useWorkspace } from "../workspace/context";
 
+interface AddresseeProps {
+  value: AgentRef | undefined;
+  onChange: (agent: AgentRef | undefined) => void;
+}
+
 /** Offered once there is a choice. It stays if the chosen agent leaves, so the ask never changes hands unseen. */
-export function Addressee({ value, onChange }: { value: string; onChange: (agentId: string) => void }) {
+export function Addressee({ value, onChange }: AddresseeProps) {
   const agents = useWorkspace().model.link?.agents.value ?? [];
   if (!offersChoice(agents) && !value) return null;
+  const choose = (chosen: string) => {
+    const agent = [...agents, value].find((each) => each?.id === chosen);
+    onChange(agent && { id: agent.id, name: agent.name });
+  };
   return (
     <select
       class="addressee"
       aria-label="Who answers"
-      value={value}
-      onChange={({ currentTarget }) => onChange(currentTarget.value)}
+      value={value?.id ?? ""}
+      onChange={({ currentTarget }) => choose(currentTarget.value)}
     >
       <option value="">Anyone</option>
       {agents.map((agent) => (
@@ -19,14 +29,14 @@ export function Addressee({ value, onChange }: { value: string; onChange: (agent
           {agentName(agent, agents)}
         </option>
       ))}
-      {value && agents.every(({ id }) => id !== value) && <option value={value}>An agent who left</option>}
+      {value && agents.every(({ id }) => id !== value.id) && <option value={value.id}>{value.name} (not here)</option>}
     </select>
   );
 }
 
 /** Says, before the ask is sent, that a responder would take it and where the text would go. */
-export function Disclosure({ addressee, lead = "" }: { addressee: string; lead?: string }) {
+export function Disclosure({ addressee, lead = "" }: { addressee: AgentRef | undefined; lead?: string }) {
   const agents = useWorkspace().model.link?.agents.value ?? [];
-  const { responder } = (addressee ? agents.find(({ id }) => id === addressee) : standingBy(agents)) ?? {};
+  const { responder } = (addressee ? agents.find(({ id }) => id === addressee.id) : standingBy(agents)) ?? {};
   return responder ? <p class="disclosure">{lead + disclosure(responder)}</p> : null;
 }

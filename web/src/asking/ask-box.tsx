@@ -1,4 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Quote } from "../card/quote";
+import type { Card } from "../hole/card";
 import { lensPickedBy } from "../hole/lenses";
 import { Floating } from "../ui/floating";
 import { chord, isOnControl, isTyping } from "../ui/keys";
@@ -6,13 +8,17 @@ import { copyText } from "../ui/toasts";
 import { useWorkspace } from "../workspace/context";
 import type { Box } from "./boxes";
 import { Composer } from "./composer";
+import { homeOf } from "./draft-keys";
+import { isWritten } from "./drafts";
 
 /** Keys that mean the person has started on their question. */
 const STARTS_TYPING = /^(.|Mod\+Alt\+.|Alt\+.|Dead|Process|Backspace|Mod\+v)$/u;
 
 export function AskBox({ box }: { box: Box }) {
   const workspace = useWorkspace();
+  const { drafts, model } = workspace;
   const field = useRef<HTMLTextAreaElement>(null);
+  const parent = box.parent && model.has(box.parent) ? box.parent : undefined;
 
   // The box leaves the selection alone, so that it can be copied or extended, until the first key is typed.
   useLayoutEffect(() => {
@@ -31,12 +37,13 @@ export function AskBox({ box }: { box: Box }) {
 
   const close = () => {
     // A lens's digit alone is no draft, and would spoil the next one pressed.
-    const { drafts } = workspace;
     if (box.passage && lensPickedBy(drafts.get(box.draftKey).text)) drafts.update(box.draftKey, { text: "" });
-    workspace.box.value = undefined;
+    if (!isWritten(drafts.get(box.draftKey))) drafts.clear(box.draftKey);
+    // An ask that waited for its image may leave after another box has opened.
+    if (workspace.box.peek()?.draftKey === box.draftKey) workspace.box.value = undefined;
   };
   const finish = () => {
-    getSelection()?.removeAllRanges();
+    if (workspace.box.peek()?.draftKey === box.draftKey) getSelection()?.removeAllRanges();
     close();
   };
   // A press elsewhere may be a Shift-click that extends the selection.
@@ -47,25 +54,40 @@ export function AskBox({ box }: { box: Box }) {
     const words = box.passage?.selectedText;
     if (words && chord(event) === "Mod+c" && field.current?.selectionStart === field.current?.selectionEnd) void copyText(words, "Selection");
   };
-  const label = box.passage ? "Ask about this" : "Write a note";
+  const label = box.passage ? "Ask about this" : box.purpose === "ask" ? "Ask a follow-up" : "Write a note";
   return (
     <Floating
       anchor={box.anchor}
-      placement={box.passage ? "bottom" : "bottom-start"}
+      placement={box.passage || box.isLoose ? "bottom" : "bottom-start"}
       label={label}
       class="ask-box"
       passive={box.passive}
       onClose={onClose}
       onKeyDown={copyPassage}
     >
+      <About box={box} parent={parent} />
       <Composer
+        key={box.draftKey}
         field={field}
         draftKey={box.draftKey}
-        subject={box}
+        subject={{ ...box, parent }}
         label={label}
-        purpose={box.passage ? "ask" : "note"}
+        purpose={box.purpose}
         onSent={finish}
       />
     </Floating>
+  );
+}
+
+/** What a box is about, when that cannot be seen beside it. */
+function About({ box, parent }: { box: Box; parent: Card | undefined }) {
+  const { kind } = homeOf(box.draftKey, box);
+  if (kind === "free-note" || (parent && !box.isLoose)) return null;
+  const gone = kind === "synthesis" ? "Its cards have gone." : "Its card has gone.";
+  return (
+    <div class="box-about">
+      <p dir="auto">{parent ? `On ${parent.label}` : `${gone} An ask goes to the document, and a note onto the canvas.`}</p>
+      {box.passage?.selectedText && <Quote class="origin-quote" text={box.passage.selectedText} />}
+    </div>
   );
 }

@@ -1,18 +1,18 @@
 import type { RefObject } from "preact";
-import { useState } from "preact/hooks";
+import type { Lens } from "../api/types";
 import { LENS_LABELS, LENSES, lensPickedBy } from "../hole/lenses";
 import { IconButton } from "../ui/icon";
 import { isComposing, MOD_LABEL } from "../ui/keys";
+import { isByTouch } from "../ui/preferences";
 import { showError } from "../ui/toasts";
+import { noticeSent } from "../ui/typing";
 import { useGrowingField } from "../ui/use-growing-field";
 import { useWorkspace } from "../workspace/context";
 import { Addressee, Disclosure } from "./addressee";
-import { forgetImages } from "./image-store";
-import { keepPastedImage, MOST_IMAGES } from "./paste-image";
-import { addNote, ask, type Subject } from "./send";
-import { Thumbnail } from "./thumbnail";
-
-const LONGEST_QUESTION = 100_000;
+import type { Draft } from "./drafts";
+import { imagesIn, PastedImages, usePastedImages } from "./pasted-images";
+import { addNote, ask, LONGEST_QUESTION, type Subject } from "./send";
+import { useDraftBox } from "./use-draft-box";
 
 interface ComposerProps {
   field: RefObject<HTMLTextAreaElement | null>;
@@ -23,80 +23,87 @@ interface ComposerProps {
   purpose?: "ask" | "note";
   /** The cards to draw together, which makes the question optional. */
   synthesis?: string[];
+  /** Closes the box. One that has no such thing stays, with the focus, for the next question. */
   onSent?: () => void;
+  /** The box has left the page while the person was in it. */
+  onTaken?: () => void;
 }
 
 /** Where every ask and note is written. What is typed lives in the drafts, not here. */
-export function Composer({ field, draftKey, subject, label, purpose = "ask", synthesis, onSent }: ComposerProps) {
+export function Composer({ field, draftKey, subject, label, purpose = "ask", synthesis, onSent, onTaken }: ComposerProps) {
   const workspace = useWorkspace();
   const { drafts } = workspace;
-  const { text, images } = drafts.get(draftKey);
-  const [addressee, setAddressee] = useState("");
-  const { passage } = subject;
+  const { text, addressee } = drafts.get(draftKey);
+  const { passage, at } = subject;
+  const change = (fields: Partial<Draft>) => drafts.update(draftKey, { ...fields, passage, at, cards: synthesis });
+  const heldImages = () => drafts.get(draftKey).images;
+  const images = usePastedImages(heldImages, (names) => change({ images: names }));
+  const box = useDraftBox(draftKey, field, onTaken);
   useGrowingField(field, text);
 
   const pickedLens = passage && lensPickedBy(text);
   const words = pickedLens ? "" : text.trim();
-  const canAsk = Boolean(words || pickedLens || images.length > 0 || synthesis);
+  const canAsk = Boolean(words || pickedLens || images.names.length + images.pending > 0 || synthesis);
+
+  // By touch that would bring up the keyboard.
+  const refocus = () => isByTouch.peek() || field.current?.focus({ preventScroll: true });
 
   const finish = () => {
-    drafts.clear(draftKey);
-    onSent?.();
+    // More may have been typed while an image was being scaled.
+    const now = drafts.get(draftKey).text;
+    const rest = now.startsWith(text) ? now.slice(text.length) : now;
+    change({ text: rest, images: [] });
+    noticeSent();
+    if (onSent && !rest) onSent();
   };
 
-  const sendAsk = (lens = pickedLens) => {
-    if (!canAsk && !lens) return;
+  const sendAsk = (lens: Lens | undefined) => {
+    const attachments = heldImages().length > 0 ? heldImages() : undefined;
+    if (!words && !lens && !attachments && !synthesis) return;
     if (words.length > LONGEST_QUESTION)
       return showError("A question can have 100,000 characters. Shorten it, or keep it as a note.");
-    const attachments = images.length > 0 ? images : undefined;
-    ask(workspace, subject, { question: words, lens, attachments, synthesis, agent_id: addressee || undefined });
+    ask(workspace, subject, { question: words, lens, attachments, synthesis, agent_id: addressee?.id });
     finish();
   };
 
   const sendNote = () => {
     if (!text.trim() || synthesis) return;
-    if (images.length > 0) return showError("A note cannot hold pasted images. Remove them, or ask instead.");
+    if (heldImages().length > 0) return showError("A note cannot hold pasted images. Remove them, or ask instead.");
     addNote(workspace, subject, text.trim());
     finish();
+  };
+
+  const send = (as: "ask" | "note", lens = pickedLens) => {
+    // A button is disabled once the box is empty, and would drop the focus.
+    if (!onSent) refocus();
+    images.whenReady(() => (as === "note" ? sendNote() : sendAsk(lens)));
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
     event.preventDefault();
-    if (purpose === "note" || event.ctrlKey || event.metaKey) sendNote();
-    else sendAsk();
+    send(event.ctrlKey || event.metaKey ? "note" : purpose);
   };
 
-  const attach = async (file: File) => {
-    const name = await keepPastedImage(file);
-    const held = drafts.get(draftKey).images;
-    if (held.length < MOST_IMAGES) return drafts.update(draftKey, { images: [...held, name], passage });
-    await forgetImages([name]);
-    throw new Error(`An ask can carry ${MOST_IMAGES} images. Remove one to add another.`);
-  };
-
-  const onPaste = (event: ClipboardEvent) => {
-    const files = [...(event.clipboardData?.files ?? [])].filter(({ type }) => type.startsWith("image/"));
+  const takeImages = (event: Event, from: DataTransfer | null) => {
+    const files = imagesIn(from);
     if (files.length === 0) return;
     // Spreadsheets copy a picture of the cells along with their text.
-    if (!event.clipboardData?.getData("text/plain")) event.preventDefault();
-    for (const file of files) attach(file).catch(showError);
-  };
-
-  const removeImage = (name: string) => {
-    drafts.update(draftKey, { images: images.filter((other) => other !== name) });
-    void forgetImages([name]);
+    if (event.type === "drop" || !from?.getData("text/plain")) event.preventDefault();
+    images.add(files);
+    refocus();
   };
 
   return (
-    <div class="composer" data-filled={canAsk || undefined}>
-      {images.length > 0 && (
-        <div class="thumbnails">
-          {images.map((name) => (
-            <Thumbnail key={name} name={name} onRemove={() => removeImage(name)} />
-          ))}
-        </div>
-      )}
+    <div
+      class="composer"
+      data-filled={canAsk || undefined}
+      onPaste={(event) => takeImages(event, event.clipboardData)}
+      onDragOver={(event) => event.dataTransfer?.types.includes("Files") && event.preventDefault()}
+      onDrop={(event) => takeImages(event, event.dataTransfer)}
+      {...box}
+    >
+      <PastedImages images={images} onRemoved={refocus} />
       <div class="composer-row">
         <textarea
           ref={field}
@@ -106,11 +113,10 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
           placeholder={`${label}…`}
           enterkeyhint="send"
           value={text}
-          onInput={({ currentTarget }) => drafts.update(draftKey, { text: currentTarget.value, passage })}
+          onInput={({ currentTarget }) => change({ text: currentTarget.value })}
           onKeyDown={onKeyDown}
-          onPaste={onPaste}
         />
-        <Addressee value={addressee} onChange={setAddressee} />
+        <Addressee value={addressee} onChange={(agent) => change({ addressee: agent })} />
         {!synthesis && (
           <IconButton
             icon="note"
@@ -118,7 +124,7 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
             shortcut={purpose === "note" ? "Enter" : `${MOD_LABEL} Enter`}
             class={purpose === "note" ? "primary" : ""}
             disabled={!text.trim()}
-            onClick={sendNote}
+            onClick={() => send("note")}
           />
         )}
         <IconButton
@@ -126,7 +132,7 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
           label="Ask"
           class={purpose === "ask" ? "primary" : ""}
           disabled={!canAsk}
-          onClick={() => sendAsk()}
+          onClick={() => send("ask")}
         />
       </div>
       <Disclosure addressee={addressee} lead={purpose === "note" ? "If you ask, " : ""} />
@@ -138,7 +144,7 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
               type="button"
               class="lens"
               data-picked={lens === pickedLens || undefined}
-              onClick={() => sendAsk(lens)}
+              onClick={() => send("ask", lens)}
             >
               <kbd aria-hidden="true">{lens === pickedLens ? "↵" : index + 1}</kbd>
               {LENS_LABELS[lens]}

@@ -1,14 +1,25 @@
 import { useRef } from "preact/hooks";
 import type { Card } from "../hole/card";
-import { useFocusRequest } from "../workspace/context";
+import { useFocusRequest, useWorkspace } from "../workspace/context";
+import { rescueDraft } from "./boxes";
 import { Composer } from "./composer";
+import { followUpKey } from "./draft-keys";
 
 export function FollowUp({ card }: { card: Card }) {
+  const workspace = useWorkspace();
   const field = useRef<HTMLTextAreaElement>(null);
   useFocusRequest(card, "follow-up", field);
+  const focusFromEdge = ({ target }: MouseEvent) =>
+    (target as Element).closest("button, select, textarea") ?? field.current?.focus();
   return (
-    <div class="follow-up">
-      <Composer field={field} draftKey={`follow-up:${card.id}`} subject={{ parent: card }} label="Ask a follow-up" />
+    <div class="follow-up" onClick={focusFromEdge}>
+      <Composer
+        field={field}
+        draftKey={followUpKey(card)}
+        subject={{ parent: card }}
+        label="Ask a follow-up"
+        onTaken={() => rescueDraft(workspace, card, followUpKey(card))}
+      />
     </div>
   );
 }

@@ -1,7 +1,5 @@
 import { storeImage } from "./image-store";
 
-export const MOST_IMAGES = 8;
-
 const LONG_EDGE = 2048;
 /** Above this a picture is probably a photograph, and agents' hosts start to refuse it. */
 const LARGEST_PNG_BYTES = 3 * 1024 * 1024;

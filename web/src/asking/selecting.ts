@@ -16,6 +16,8 @@ export function watchSelection(workspace: Workspace): () => void {
   let lastPress = pressed;
   let changedWhilePressed = false;
   let byMouse = false;
+  /** Whether the person has done anything that could end the selection since the box opened. */
+  let isSteering = false;
   /** The selection that a box took the focus from, for a Shift-click to extend. */
   let taken: Range | undefined;
 
@@ -25,11 +27,12 @@ export function watchSelection(workspace: Workspace): () => void {
     if (selection && card && !card.isDocked) {
       const passive = !(byMouse && usesInputMethod());
       taken = passive ? undefined : getSelection()?.getRangeAt(0).cloneRange();
+      isSteering = false;
       return openSelectionBox(workspace, card, selection, { passive });
     }
-    // Using the box takes the browser's selection away, and that must not close it.
+    // Using the box takes the browser's selection away, and so may a change to the text. Neither must close it.
     const inUse = lastPress === "box" || document.activeElement?.closest(".ask-box");
-    if (workspace.box.peek()?.passive && !inUse) workspace.box.value = undefined;
+    if (workspace.box.peek()?.passive && isSteering && !inUse) workspace.box.value = undefined;
   }
 
   function onPress({ target, button, pointerType, shiftKey }: PointerEvent): void {
@@ -38,6 +41,7 @@ export function watchSelection(workspace: Workspace): () => void {
     pressed = inDocument ? "document" : (target as Element).closest(".ask-box") ? "box" : "elsewhere";
     if (inDocument && shiftKey && taken && workspace.box.peek()) selectRange(taken);
     byMouse = pointerType === "mouse";
+    isSteering = true;
     lastPress = pressed;
     changedWhilePressed = false;
   }
@@ -56,6 +60,7 @@ export function watchSelection(workspace: Workspace): () => void {
 
   function onKeyDown(event: KeyboardEvent): void {
     if (!pressed) byMouse = false;
+    isSteering ||= /^(Arrow|Home|End|Page)/.test(event.key);
     const plain = !event.shiftKey && !event.altKey && !event.ctrlKey && !event.metaKey;
     const host = plain && workspace.box.peek()?.passive && !isTyping(event) ? selectionIn(workspace)?.host : undefined;
     if (!host || !stepSelection(host, event.key)) return;

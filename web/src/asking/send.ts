@@ -6,13 +6,15 @@ import { beside } from "../canvas/placement";
 import { claimPlace } from "../hole/arrange";
 import { type Card, DEFAULT_SIZES, HEADER_HEIGHT } from "../hole/card";
 import type { Creation, HeldCreation } from "../hole/writes";
-import { isNarrow } from "../ui/preferences";
+import { isByTouch, isNarrow } from "../ui/preferences";
 import { showToast } from "../ui/toasts";
 import type { Workspace } from "../workspace/workspace";
 import type { Passage } from "./drafts";
 
 /** The id of the mark on the words being asked about. */
 export const OPEN_BOX_MARK = "open-box";
+
+export const LONGEST_QUESTION = 100_000;
 
 /** What an ask or a note is about. With no parent, it is about nothing in particular. */
 export interface Subject {
@@ -38,7 +40,7 @@ export function ask(workspace: Workspace, subject: Subject, question: Question):
 
 /** A note on words goes in the margin, and any other note gets a card. */
 export function addNote(workspace: Workspace, subject: Subject, content: string): void {
-  const docked = subject.passage !== undefined;
+  const docked = subject.passage !== undefined && subject.parent !== undefined;
   const rect = docked ? undefined : placeFor(workspace, subject, DEFAULT_SIZES.note);
   create(workspace, { type: "note", nodeId: crypto.randomUUID(), body: { content, docked, rect, ...origin(subject) } });
 }
@@ -71,7 +73,9 @@ export function resend({ model }: Workspace, held: HeldCreation): void {
 }
 
 function origin({ parent, passage }: Subject) {
-  return { parent_node_id: parent?.id, selected_text: passage?.selectedText, anchor: passage?.anchor };
+  // The words of a card that has gone are still quoted, but have no place in another.
+  const anchor = passage?.nodeId === parent?.id ? passage?.anchor : undefined;
+  return { parent_node_id: parent?.id, selected_text: passage?.selectedText, anchor };
 }
 
 function placeFor({ model, mode }: Workspace, { parent, passage, at }: Subject, size: Size): Rect | undefined {
@@ -91,14 +95,15 @@ function create(workspace: Workspace, write: Creation): void {
   model.write(write);
   const card = model.card(write.nodeId);
   if (!card || card.isDocked) return;
+  const offer = () => showToast(write.type === "ask" ? "Asked." : "Noted.", { label: "Open", run: () => workspace.visit(card) });
   if (mode.peek() === "canvas") {
     if (!parent) workspace.setCurrent(card);
     const glimpse = { ...card.box, h: Math.min(card.box.h, GLIMPSE_HEIGHT) };
     const words = parent && { ...parent.box, y: departureY(parent, OPEN_BOX_MARK) - 40, h: 80 };
+    if (!words || viewport.holds([glimpse, words])) viewport.show(glimpse, words);
+    // Someone at a keyboard may be typing their next question already.
+    else if (workspace.typedIn() && !isByTouch.peek()) offer();
     // Leaving the words behind is a visit like any other: keys act on the new card, and Back returns.
-    if (words && !viewport.holds([glimpse, words])) workspace.visit(card);
-    else viewport.show(glimpse, words);
-  } else if (isNarrow.peek() && (quoteOf(card.node.origin) || parent?.node.pdf)) {
-    showToast("Asked.", { label: "Open", run: () => workspace.visit(card) });
-  }
+    else workspace.visit(card);
+  } else if (isNarrow.peek() && (quoteOf(card.node.origin) || parent?.node.pdf)) offer();
 }

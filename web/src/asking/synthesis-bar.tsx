@@ -1,17 +1,22 @@
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { bounds } from "../canvas/geometry";
 import { COLUMN_GAP } from "../canvas/placement";
 import { plural } from "../ui/plural";
 import { IconButton } from "../ui/icon";
 import { useFocusRequest, useWorkspace } from "../workspace/context";
 import { Composer } from "./composer";
+import { SYNTHESIS_KEY } from "./draft-keys";
+import { resumeSynthesis } from "./writing";
 
 /** Shown while cards are chosen. */
 export function SynthesisBar() {
   const workspace = useWorkspace();
   const field = useRef<HTMLTextAreaElement>(null);
   const cards = [...workspace.chosen.value].filter((card) => workspace.model.has(card));
+  const ids = cards.map(({ id }) => id);
   useFocusRequest(workspace.model.root, "synthesis", field);
+  useLayoutEffect(() => void resumeSynthesis(workspace), []);
+  useLayoutEffect(() => void (ids.length > 0 && workspace.drafts.update(SYNTHESIS_KEY, { cards: ids })), [ids.join()]);
   if (cards.length === 0) return null;
 
   const { x, y, w } = bounds(cards.map(({ box }) => box));
@@ -24,10 +29,10 @@ export function SynthesisBar() {
       </header>
       <Composer
         field={field}
-        draftKey="synthesis"
+        draftKey={SYNTHESIS_KEY}
         subject={{ at: { x: x + w + COLUMN_GAP, y } }}
         label="Say what to draw out, or just send"
-        synthesis={cards.map(({ id }) => id)}
+        synthesis={ids}
         onSent={clear}
       />
     </section>

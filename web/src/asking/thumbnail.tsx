@@ -1,12 +1,12 @@
-import { useEffect, useState } from "preact/hooks";
+import { useContext, useEffect, useState } from "preact/hooks";
 import { IS_LIVE } from "../hole/link";
 import { IconButton } from "../ui/icon";
-import { useWorkspace } from "../workspace/context";
+import { WorkspaceContext } from "../workspace/context";
 import { loadImage } from "./image-store";
 
 /** A pasted image, from the hole's assets or, until it is uploaded, from this browser. */
 export function Thumbnail({ name, onRemove }: { name: string; onRemove?: () => void }) {
-  const uploaded = useWorkspace().model.assets.value[name];
+  const uploaded = useContext(WorkspaceContext)?.model.assets.value[name];
   const [local, setLocal] = useState<string | undefined>(undefined);
 
   useEffect(() => {

@@ -1,4 +1,4 @@
-import { effect, type Signal } from "@preact/signals";
+import { effect, type Signal, untracked } from "@preact/signals";
 import type { Card } from "../hole/card";
 import type { Workspace } from "../workspace/workspace";
 import { chooseMounted, READABLE_SCALE } from "./culling";
@@ -45,6 +45,9 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
     const next = chooseMounted(cards, before, { camera, screen: viewport.screen.peek(), budget });
     // The current card may hold the focus, a selection or half a question.
     if (current?.rect && camera.scale >= READABLE_SCALE && cards.includes(current)) next.mounted.add(current);
+    // Whoever is typing keeps their field, wherever the camera goes.
+    const typedIn = workspace.typedIn();
+    if (typedIn && cards.includes(typedIn)) next.mounted.add(typedIn);
     if (next.mounted.size !== before.size || [...before].some((card) => !next.mounted.has(card))) {
       mounted.value = cards.filter((card) => next.mounted.has(card) && card.rect);
     }
@@ -99,8 +102,15 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
     schedule();
   });
 
+  // The next key may come before the next frame, and must find its field.
+  const stopHurrying = effect(() => {
+    const wantsField = workspace.renaming.value ?? (workspace.focusRequest.value?.part ?? "body") !== "body";
+    if (wantsField) untracked(() => mount(0));
+  });
+
   return () => {
     stopWatching();
+    stopHurrying();
     resizes.disconnect();
     cancelAnimationFrame(frame);
     clearTimeout(settling);

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { Rect } from "../api/types";
 import { isNarrow, reducesMotion } from "../ui/preferences";
 import { aim, between, bringIntoView, type Camera, fit, panBy, scaleToFit, visibleRect, zoomTo } from "./camera";
+import { READABLE_SCALE } from "./culling";
 import { bounds, centre, clamp, overlaps, type Size } from "./geometry";
 
 export const ZOOM_STEP = 1.3;
@@ -88,6 +89,13 @@ export class Viewport {
     const x = frame.x + Math.max(0, (frame.w - (rect.w + roomBeside) * scale) / 2);
     const y = frame.y + clamp((frame.h - rect.h * scale) / 2, 0, 80);
     return aim(rect, { x, y }, scale);
+  }
+
+  /** Whether some of `rect` can be read, both now and once the camera lands. */
+  shows(rect: Rect): boolean {
+    return [this.camera.peek(), this.resting].every(
+      (camera) => camera.scale >= READABLE_SCALE && overlaps(rect, visibleRect(camera, this.screen.peek())),
+    );
   }
 
   /** Whether these can be read together. */

@@ -1,4 +1,5 @@
 import { askAgain, askSecondOpinion, readdress } from "../asking/send";
+import { editNote } from "../asking/writing";
 import { asMarkdown } from "../hole/as-markdown";
 import type { Card } from "../hole/card";
 import { IS_LIVE } from "../hole/link";
@@ -10,6 +11,7 @@ import { type Command, menuItems } from "../workspace/command";
 import { deleteCard } from "../workspace/edits";
 import { cardQuery } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
+import { turnIntoAsk } from "./note-editor";
 
 const isSettledAnswer = (_: Workspace, { node }: Card) =>
   node.kind === "answer" && node.status !== "pending" && node.origin !== undefined;
@@ -18,13 +20,8 @@ const setDocked = ({ model }: Workspace, card: Card, docked: boolean) =>
   model.write({ type: "patch", nodeId: card.id, body: { docked } });
 
 export const ASKING_COMMANDS: Command[] = [
-  {
-    label: "Edit the note",
-    keys: ["e"],
-    when: isNote,
-    run: ({ editing }, card) => (editing.value = card),
-  },
-  { label: "Turn into an ask", when: isNote, run: askAgain },
+  { label: "Edit the note", keys: ["e"], when: isNote, run: editNote },
+  { label: "Turn into an ask", when: isNote, run: turnIntoAsk },
   {
     label: "Stop the answer",
     when: (_, { node }) => node.status === "pending" && !node.pdf,
@@ -52,7 +49,14 @@ export const ASKING_COMMANDS: Command[] = [
 ];
 
 export const KEEPING_COMMANDS: Command[] = [
-  { label: "Rename", keys: ["F2"], run: ({ renaming }, card) => (renaming.value = card) },
+  {
+    label: "Rename",
+    keys: ["F2"],
+    run(workspace, card) {
+      workspace.reach(card, "header");
+      workspace.renaming.value = card;
+    },
+  },
   {
     label: "Make it a card",
     when: (_, card) => card.isDocked,
@@ -83,7 +87,8 @@ export const COPYING_COMMANDS: Command[] = [
 
 export const DELETE_COMMAND: Command = {
   label: "Delete",
-  keys: ["Delete", "Backspace"],
+  // Backspace alone is too often the tail of some typing.
+  keys: ["Delete", "Mod+Backspace"],
   danger: true,
   when: ({ model }, card) => card !== model.root,
   run: deleteCard,

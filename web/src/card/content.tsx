@@ -1,6 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { useErrorBoundary } from "preact/hooks";
 import { quoteOf } from "../anchoring/pdf";
+import { noteEditKey } from "../asking/draft-keys";
 import { Thumbnail } from "../asking/thumbnail";
 import type { Card } from "../hole/card";
 import { IS_LIVE } from "../hole/link";
@@ -10,7 +11,7 @@ import { onDemand } from "../ui/on-demand";
 import { useWorkspace } from "../workspace/context";
 import { CardDocument } from "./document";
 import { LostMarks, LostOrigin } from "./lost-marks";
-import { NoteEditor, noteDraftKey } from "./note-editor";
+import { NoteEditor } from "./note-editor";
 import { Progress } from "./progress";
 import { Quote } from "./quote";
 import { Notices, Source } from "./source";
@@ -27,7 +28,7 @@ export function CardContent({ card, onFirstDrawn }: CardContentProps) {
   const { editing, drafts, model } = useWorkspace();
   const [failure] = useErrorBoundary();
   const isLoading = useComputed(() => card.body.value === undefined).value;
-  const isEditing = useComputed(() => editing.value === card || drafts.get(noteDraftKey(card)).text !== "").value;
+  const isEditing = useComputed(() => editing.value === card || drafts.get(noteEditKey(card)).text !== "").value;
   const { pdf } = card.node;
 
   if (IS_LIVE && pdf && !failure) return <PdfBody card={card} pdf={pdf} onFirstDrawn={onFirstDrawn} />;

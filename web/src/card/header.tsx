@@ -1,5 +1,6 @@
 import { useComputed } from "@preact/signals";
 import type { Node } from "../api/types";
+import { editNote } from "../asking/writing";
 import { type Card, walk } from "../hole/card";
 import { IS_LIVE } from "../hole/link";
 import { statusOf } from "../hole/status";
@@ -25,7 +26,7 @@ export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: 
       )}
       <div class="card-buttons">
         {IS_LIVE && kind === "note" && !collapsed && (
-          <IconButton icon="edit" label="Edit the note" shortcut="E" onClick={() => (workspace.editing.value = card)} />
+          <IconButton icon="edit" label="Edit the note" shortcut="E" onClick={() => editNote(workspace, card)} />
         )}
         {onCanvas && kind !== "note" && (
           <IconButton icon="book" label="Read" shortcut="R" onClick={() => workspace.switchTo("reader", card)} />

@@ -1,16 +1,19 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
+import { editNote } from "../asking/writing";
 import type { Card } from "../hole/card";
 import { IS_LIVE } from "../hole/link";
 import { Floating } from "../ui/floating";
 import { chord, isTyping } from "../ui/keys";
 import { isNarrow } from "../ui/preferences";
-import { useWorkspace } from "../workspace/context";
+import { useFocusRequest, useWorkspace } from "../workspace/context";
 import { CardContent } from "./content";
 import { CardHeader } from "./header";
 
 /** A margin note, opened beside its pin. */
 export function MarginNote({ card }: { card: Card }) {
-  const { openNote, editing } = useWorkspace();
+  const workspace = useWorkspace();
+  const text = useRef<HTMLDivElement>(null);
+  useFocusRequest(card, "body", text);
   // The pin may not be drawn yet, as when a search lands here.
   const anchor = useMemo(() => {
     const pin = () => document.querySelector(`.pin[data-pin="${CSS.escape(card.id)}"]`);
@@ -21,7 +24,7 @@ export function MarginNote({ card }: { card: Card }) {
   const editOnKey = (event: KeyboardEvent) => {
     if (!IS_LIVE || chord(event) !== "e" || isTyping(event)) return;
     event.preventDefault();
-    editing.value = card;
+    editNote(workspace, card);
   };
   return (
     <Floating
@@ -29,11 +32,11 @@ export function MarginNote({ card }: { card: Card }) {
       placement={isNarrow.value ? "bottom-end" : "right-start"}
       label="Note"
       class="margin-note"
-      onClose={() => (openNote.value = undefined)}
+      onClose={() => (workspace.openNote.value = undefined)}
       onKeyDown={editOnKey}
     >
       <CardHeader card={card} />
-      <div class="margin-note-text" role="group" aria-label="Text" tabIndex={0}>
+      <div ref={text} class="margin-note-text" role="group" aria-label="Text" tabIndex={0}>
         <CardContent card={card} />
       </div>
     </Floating>

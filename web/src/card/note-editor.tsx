@@ -1,11 +1,42 @@
+import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useGrowingField } from "../ui/use-growing-field";
+import { rescueDraft } from "../asking/boxes";
+import { noteEditKey } from "../asking/draft-keys";
+import { askAgain } from "../asking/send";
+import { useDraftBox } from "../asking/use-draft-box";
 import type { Card } from "../hole/card";
 import { isComposing } from "../ui/keys";
-import { useWorkspace } from "../workspace/context";
+import { showError } from "../ui/toasts";
+import { noticeSent } from "../ui/typing";
+import { useGrowingField } from "../ui/use-growing-field";
+import { useFocusRequest, useWorkspace } from "../workspace/context";
+import type { Workspace } from "../workspace/workspace";
 
-export function noteDraftKey(card: Card): string {
-  return `note:${card.id}`;
+/** The note whose editor has been cleared, which leaves no draft to say so. */
+const emptied = /* @__PURE__ */ signal<Card | undefined>(undefined);
+
+/** The note as the person sees it, once it is loaded. */
+function textOf({ drafts }: Workspace, card: Card): string | undefined {
+  return drafts.get(noteEditKey(card)).text || (emptied.value === card ? "" : card.body.value);
+}
+
+function endEdit({ drafts, editing }: Workspace, card: Card): void {
+  if (editing.peek() === card) editing.value = undefined;
+  if (emptied.peek() === card) emptied.value = undefined;
+  drafts.clear(noteEditKey(card));
+}
+
+function saveEdit(workspace: Workspace, card: Card): void {
+  const content = textOf(workspace, card)?.trim();
+  if (content && content !== card.body.peek()) workspace.model.write({ type: "patch", nodeId: card.id, body: { content } });
+  endEdit(workspace, card);
+}
+
+/** An edit in hand is saved first, so that the question is what the person sees. */
+export function turnIntoAsk(workspace: Workspace, card: Card): void {
+  if (textOf(workspace, card)?.trim() === "") return showError("The note is empty. Write the question in it first.");
+  saveEdit(workspace, card);
+  askAgain(workspace, card);
 }
 
 /** An edit is a draft until it is saved, so a reload in the middle loses nothing. */
@@ -13,32 +44,30 @@ export function NoteEditor({ card }: { card: Card }) {
   const workspace = useWorkspace();
   const { drafts, editing, model } = workspace;
   const field = useRef<HTMLTextAreaElement>(null);
-  const draft = drafts.get(noteDraftKey(card)).text;
-  const saved = card.body.value;
-  const emptied = useRef(false);
-  const text = draft || (emptied.current ? "" : (saved ?? ""));
+  const key = noteEditKey(card);
+  const text = textOf(workspace, card) ?? "";
+  const box = useDraftBox(key, field, () => rescueDraft(workspace, card, key));
   useGrowingField(field, text);
+  useFocusRequest(card, "note", field);
 
-  useLayoutEffect(() => {
-    if (editing.peek() === card) field.current?.focus({ preventScroll: true });
-    return model.bodies.use(card);
-  }, []);
+  useLayoutEffect(() => model.bodies.use(card), []);
+  useLayoutEffect(() => () => void (emptied.peek() === card && (emptied.value = undefined)), []);
 
-  const close = () => {
-    editing.value = undefined;
-    drafts.clear(noteDraftKey(card));
+  const cancel = () => {
+    endEdit(workspace, card);
     workspace.focus(card, "body");
   };
 
   const save = () => {
-    if (text.trim() && text !== saved) model.write({ type: "patch", nodeId: card.id, body: { content: text.trim() } });
-    close();
+    saveEdit(workspace, card);
+    noticeSent();
+    workspace.focus(card, "body");
   };
 
   const onInput = (typed: string) => {
-    emptied.current = typed === "";
+    emptied.value = typed === "" ? card : undefined;
     editing.value = card;
-    drafts.update(noteDraftKey(card), { text: typed });
+    drafts.update(key, { text: typed });
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -48,7 +77,7 @@ export function NoteEditor({ card }: { card: Card }) {
   };
 
   return (
-    <div class="note-editor">
+    <div class="note-editor" {...box}>
       <textarea
         ref={field}
         aria-label="Note"
@@ -59,7 +88,7 @@ export function NoteEditor({ card }: { card: Card }) {
         onKeyDown={onKeyDown}
       />
       <div class="actions">
-        <button type="button" class="button" onClick={close}>
+        <button type="button" class="button" onClick={cancel}>
           Cancel
         </button>
         <button type="button" class="button primary" disabled={!text.trim()} onClick={save}>

@@ -10,6 +10,11 @@ export function isTyping(event: Event): boolean {
   return target instanceof HTMLElement && (target.matches("input, textarea, select") || target.isContentEditable);
 }
 
+/** Whether the key would put a character in a field. */
+export function isCharacter({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return /^.$/u.test(key) && !ctrlKey && !metaKey;
+}
+
 /** Enter and Space belong to a focused control. */
 export function isOnControl(event: Event): boolean {
   const [target] = event.composedPath();

@@ -25,6 +25,7 @@ export const themeChoice = preference<ThemeChoice>("theme", "system");
 const textScale = preference("text-scale", 1);
 export const NARROW_WIDTH = 720;
 export const isNarrow = mediaQuery(`(max-width: ${NARROW_WIDTH}px)`);
+export const isByTouch = /* @__PURE__ */ mediaQuery("(pointer: coarse)");
 export const reducesMotion = mediaQuery("(prefers-reduced-motion: reduce)");
 const systemIsDark = mediaQuery("(prefers-color-scheme: dark)");
 

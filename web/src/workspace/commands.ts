@@ -1,11 +1,13 @@
-import { openCardBox, openFreeBox } from "../asking/boxes";
+import { openCardBox, openFreeBox, openSelectionBox } from "../asking/boxes";
 import { selectFirstSentence } from "../asking/stepping";
+import { startFollowUp } from "../asking/writing";
 import { resized } from "../canvas/gestures";
 import { ZOOM_STEP } from "../canvas/viewport";
 import { ASKING_COMMANDS, COPYING_COMMANDS, DELETE_COMMAND, KEEPING_COMMANDS } from "../card/commands";
 import { followMark } from "../card/pins";
 import { type Card, inReadingOrder } from "../hole/card";
 import { IS_LIVE } from "../hole/link";
+import { afterPaint } from "../ui/after-paint";
 import { stepTextScale } from "../ui/preferences";
 import { showToast } from "../ui/toasts";
 import type { Command } from "./command";
@@ -56,19 +58,23 @@ export function toggleReader(workspace: Workspace, card: Card): void {
   workspace.switchTo(onCanvas(workspace) ? "reader" : "canvas", card);
 }
 
-function startSelecting({ documents }: Workspace, card: Card): void {
-  const host = documents.get(card)?.host;
-  if (host) selectFirstSentence(host);
+function startSelecting(workspace: Workspace, card: Card): void {
+  const select = () => {
+    const view = workspace.documents.get(card);
+    if (view) selectFirstSentence(view.host);
+    // The browser reports a selection only later, which may be after the next key.
+    const selection = view?.selection();
+    if (selection && !card.isDocked) openSelectionBox(workspace, card, selection);
+  };
+  workspace.reach(card);
+  if (workspace.documents.has(card)) select();
+  else void afterPaint().then(select);
 }
 
-/** A card that is collapsed or far away has no box, and what was typed would be taken for commands. */
-function startFollowUp(workspace: Workspace, card: Card): void {
-  const { viewport, documents } = workspace;
-  if (onCanvas(workspace)) {
-    if (card.node.collapsed) workspace.setCollapsed(card, false);
-    if (!documents.has(card)) viewport.jumpTo(viewport.readingCamera(card.box));
-  }
-  workspace.focus(card, "follow-up");
+function startPageNumber(workspace: Workspace, card: Card): void {
+  workspace.reach(card);
+  workspace.pdfs.show(card, false);
+  workspace.focus(card, "page-number");
 }
 
 const WRITING_COMMANDS: Command[] = [
@@ -79,7 +85,7 @@ const WRITING_COMMANDS: Command[] = [
     label: "Go to a page of a PDF",
     keys: ["g"],
     when: (_, { node }) => node.pdf !== undefined,
-    run: (workspace, card) => workspace.focus(card, "page-number"),
+    run: startPageNumber,
   },
   {
     label: "Write the synthesis",

@@ -1,6 +1,6 @@
-import { useSignalEffect } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import { createContext, type RefObject } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useLayoutEffect } from "preact/hooks";
 import type { Card } from "../hole/card";
 import type { CardPart, Workspace } from "./workspace";
 
@@ -12,13 +12,16 @@ export function useWorkspace(): Workspace {
   return workspace;
 }
 
-/** Takes the focus when it is asked for, even if that was before the card was on screen. */
+/** Takes the focus when it is asked for, even if that was before the card was on screen, and ahead of the next key. */
 export function useFocusRequest(card: Card | undefined, part: CardPart, element: RefObject<HTMLElement | null>): void {
   const { focusRequest, mode } = useWorkspace();
-  useSignalEffect(() => {
-    const request = focusRequest.value;
-    if (!request || request.card !== card || request.part !== part || request.mode !== mode.peek()) return;
+  const request = useComputed(() => {
+    const wanted = focusRequest.value;
+    return wanted?.card === card && wanted?.part === part && wanted.mode === mode.peek() ? wanted : undefined;
+  }).value;
+  useLayoutEffect(() => {
+    if (!request || request !== focusRequest.peek()) return;
     focusRequest.value = undefined;
     element.current?.focus({ preventScroll: part === "body" });
-  });
+  }, [request]);
 }

@@ -66,7 +66,7 @@ export function deleteCard(workspace: Workspace, card: Card): void {
   const what = card.node.kind === "note" ? "Note" : "Card";
   model.write({ type: "remove", nodeId: card.id });
   const current = workspace.current.peek();
-  if (current) workspace.focus(current, "body");
+  if (current && !document.activeElement?.closest(".outline")) workspace.focus(current, "body");
   const restore = () => {
     model.write({ type: "restore", nodeId: card.id });
     makeRoom(model, card);

@@ -20,7 +20,7 @@ export function Outline() {
   const list = useRef<HTMLDivElement>(null);
   const scrollTop = useSignal(0);
   const folded = useSignal<ReadonlySet<Card>>(new Set());
-  const cursor = useSignal(workspace.current.peek());
+  const moved = useSignal({ card: workspace.current.peek(), row: 0 });
   const current = workspace.current.value;
 
   const { rows, depths } = useComputed(() => {
@@ -30,10 +30,14 @@ export function Outline() {
     return { rows: order, depths: levels };
   }).value;
 
+  // When its card goes, the cursor stays on that row.
+  const { card: last, row } = moved.value;
+  const cursor = last && rows.includes(last) ? last : rows[Math.min(row, rows.length - 1)];
+
   const moveTo = (card: Card | undefined) => {
     const element = list.current;
     if (!card || !element) return;
-    cursor.value = card;
+    moved.value = { card, row: Math.max(0, rows.indexOf(card)) };
     const top = rows.indexOf(card) * ROW_HEIGHT;
     if (top >= 0) element.scrollTop = clamp(element.scrollTop, top + ROW_HEIGHT - element.clientHeight, top);
   };
@@ -59,7 +63,7 @@ export function Outline() {
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const card = cursor.value;
+    const card = cursor;
     if (!card) return;
     const next = stepInList(event.key, rows.indexOf(card), rows.length);
     const isOpen = card.children.length > 0 && !folded.value.has(card);
@@ -74,7 +78,7 @@ export function Outline() {
 
   const first = Math.max(0, Math.floor(scrollTop.value / ROW_HEIGHT) - SPARE_ROWS);
   const inView = rows.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
-  const cursorRow = cursor.value && inView.includes(cursor.value) ? `row-${cursor.value.id}` : undefined;
+  const cursorRow = cursor && inView.includes(cursor) ? `row-${cursor.id}` : undefined;
   return (
     <nav class="outline" aria-label="Outline">
       <div
@@ -83,6 +87,7 @@ export function Outline() {
         role="tree"
         aria-label="Cards"
         aria-activedescendant={cursorRow}
+        data-cursor-card={cursor?.id}
         tabIndex={0}
         onKeyDown={onKeyDown}
         onScroll={({ currentTarget }) => (scrollTop.value = currentTarget.scrollTop)}
@@ -97,8 +102,9 @@ export function Outline() {
               aria-level={depths.get(card)}
               aria-selected={card === current}
               aria-expanded={card.children.length > 0 ? !folded.value.has(card) : undefined}
-              data-cursor={card === cursor.value || undefined}
+              data-cursor={card === cursor || undefined}
               data-kind={card.node.kind}
+              onPointerDown={() => moveTo(card)}
               style={{ "--depth": Math.min((depths.get(card) ?? 1) - 1, DEEPEST_INDENT), height: `${ROW_HEIGHT}px` }}
             >
               <span class="outline-twist" onClick={() => toggle(card)}>

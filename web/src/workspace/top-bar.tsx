@@ -1,5 +1,6 @@
 import { useComputed } from "@preact/signals";
 import { useState } from "preact/hooks";
+import { DraftsButton } from "../asking/draft-list";
 import { ask } from "../asking/send";
 import { IS_LIVE } from "../hole/link";
 import { attachedAmong } from "../hole/responders";
@@ -76,6 +77,7 @@ export function TopBar() {
             {unread.toLocaleString("en")} <span class="wide-only">unread</span>
           </button>
         )}
+        {IS_LIVE && <DraftsButton />}
       </div>
       <div class="island top-tools">
         {IS_LIVE && link && <PresenceButton link={link} />}

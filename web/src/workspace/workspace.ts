@@ -13,7 +13,7 @@ import { PdfReadings } from "./pdf-readings";
 import type { Mode } from "./view";
 import { ViewHistory } from "./view-history";
 
-export type CardPart = "body" | "follow-up" | "synthesis" | "page-number";
+export type CardPart = "body" | "follow-up" | "note" | "synthesis" | "page-number";
 
 /** A mark, by its branch's id, or words. */
 type Landing = string | TextTarget;
@@ -120,6 +120,25 @@ export class Workspace {
     this.focusRequest.value = { card, part, mode: this.mode.peek() };
   }
 
+  /** The card that has the focus in one of its fields. */
+  typedIn(): Card | undefined {
+    const field = document.activeElement?.closest("input, textarea, select");
+    return this.model.card(field?.closest<HTMLElement>("[data-card]")?.dataset.card);
+  }
+
+  /** Puts a card, or just its header, on screen at once, since what is typed next is meant for a field in it. */
+  reach(card: Card, part: "header" | "inside" = "inside"): void {
+    if (card.isDocked) {
+      if (this.openNote.peek() !== card) this.visit(card);
+    } else if (this.mode.peek() === "reader") {
+      if (this.current.peek() !== card && (part === "inside" || !this.documents.has(card))) this.visit(card);
+    } else {
+      this.#unfold(card, part === "inside");
+      this.setCurrent(card);
+      if (!this.viewport.shows(card.box)) this.viewport.jumpTo(this.viewport.readingCamera(card.box));
+    }
+  }
+
   fitAll(): void {
     this.viewport.fit(
       this.model.shown
@@ -178,9 +197,7 @@ export class Workspace {
       return;
     }
     if (mode === "canvas") {
-      for (const each of card.trail)
-        if (each.node.collapsed && (each !== card || landOn)) this.setCollapsed(each, false);
-      placeNewCards(this.model);
+      this.#unfold(card, Boolean(landOn));
       this.viewport.show(card.box);
     }
     batch(() => {
@@ -190,6 +207,11 @@ export class Workspace {
       this.landing.value = landOn === undefined ? undefined : { card, target: landOn, mode };
       this.focus(card, "body");
     });
+  }
+
+  #unfold(card: Card, itself: boolean): void {
+    for (const each of card.trail) if (each.node.collapsed && (each !== card || itself)) this.setCollapsed(each, false);
+    placeNewCards(this.model);
   }
 
   closeOverlays(): void {
