@@ -22,7 +22,7 @@ export class RequestError extends Error {
 
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
-/** Sends a blob as it is and any other body as JSON. Throws only `RequestError`. */
+/** Sends a blob or a form as it is and any other body as JSON. Throws only `RequestError`. */
 export function request<T = void>(method: Method, path: string, body?: unknown, init?: RequestInit): Promise<T> {
   return exchange(method, path, body, init, async (response) => (response.status === 204 ? undefined : response.json()));
 }
@@ -44,14 +44,14 @@ async function exchange<T>(
   read: (response: Response) => Promise<T>,
 ): Promise<T> {
   const used = credential.peek();
-  const isJson = body !== undefined && !(body instanceof Blob);
+  const isJson = body !== undefined && !(body instanceof Blob || body instanceof FormData);
   const headers = new Headers();
   if (used) headers.set("authorization", `Bearer ${used}`);
   if (isJson) headers.set("content-type", "application/json");
 
   let failure: ApiError;
   try {
-    const payload = isJson ? JSON.stringify(body) : (body as Blob | undefined);
+    const payload = isJson ? JSON.stringify(body) : (body as BodyInit | undefined);
     const response = await fetch(API_ROOT + path, { ...init, method, headers, body: payload });
     if (response.ok) return await read(response);
     failure = await response.json().catch(() => unexplained(response.status));

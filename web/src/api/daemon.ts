@@ -20,6 +20,12 @@ import type {
 const SEARCH_LIMIT = 40;
 const PASSAGE_LIMIT = 8;
 
+/** An image that goes with a document, under as much of its path as the browser tells. */
+export interface SentImage {
+  path: string;
+  file: File;
+}
+
 /** The tab's side of the daemon, for as long as the tab lives. */
 export class Daemon {
   readonly live = new Live();
@@ -39,8 +45,11 @@ export class Daemon {
     return request("POST", "/holes", hole);
   }
 
-  upload(file: File): Promise<HoleMade> {
-    return request("POST", withQuery("/uploads", { name: file.name, id: crypto.randomUUID() }), file);
+  upload(file: File, images: readonly SentImage[]): Promise<HoleMade> {
+    const form = new FormData();
+    form.append("document", file);
+    for (const image of images) form.append("image", image.file, image.path);
+    return request("POST", withQuery("/uploads", { name: file.name, id: crypto.randomUUID() }), images.length > 0 ? form : file);
   }
 
   importHoles(file: File): Promise<Imported> {

@@ -3,29 +3,32 @@ import type { Daemon } from "../api/daemon";
 import { holeHref, navigate } from "../app/router";
 import { Icon } from "../ui/icon";
 import { Message } from "../ui/message";
+import { type Brought, broughtBy, withTheirImages } from "./companions";
 import { type Opened, openFile } from "./open-files";
+import { useWait } from "./use-wait";
 
-/** Opens files one after another. A single one that needs no comment is gone to at once. */
+/** Opens files one after another. A single one that needs no comment is gone to at once, unless the person has moved on. */
 export function useFiles(daemon: Daemon) {
   const [report, setReport] = useState<Opened[]>([]);
   const [opening, setOpening] = useState<string | undefined>(undefined);
-  const isHere = useRef(true);
-  useLayoutEffect(() => () => void (isHere.current = false), []);
+  const startWait = useWait();
 
-  async function open(files: readonly File[]): Promise<void> {
+  async function open(brought: readonly Brought[]): Promise<void> {
+    const isWaiting = startWait();
     setReport([]);
-    for (const file of files) {
+    const files = await withTheirImages(brought);
+    for (const { file, images } of files) {
       setOpening(file.name);
       // oxlint-disable-next-line no-await-in-loop -- each may be large
-      const opened = await openFile(daemon, file);
+      const opened = await openFile(daemon, file, images);
       const [hole] = opened.holes;
-      if (hole && files.length === 1 && opened.warnings.length === 0 && isHere.current) return navigate(holeHref(hole.hole_id));
+      if (hole && files.length === 1 && opened.warnings.length === 0 && isWaiting()) return navigate(holeHref(hole.hole_id));
       setReport((earlier) => [...earlier, opened]);
     }
     setOpening(undefined);
   }
 
-  return { report, opening, open: (files: readonly File[]) => void open(files) };
+  return { report, opening, open: (brought: readonly Brought[]) => void open(brought) };
 }
 
 type Files = ReturnType<typeof useFiles>;
@@ -43,9 +46,9 @@ export function FilePicker({ open }: Pick<Files, "open">) {
     const options = { signal: listening.signal };
     const take = (event: Event, from: DataTransfer | null) => {
       setDepth(0);
-      if (!from?.files.length) return;
+      if (!from?.files.length || event.defaultPrevented) return;
       event.preventDefault();
-      open([...from.files]);
+      open(broughtBy(from));
     };
     addEventListener("dragenter", (event) => hasFiles(event) && setDepth((count) => count + 1), options);
     addEventListener("dragleave", (event) => hasFiles(event) && setDepth((count) => Math.max(0, count - 1)), options);
@@ -57,7 +60,7 @@ export function FilePicker({ open }: Pick<Files, "open">) {
   }, []);
 
   const onPicked = (picker: HTMLInputElement) => {
-    open([...(picker.files ?? [])]);
+    open([...(picker.files ?? [])].map((file) => ({ file })));
     picker.value = "";
   };
 
@@ -71,7 +74,7 @@ export function FilePicker({ open }: Pick<Files, "open">) {
       {depth > 0 && (
         <div class="drop-cover">
           <strong>Drop to open</strong>
-          A PDF, a document, a web page, code, or an exported hole
+          A PDF, a document with its images, a web page, code, or an exported hole
         </div>
       )}
     </>

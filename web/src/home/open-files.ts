@@ -1,4 +1,4 @@
-import type { Daemon } from "../api/daemon";
+import type { Daemon, SentImage } from "../api/daemon";
 import type { ImportedHole } from "../api/types";
 
 /** What came of one file. */
@@ -24,7 +24,7 @@ async function holdsHole(file: File): Promise<boolean> {
   return HOLE_JSON.every((sign) => sign.test(text)) || SNAPSHOT.test(text);
 }
 
-export async function openFile(daemon: Daemon, file: File): Promise<Opened> {
+export async function openFile(daemon: Daemon, file: File, images: readonly SentImage[]): Promise<Opened> {
   const { name } = file;
   try {
     const isHole = await holdsHole(file).catch(() => {
@@ -34,7 +34,7 @@ export async function openFile(daemon: Daemon, file: File): Promise<Opened> {
       const { holes, problems } = await daemon.importHoles(file);
       return { name, holes, warnings: problems };
     }
-    const { hole_id, title, warnings = [] } = await daemon.upload(file);
+    const { hole_id, title, warnings = [] } = await daemon.upload(file, images);
     return { name, holes: [{ hole_id, title, existing: false }], warnings };
   } catch (error) {
     return { name, holes: [], warnings: [], error: (error as Error).message };
