@@ -4,16 +4,19 @@ use std::sync::Arc;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use hmac::{Hmac, Mac};
-use rabbithole_wire::{ErrorCode, Link, SignedIn, path_segment};
+use parking_lot::RwLock;
+use rabbithole_wire::{ErrorCode, Link, SignedIn, SignedOut, path_segment};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use crate::{
-    app::App,
+    app::{App, Dismissal},
     error::{Error, Result},
     stamps,
     store::{Durability, Store},
 };
+
+const SIGNING_KEY: &str = "asset_urls";
 
 pub async fn new_link(app: &Arc<App>, hole_id: Option<&str>) -> Result<Link> {
     let code = Uuid::new_v4().simple().to_string();
@@ -42,6 +45,23 @@ pub async fn sign_in(app: &Arc<App>, code: &str) -> Result<SignedIn> {
     Ok(SignedIn { credential })
 }
 
+/// Revokes every browser, every link not yet used and every signed URL.
+pub async fn sign_out(app: &Arc<App>) -> Result<SignedOut> {
+    let key = new_secret();
+    let mut write = app.write(Durability::Synced).await?;
+    let signed_out = write.revoke_credentials().await?;
+    write.replace_secret(SIGNING_KEY, &key).await?;
+    // Its own task: a caller that hangs up must not leave a revoked tab connected.
+    let app = app.clone();
+    tokio::spawn(async move {
+        write.commit().await?;
+        *app.signer.0.write() = keyed(&key)?;
+        app.dismissals.send(Dismissal::SignedOut).ok();
+        Ok(SignedOut { signed_out })
+    })
+    .await?
+}
+
 pub async fn check_credential(app: &App, credential: Option<&str>) -> Result<()> {
     match credential {
         Some(credential) if app.read().await?.has_credential(&hash(credential)).await? => Ok(()),
@@ -60,18 +80,22 @@ fn hash(secret: &str) -> String {
     format!("{:x}", Sha256::digest(secret))
 }
 
+fn keyed(key: &str) -> Result<Hmac<Sha256>> {
+    Hmac::new_from_slice(key.as_bytes()).map_err(Error::internal)
+}
+
 /// Signs asset URLs, since an `<img>` cannot send a credential.
-pub struct Signer(Hmac<Sha256>);
+pub struct Signer(RwLock<Hmac<Sha256>>);
 
 impl Signer {
     pub async fn load(store: &Store) -> Result<Self> {
         let (mut tx, _turn) = store.write(Durability::Synced).await?;
-        let key = tx.secret_or("asset_urls", &new_secret()).await?;
+        let key = tx.secret_or(SIGNING_KEY, &new_secret()).await?;
         tx.commit().await?;
-        Hmac::new_from_slice(key.as_bytes()).map(Self).map_err(Error::internal)
+        Ok(Self(RwLock::new(keyed(&key)?)))
     }
 
-    /// The signature covers the file too, so a replaced asset has a new URL and caches stay right.
+    /// The signature covers the file too, so a replaced asset has a new URL.
     pub fn asset_url(&self, hole_id: &str, name: &str, file: &str) -> String {
         let signature = BASE64_URL_SAFE_NO_PAD.encode(self.mac(hole_id, name, file).finalize().into_bytes());
         format!("/api/v1/holes/{}/assets/{name}?signature={signature}", path_segment(hole_id))
@@ -83,6 +107,6 @@ impl Signer {
     }
 
     fn mac(&self, hole_id: &str, name: &str, file: &str) -> Hmac<Sha256> {
-        self.0.clone().chain_update([hole_id, name, file].join("\n"))
+        self.0.read().clone().chain_update([hole_id, name, file].join("\n"))
     }
 }

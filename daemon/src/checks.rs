@@ -42,10 +42,6 @@ fn settings(app: &App) -> Check {
 
 async fn database(app: &App) -> Check {
     let path = app.home.database();
-    if !path.exists() {
-        let fix = "It was moved or deleted while in use. Put it back, or run `rabbitholectl backup` before any restart.";
-        return Check::failed("database", format!("{} is gone", path.display()), fix);
-    }
     match app.store.find_damage().await {
         Ok(None) => Check::ok("database", format!("{} is sound", path.display())),
         Ok(Some(damage)) => Check::failed(

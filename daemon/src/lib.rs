@@ -7,6 +7,7 @@ mod backup;
 mod briefing;
 mod checks;
 mod documents;
+mod erase;
 mod error;
 mod holes;
 mod http;

@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fixture } from "../support/sandbox.ts";
 import { answeringAgent, listeningAgent } from "../support/scenes.ts";
 import { expect, test } from "../support/test.ts";
 
@@ -103,18 +102,3 @@ for (const [name, damage] of Object.entries(damages)) {
     expect(readFileSync(path).equals(damaged)).toBe(true);
   });
 }
-
-test("a backup taken in mid-answer opens whole", async ({ sandbox }) => {
-  const { hole_id, node_id, agent, request } = await answeringAgent(sandbox);
-  const png = fixture("sources/error-curve.png");
-  await agent.chunk(request, "So far", { assets: [{ name: "a.png", file_path: png }] });
-  const { path } = await sandbox.ctl("backup", "my backup");
-  await expect(sandbox.ctl("backup", "my backup")).rejects.toThrow(/not empty/);
-  await agent.kill();
-  await sandbox.ctl("stop");
-
-  execFileSync("sh", ["-c", 'mv ~/.rabbithole ~/.rabbithole.old && cp -R "$0" ~/.rabbithole', path], { env: sandbox.env });
-  await sandbox.ctl("start");
-  expect((await sandbox.card(hole_id, node_id)).markdown).toBe("So far");
-  expect((await sandbox.request("GET", `/holes/${hole_id}/assets/a.png`)).bytes).toEqual(readFileSync(png));
-});

@@ -1,5 +1,7 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { vi } from "vitest";
+import { processes } from "../support/processes.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { Tab } from "../support/tab.ts";
 import { expect, test } from "../support/test.ts";
@@ -119,9 +121,63 @@ for (const noticed of [true, false]) {
     sandbox.write(FILE, `${other}More.\n`);
     await fresh.shows(`${other}More.\n`);
     expect(await old.text()).toBe(draft(1));
-    expect((await old.file()).following).toBe(false);
+    expect(await old.file()).toMatchObject({ following: false, problem: expect.stringContaining("opened as a new hole") });
   });
 }
+
+test("opening a rewritten file says what became of its first hole", async ({ sandbox }) => {
+  const first = await follow(sandbox);
+  const rewrite = "Something else altogether, written from nothing.\n";
+  sandbox.write(FILE, rewrite);
+  await first.shows(rewrite);
+  const { stderr } = await sandbox.run("rabbitholectl", ["open", FILE]);
+  expect(stderr).toMatch(/“tides”.*stopped following it and went back to version 1/);
+  await first.complains("went back to version 1");
+  expect(await first.history()).toEqual([draft(1), rewrite]);
+});
+
+test("old saves are thinned, but none that was asked on, noted or restored, and they come in pages", async ({ sandbox }) => {
+  const hole = await follow(sandbox);
+  const route = `/holes/${hole.hole_id}/nodes/${hole.root_id}`;
+  const afterSave = {
+    3: () => sandbox.ask(hole.hole_id, "Why?"),
+    5: () => sandbox.api("POST", `/holes/${hole.hole_id}/nodes`, { parent_node_id: hole.root_id, content: "Note" }),
+    8: () => sandbox.api("PATCH", route, { version: 7 }),
+  };
+  for (let n = 2; n <= 32; n++) {
+    sandbox.write(FILE, draft(n));
+    await hole.shows(draft(n));
+    await afterSave[n]?.();
+  }
+  const kept = (await sandbox.versions(hole.hole_id, hole.root_id)).map(({ version }) => version);
+  expect(kept).toEqual(expect.arrayContaining([1, 3, 5, 7, ...Array.from({ length: 20 }, (_, back) => 32 - back)]));
+  // One more stays if the clock passed a multiple of five minutes.
+  expect(kept.length).toBeLessThanOrEqual(25);
+
+  const newest = await sandbox.api("GET", `${route}/versions?limit=20`);
+  const rest = await sandbox.api("GET", `${route}/versions?limit=20&cursor=${newest.next_cursor}`);
+  expect([...rest.versions, ...newest.versions].map(({ markdown }) => markdown)).toEqual(kept.map(draft));
+  expect([newest.versions.length, rest.next_cursor]).toEqual([20, undefined]);
+});
+
+test("a file that is slow to read holds up neither other files nor settings", async ({ sandbox }) => {
+  const [slow, other] = [await follow(sandbox, "<p>Short</p>", "slow.html"), await follow(sandbox)];
+  const { pid } = await sandbox.ctl("status");
+  sandbox.write("slow.html", "<p>Words and <b>more</b> words.</p>".repeat(200_000));
+  const parser = await vi.waitUntil(() => processes().find(({ parent }) => parent === pid), { interval: 1, timeout: 30_000 });
+  process.kill(parser.pid, "SIGSTOP");
+
+  sandbox.write(FILE, draft(2));
+  await other.shows(draft(2));
+  sandbox.configure({ silence_seconds: 5 });
+  await expect.poll(() => sandbox.log()).toContain("the settings have changed");
+  expect(await slow.text()).toContain("Short");
+
+  // A save made while it was being read is not missed.
+  sandbox.write("slow.html", "<p>Short again</p>");
+  process.kill(parser.pid, "SIGKILL");
+  await expect.poll(slow.text).toContain("Short again");
+});
 
 test("two holes on one edited file both follow it", async ({ sandbox }) => {
   const first = await follow(sandbox);

@@ -1,9 +1,13 @@
 //! The state directory: what the daemon and its front doors must agree on before they can talk.
 
+mod backups;
+mod held_file;
 mod holder;
+mod reserve;
 mod variables;
 
 use std::{
+    ffi::OsStr,
     fs::{self, DirBuilder, File, OpenOptions},
     io,
     os::unix::{
@@ -16,11 +20,12 @@ use std::{
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-pub use self::variables::Variables;
+pub use self::{held_file::HeldFile, variables::Variables};
 
 /// The longest socket path that macOS binds. Linux allows a little more.
 const SOCKET_PATH_BYTES: usize = 103;
 const SOCKET: &str = "daemon.sock";
+const DAEMON_LOCK: &str = "daemon.lock";
 const DEFAULT_DIR: &str = "~/.rabbithole";
 
 /// Stamped once in each binary, where `strings` can find it and a test can make an older build of it.
@@ -46,29 +51,62 @@ fn digest(path: &Path) -> String {
     format!("{:x}", Sha256::digest(path.as_os_str().as_bytes()))
 }
 
+fn real(dir: &Path) -> PathBuf {
+    dir.canonicalize().unwrap_or_else(|_| dir.to_owned())
+}
+
+/// Under `/tmp`, and not `TMPDIR`, which hosts strip.
+fn private_tmp() -> io::Result<PathBuf> {
+    let uid = rustix::process::getuid().as_raw();
+    let folder = PathBuf::from(format!("/tmp/rabbithole-{uid}"));
+    DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+    let metadata = fs::symlink_metadata(&folder)?;
+    if !metadata.is_dir() || metadata.uid() != uid || metadata.mode() & 0o077 != 0 {
+        let problem = "is not a private folder of yours; remove it or use a shorter RABBITHOLE_DIR";
+        return Err(io::Error::other(format!("{} {problem}", folder.display())));
+    }
+    Ok(folder)
+}
+
 /// What the daemon that last ran here left for the next start.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct LastRun {
     pub version: String,
     pub executable: PathBuf,
     pub port: u16,
+    /// Where the folder then was. Version 0.1.0 did not say.
+    pub dir: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone)]
 pub struct Home {
     dir: PathBuf,
+    backup: Option<Box<Home>>,
 }
 
 impl Home {
-    /// `--dir`, else `RABBITHOLE_DIR`, else `~/.rabbithole`. Creates nothing.
+    /// `--dir`, else `RABBITHOLE_DIR`, else `~/.rabbithole`. For a backup, its stand-in.
     pub fn locate(flag: Option<PathBuf>) -> io::Result<Self> {
+        let home = Self::named(flag)?;
+        if home.is_backup_in_place() { home.stand_in() } else { Ok(home) }
+    }
+
+    fn named(flag: Option<PathBuf>) -> io::Result<Self> {
         let from_env = || std::env::var_os("RABBITHOLE_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
         let dir = flag.or_else(from_env).unwrap_or_else(|| DEFAULT_DIR.into());
-        Ok(Self { dir: resolve_path(&dir)?.components().collect() })
+        Ok(Self { dir: resolve_path(&dir)?.components().collect(), backup: None })
     }
 
     pub fn dir(&self) -> &Path {
         &self.dir
+    }
+
+    /// What tells `rabbitholed` to run here.
+    pub fn daemon_arguments(&self) -> Vec<&OsStr> {
+        match self.backup() {
+            Some(backup) => vec!["--look".as_ref(), "--dir".as_ref(), backup.dir.as_ref()],
+            None => vec!["--dir".as_ref(), self.dir.as_ref()],
+        }
     }
 
     /// Makes the directory if need be, and keeps other users out of it.
@@ -114,9 +152,8 @@ impl Home {
 
     /// Tells this directory from others, by whatever path it is reached. None for `~/.rabbithole`.
     pub fn label(&self) -> Option<String> {
-        let real = |dir: PathBuf| dir.canonicalize().unwrap_or(dir);
-        let dir = real(self.dir.clone());
-        let is_default = resolve_path(DEFAULT_DIR.as_ref()).is_ok_and(|default| real(default) == dir);
+        let dir = real(&self.dir);
+        let is_default = resolve_path(DEFAULT_DIR.as_ref()).is_ok_and(|default| real(&default) == dir);
         (!is_default).then(|| digest(&dir)[..8].to_owned())
     }
 
@@ -141,7 +178,13 @@ impl Home {
 
     /// The daemon holds this for life.
     pub fn daemon_lock(&self) -> io::Result<File> {
-        self.open_lock("daemon.lock")
+        self.open_lock(DAEMON_LOCK)
+    }
+
+    /// Without any one of these, a running daemon is no longer this folder's.
+    pub fn vital_files(&self) -> Vec<HeldFile> {
+        let own = [self.database(), self.dir.join(DAEMON_LOCK), self.dir.join(SOCKET)];
+        own.into_iter().chain(self.backup().map(Self::database)).map(HeldFile::at).collect()
     }
 
     /// False from before a daemon answers until after it has stopped.
@@ -163,21 +206,13 @@ impl Home {
     }
 
     /// The socket lives in the directory. Where that path is too long to bind, it is reached through
-    /// a link under `/tmp` (not `TMPDIR`, which hosts strip) that anyone who needs it makes again.
+    /// a link under `/tmp` that anyone who needs it makes again.
     pub fn socket(&self) -> io::Result<PathBuf> {
         let direct = self.dir.join(SOCKET);
         if direct.as_os_str().len() <= SOCKET_PATH_BYTES {
             return Ok(direct);
         }
-        let uid = rustix::process::getuid().as_raw();
-        let links = PathBuf::from(format!("/tmp/rabbithole-{uid}"));
-        DirBuilder::new().recursive(true).mode(0o700).create(&links)?;
-        let metadata = fs::symlink_metadata(&links)?;
-        if !metadata.is_dir() || metadata.uid() != uid || metadata.mode() & 0o077 != 0 {
-            let problem = "is not a private folder of yours; remove it or use a shorter RABBITHOLE_DIR";
-            return Err(io::Error::other(format!("{} {problem}", links.display())));
-        }
-        let link = links.join(&digest(&self.dir)[..24]);
+        let link = private_tmp()?.join(&digest(&self.dir)[..24]);
         match symlink(&self.dir, &link) {
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
             _ => Ok(link.join(SOCKET)),

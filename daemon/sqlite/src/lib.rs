@@ -2,13 +2,21 @@
 
 mod open;
 
-use std::{path::Path, sync::Arc};
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
+use rabbithole_home::HeldFile;
 use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{Sqlite, SqlitePool};
+use sqlx::{Sqlite, SqlitePool, query, query_scalar};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
 pub use self::open::{Database, OpenError};
+
+/// Each try waits five seconds for readers of the old pages, such as an export.
+const TRIES_TO_EMPTY_LOG: usize = 12;
 
 pub type Transaction = sqlx::Transaction<'static, Sqlite>;
 /// No other write begins until this is dropped.
@@ -29,11 +37,19 @@ pub struct Pools {
     writer: SqlitePool,
     /// Writers queue here, where they cannot time out as they would at the pool.
     turn: Arc<Mutex<()>>,
+    file: HeldFile,
+    backups: PathBuf,
 }
 
 impl Pools {
     pub async fn write(&self, durability: Durability) -> sqlx::Result<(Transaction, Turn)> {
         let turn = self.turn.clone().lock_owned().await;
+        // SQLite would go on writing to a file that nobody will open again.
+        if !self.file.is_in_place() {
+            let path = self.file.path().display();
+            let problem = format!("{path} was moved or deleted; run `rabbitholectl restart`");
+            return Err(io::Error::other(problem).into());
+        }
         let begin = match durability {
             Durability::Synced => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
             Durability::Committed => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
@@ -44,6 +60,33 @@ impl Pools {
     /// Writes a consistent copy while others keep using the database.
     pub async fn copy_to(&self, path: &Path) -> sqlx::Result<()> {
         open::copy(&mut *self.readers.acquire().await?, path).await
+    }
+
+    /// Leaves no trace of deleted rows in the file, its log or the copies made before upgrades. Other
+    /// writes wait while the file is rewritten. `secure_delete` would not do: it misses the cells that
+    /// stay behind when pages are rebalanced.
+    pub async fn scrub(&self) -> sqlx::Result<()> {
+        open::remove_upgrade_copies(&self.backups, self.file.path())?;
+        // On a full disk, the rewrite needs the room that the log has.
+        self.empty_log().await?;
+        let rewritten = {
+            let _turn = self.turn.lock().await;
+            query("VACUUM").execute(&self.writer).await
+        };
+        let emptied = self.empty_log().await;
+        rewritten.and(emptied)
+    }
+
+    async fn empty_log(&self) -> sqlx::Result<()> {
+        for _ in 0..TRIES_TO_EMPTY_LOG {
+            let _turn = self.turn.lock().await;
+            let is_busy: bool =
+                query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&self.writer).await?;
+            if !is_busy {
+                return Ok(());
+            }
+        }
+        Err(io::Error::other("something is still reading the database").into())
     }
 
     /// Closing the last connection folds the write-ahead log into the database.

@@ -1,7 +1,13 @@
 //! Opening a SQLite database without ever harming one that we cannot use.
 
-use std::{fs, path::Path, sync::Arc};
+use std::{
+    fs,
+    io::{self, Write},
+    path::Path,
+    sync::Arc,
+};
 
+use rabbithole_home::HeldFile;
 use sqlx::{
     ConnectOptions, Connection, SqliteConnection,
     migrate::{MigrateError, Migrator},
@@ -10,9 +16,12 @@ use sqlx::{
 
 use crate::{Pools, is_damage};
 
+const UPGRADE_COPY: &str = "before-upgrade-";
 const READERS: u32 = 4;
 /// Checking reads the whole file. Past this size, damage is reported when a query meets it.
 const LARGEST_CHECKED_AT_START: u64 = 128 << 20;
+/// Twice the `-shm` file that SQLite makes before it reads anything.
+const ROOM_TO_OPEN: usize = 64 << 10;
 
 pub struct Database<'a> {
     pub path: &'a Path,
@@ -50,12 +59,18 @@ impl From<sqlx::Error> for OpenError {
 
 impl Database<'_> {
     pub async fn open(&self) -> Result<Pools, OpenError> {
-        let options = SqliteConnectOptions::new().filename(self.path).disable_statement_logging();
+        let mut options = SqliteConnectOptions::new().filename(self.path).disable_statement_logging();
+        // On a full disk the log's index is kept in memory. That shuts other programs out, and works
+        // only if every connection may write.
+        let has_room = self.has_room();
+        if !has_room {
+            options = options.vfs("unix-excl");
+        }
         match fs::metadata(self.path).map(|metadata| metadata.len()) {
             // SQLite would take an emptied file for a new database, and throw its log away.
             Ok(0) if self.was_used => return Err(OpenError::Damaged("the file is empty".into())),
             Ok(size @ 1..) => {
-                let mut connection = options.clone().read_only(true).connect().await?;
+                let mut connection = options.clone().read_only(has_room).connect().await?;
                 self.inspect(&mut connection, size).await?;
                 connection.close().await?;
             }
@@ -68,8 +83,19 @@ impl Database<'_> {
             .pragma("journal_size_limit", "8388608");
         let writer = pool(1).connect_with(options.clone()).await?;
         self.migrator.run(&writer).await?;
-        let readers = pool(READERS).connect_lazy_with(options.read_only(true));
-        Ok(Pools { readers, writer, turn: Arc::default() })
+        let readers = pool(READERS).connect_lazy_with(options.read_only(has_room));
+        Ok(Pools {
+            readers,
+            writer,
+            turn: Arc::default(),
+            file: HeldFile::at(self.path.into()),
+            backups: self.backups.into(),
+        })
+    }
+
+    fn has_room(&self) -> bool {
+        let folder = self.path.parent().unwrap_or(self.path);
+        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&[0; ROOM_TO_OPEN])).is_ok()
     }
 
     async fn inspect(&self, db: &mut SqliteConnection, size: u64) -> Result<(), OpenError> {
@@ -90,15 +116,28 @@ impl Database<'_> {
     }
 
     async fn back_up(&self, db: &mut SqliteConnection) -> sqlx::Result<()> {
-        let name = self.path.file_stem().unwrap_or_default().to_string_lossy();
         let time = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S%.3f");
-        let backup = self.backups.join(format!("before-upgrade-{time}-{name}.db"));
+        let backup = self.backups.join(format!("{UPGRADE_COPY}{time}{}", copy_ending(self.path)));
         fs::create_dir_all(self.backups)?;
         copy(db, &backup).await?;
         fs::File::open(&backup)?.sync_all()?;
         tracing::info!("backed up the database to {} before migrating it", backup.display());
         Ok(())
     }
+}
+
+fn copy_ending(database: &Path) -> String {
+    format!("-{}", database.file_name().unwrap_or_default().display())
+}
+
+pub(crate) fn remove_upgrade_copies(backups: &Path, database: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(backups).into_iter().flatten().flatten() {
+        let name = entry.file_name().display().to_string();
+        if name.starts_with(UPGRADE_COPY) && name.ends_with(&copy_ending(database)) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
 }
 
 /// With no time-outs, a pool runs no timers while the daemon is idle.

@@ -10,6 +10,7 @@ use crate::{
     documents,
     error::{Error, Result},
     holes::{
+        asset_names::{self, Renamed},
         assets::{self, Stored},
         warnings,
     },
@@ -59,14 +60,15 @@ pub async fn write(app: &Arc<App>, session_id: &str, mut part: AnswerPart) -> Re
         return Ok(receipt);
     };
 
-    assets::attach(&mut write, &ask.hole_id, stored).await?;
+    let renamed = asset_names::attach_as_agent(&mut write, &ask.hole_id, &session.agent.id, stored).await?;
+    part.content = renamed.apply(part.content);
     if ask.streamed == 0 {
         write.mark_briefed(session_id, &ask.hole_id).await?;
     }
     if part.partial {
         append(&mut write, &mut node, &ask, part).await?;
     } else {
-        let markdown = finish(&mut write, &mut node, ask, part, transcription).await?;
+        let markdown = finish(&mut write, &mut node, ask, part, transcription, &renamed).await?;
         receipt.warnings = warnings::about(&mut write, &node.hole_id, &markdown).await?;
     }
     write.commit().await?;
@@ -150,9 +152,10 @@ async fn finish(
     ask: AskRow,
     part: AnswerPart,
     transcription: Option<String>,
+    renamed: &Renamed,
 ) -> Result<String> {
     let mut markdown = write.body(node.key).await?;
-    let rest = unsent(&markdown, &part.content);
+    let rest = unsent(&renamed.apply(markdown.clone()), &part.content);
     markdown.push_str(rest);
     input::content_size(markdown.len())?;
     if markdown.trim().is_empty() {
@@ -167,6 +170,10 @@ async fn finish(
     } else if let Some(title) = part.title.filter(|_| !node.renamed) {
         node.title = title;
     }
+    // A name may have been streamed before its file came, or across two chunks.
+    let streamed_length = markdown.len();
+    let markdown = renamed.apply(markdown);
+    node.revision += u32::from(markdown.len() != streamed_length);
     node.base_url =
         part.base_url.or_else(|| documents::declared_base_url(&markdown)).or(node.base_url.take());
     node.unread = true;

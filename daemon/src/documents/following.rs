@@ -9,9 +9,11 @@ use std::{
     time::Duration,
 };
 
+use parking_lot::Mutex;
 use rabbithole_wire::ErrorCode;
+use tokio::task::JoinHandle;
 
-use super::{Document, Source};
+use super::{Document, Source, thinning};
 use crate::{
     app::{App, Write},
     asks::{self, queue},
@@ -19,6 +21,7 @@ use crate::{
     holes::{self, assets},
     input, stamps,
     store::{Durability, FileRow, HoleRow, NodeRow},
+    text,
 };
 
 /// An agent writes a scratch file, perhaps in several steps, shortly before it opens it.
@@ -37,37 +40,43 @@ pub fn observe(path: &Path) -> Option<FileRow> {
     Some(FileRow { stamp: stamp(&path), path: path.to_str()?.into(), following: true, ..FileRow::default() })
 }
 
-/// Starts following for a hole that has just been inserted.
+/// Starts following for a hole that has just been inserted. Returns what that did to other holes.
 pub async fn begin(
     write: &mut Write,
     hole: &HoleRow,
     root: &NodeRow,
     markdown: &str,
     file: FileRow,
-) -> Result<()> {
+) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
     for earlier in write.followed_files(Some(&file.path)).await? {
         let earlier_hole = holes::find_anywhere(write, &earlier.hole_id).await?;
         let retitled_by_agent = root.author.is_some() && earlier_hole.title != hole.title;
-        release_if_reused(write, &earlier_hole, earlier, markdown, retitled_by_agent).await?;
+        let outcome = release_if_reused(write, &earlier_hole, earlier, markdown, retitled_by_agent).await?;
+        let title = text::abbreviate(&earlier_hole.title, 80);
+        warnings.extend(outcome.map(|outcome| {
+            format!("This file held another document when the hole “{title}” was opened from it, so that hole {outcome}.")
+        }));
     }
-    write.save_file(&FileRow { hole_id: hole.id.clone(), ..file }).await
+    write.save_file(&FileRow { hole_id: hole.id.clone(), ..file }).await?;
+    Ok(warnings)
 }
 
 /// A file that now holds another document is a scratch file. The earlier hole stops following it, and
-/// goes back to the last text that was its own.
+/// goes back to the last text that was its own. Returns what became of it, if anything.
 async fn release_if_reused(
     write: &mut Write,
     hole: &HoleRow,
     file: FileRow,
     new_text: &str,
     retitled: bool,
-) -> Result<()> {
-    let Some(mut root) = write.node(&hole.id, &hole.root_id).await? else { return Ok(()) };
+) -> Result<Option<String>> {
+    let Some(mut root) = write.node(&hole.id, &hole.root_id).await? else { return Ok(None) };
     let last_card_at = write.nodes(&hole.id).await?.into_iter().map(|node| node.created_at).max();
     let recently = stamps::ago(SCRATCH_WINDOW);
     let (mut later_text, mut later_at) = (new_text.to_owned(), stamps::now());
     let (mut own, mut is_first_step) = (None, true);
-    for number in (1..=root.version_count).rev() {
+    for number in write.version_numbers(root.key, u32::MAX, u32::MAX).await? {
         let Some(version) = write.version(root.key, number).await? else { continue };
         if version.markdown != later_text {
             let is_recent = later_at > recently;
@@ -83,14 +92,18 @@ async fn release_if_reused(
         }
         (later_text, later_at) = (version.markdown, version.created_at);
     }
-    let Some(own) = own else { return Ok(()) };
+    let Some(own) = own else { return Ok(None) };
+    let mut outcome = String::from("stopped following it");
     if own != root.version {
+        outcome += &format!(" and went back to version {own}; the later text is among its versions");
         asks::show_version(write, &mut root, own).await?;
         write.save_node(&root).await?;
         write.announce_node(root.key).await?;
     }
-    write.save_file(&FileRow { following: false, ..file }).await?;
-    holes::announce(write, &hole.id).await.map(drop)
+    let problem = Some(format!("The file was rewritten and opened as a new hole, so this one {outcome}."));
+    write.save_file(&FileRow { following: false, problem, ..file }).await?;
+    holes::announce(write, &hole.id).await?;
+    Ok(Some(outcome))
 }
 
 /// An edit keeps at least half of the pairs of neighbouring words. Lines would not do: one changed
@@ -118,33 +131,60 @@ pub async fn paths(app: &App) -> Result<Vec<PathBuf>> {
     Ok(app.read().await?.followed_files(None).await?.into_iter().map(|file| file.path.into()).collect())
 }
 
-/// Reloads every followed file that has changed.
-pub async fn catch_up(app: &Arc<App>) -> Result<()> {
-    let files = app.read().await?.followed_files(None).await?;
-    let restamp =
-        |file: FileRow| Some((stamp(Path::new(&file.path)), file)).filter(|(now, file)| *now != file.stamp);
-    let changed: Vec<_> =
-        tokio::task::spawn_blocking(move || files.into_iter().filter_map(restamp).collect()).await?;
-    for (stamp, file) in changed {
-        let document = super::read(app, Source::File(file.path.clone().into())).await;
-        let mut write = app.write(Durability::Committed).await?;
-        // The person may have stopped following meanwhile.
-        if write.file(&file.hole_id).await?.is_some_and(|now| now.following) {
-            let problem = match document {
-                Ok(document) if document.pdf.is_some() => {
-                    Some("The file is now a PDF. Open it as a new hole.".into())
-                }
-                Ok(document) => replace_root(&mut write, &file.hole_id, document).await.map(|()| None)?,
-                // The stamp stays, so the file is read again once the disk has room.
-                Err(error) if error.code == ErrorCode::Storage => return Err(error),
-                Err(error) => Some(error.message),
-            };
-            write.save_file(&FileRow { stamp, problem, ..file.clone() }).await?;
-            holes::announce(&mut write, &file.hole_id).await?;
-            write.commit().await?;
-        }
+/// Reads changed files side by side, so that one that is slow to parse holds up no other.
+#[derive(Default)]
+pub struct Readers {
+    /// The holes whose files are being read.
+    busy: Arc<Mutex<HashSet<String>>>,
+}
+
+impl Readers {
+    /// Begins to reload every followed file that has changed.
+    pub async fn catch_up(&self, app: &Arc<App>) -> Result<Vec<JoinHandle<()>>> {
+        // Taken before the stamps, which a reader changes as it ends.
+        let busy = self.busy.lock().clone();
+        let files = app.read().await?.followed_files(None).await?;
+        let is_due =
+            move |file: &FileRow| !busy.contains(&file.hole_id) && stamp(Path::new(&file.path)) != file.stamp;
+        let due: Vec<_> = tokio::task::spawn_blocking(|| files.into_iter().filter(is_due).collect()).await?;
+        Ok(due.into_iter().map(|file| self.start(app.clone(), file)).collect())
     }
-    Ok(())
+
+    fn start(&self, app: Arc<App>, file: FileRow) -> JoinHandle<()> {
+        let busy = self.busy.clone();
+        busy.lock().insert(file.hole_id.clone());
+        tokio::spawn(async move {
+            let reloaded = reload(&app, &file).await;
+            busy.lock().remove(&file.hole_id);
+            match reloaded {
+                // It may have changed again meanwhile.
+                Ok(()) => app.files_changed.notify_one(),
+                Err(error) => tracing::warn!("a changed file was not taken in: {error}"),
+            }
+        })
+    }
+}
+
+async fn reload(app: &Arc<App>, file: &FileRow) -> Result<()> {
+    let stamp = stamp(Path::new(&file.path));
+    let document = super::read(app, Source::File(file.path.clone().into())).await;
+    let mut write = app.write(Durability::Committed).await?;
+    // The person may have stopped following meanwhile.
+    if !write.file(&file.hole_id).await?.is_some_and(|now| now.following) {
+        return Ok(());
+    }
+    let problem = match document {
+        Ok(document) if document.pdf.is_some() => {
+            Some("The file is now a PDF. Open it as a new hole.".into())
+        }
+        Ok(document) => replace_root(&mut write, &file.hole_id, document).await.map(|()| None)?,
+        // The stamp stays, so the file is read again once the disk has room.
+        Err(error) if error.code == ErrorCode::Storage => return Err(error),
+        Err(error) => Some(error.message),
+    };
+    write.save_file(&FileRow { stamp, problem, ..file.clone() }).await?;
+    holes::announce(&mut write, &file.hole_id).await?;
+    write.commit().await
 }
 
 async fn replace_root(write: &mut Write, hole_id: &str, document: Document) -> Result<()> {
@@ -164,6 +204,7 @@ async fn replace_root(write: &mut Write, hole_id: &str, document: Document) -> R
     root.base_url = root.base_url.or(document.base_url);
     root.notices = input::non_empty(document.notices);
     write.settle(&mut root, &document.markdown, false).await?;
+    thinning::after_save(write, &root).await?;
     assets::attach(write, hole_id, document.assets).await?;
     write.touch(hole_id);
     write.announce_node(root.key).await

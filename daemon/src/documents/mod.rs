@@ -2,6 +2,7 @@
 
 pub mod fetch;
 pub mod following;
+mod thinning;
 
 use std::{
     fs,

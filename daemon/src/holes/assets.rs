@@ -1,7 +1,7 @@
 //! Images and other files that belong to a hole.
 //!
 //! A file is named after its content and is on disk before any row names it, so it is never
-//! missing, changed or removed.
+//! missing or changed. Only erasing removes one.
 
 use std::{
     fs::{self, File},
@@ -123,8 +123,13 @@ fn store(folder: &Path, name: &str, mut content: impl Read) -> Result<Stored> {
     Ok((name.to_owned(), write().map_err(Error::storage)?))
 }
 
+/// Replaces assets of the same names. Where cards may show those, see `asset_names`.
 pub async fn attach(write: &mut Write, hole_id: &str, stored: Vec<Stored>) -> Result<()> {
     for (name, file) in &stored {
+        if !write.app.home.files().join(file).exists() {
+            let message = format!("Something was being erased just as {name} arrived. Send it again.");
+            return Err(Error::new(ErrorCode::Storage, message));
+        }
         write.put_asset(hole_id, name, file).await?;
     }
     if !stored.is_empty() {
@@ -139,6 +144,7 @@ pub async fn upload(app: &Arc<App>, hole_id: &str, name: String, content: Vec<u8
     let folder = app.home.files();
     let stored = tokio::task::spawn_blocking(move || store_content(&folder, &name, &content)).await??;
     let mut write = app.write(Durability::Synced).await?;
+    super::find(&mut write, hole_id).await?;
     attach(&mut write, hole_id, vec![stored]).await?;
     write.commit().await
 }
@@ -152,12 +158,14 @@ pub fn urls(app: &App, hole_id: &str, assets: Vec<Stored>) -> AssetUrls {
 
 /// Where an asset is on disk. A caller that has not signed in must bring its signature.
 pub async fn locate(app: &App, hole_id: &str, name: &str, signature: Option<&str>) -> Result<PathBuf> {
-    let file = app.read().await?.asset_file(hole_id, name).await?;
+    let mut tx = app.read().await?;
+    let file = tx.asset_file(hole_id, name).await?;
     let signed =
         |signature| file.as_ref().is_some_and(|file| app.signer.accepts(hole_id, name, file, signature));
     if !signature.is_none_or(signed) {
         return Err(Error::new(ErrorCode::Unauthorized, "That is not this asset's URL. Reload the hole."));
     }
+    super::find(&mut tx, hole_id).await?;
     let missing = || Error::not_found("This hole has no asset of that name. Its outline lists those it has.");
     Ok(app.home.files().join(file.ok_or_else(missing)?))
 }

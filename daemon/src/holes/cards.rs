@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use rabbithole_wire::{
-    Anchor, Bodies, Change, Layout, NewNode, NodeAdded, NodeKind, NodePatch, Origin, Versions, limits,
+    Anchor, Bodies, Change, Layout, NewNode, NodeAdded, NodeKind, NodePatch, Origin, VersionQuery, Versions,
+    limits,
 };
 
-use super::{assets, find, find_node, warnings};
+use super::{asset_names, assets, find, find_node, warnings};
 use crate::{
     app::App,
     asks, documents,
@@ -60,9 +61,11 @@ pub async fn add(app: &Arc<App>, hole_id: &str, new: NewNode) -> Result<NodeAdde
             node.author = Some(sessions::name_agent(&mut write, agent).await?);
             node.unread = true;
         }
+        // A note has no agent, and so shares its names with no other card.
+        let writer = node.author.as_ref().map_or(&node.id, |author| &author.id);
+        let renamed = asset_names::attach_as_agent(&mut write, hole_id, writer, stored).await?;
         write.insert_node(&mut node).await?;
-        write.settle(&mut node, &new.content, false).await?;
-        assets::attach(&mut write, hole_id, stored).await?;
+        write.settle(&mut node, &renamed.apply(new.content.clone()), false).await?;
         write.announce_node(node.key).await?;
         write.touch(hole_id);
     }
@@ -73,6 +76,9 @@ pub async fn add(app: &Arc<App>, hole_id: &str, new: NewNode) -> Result<NodeAdde
 
 pub async fn edit(app: &Arc<App>, hole_id: &str, node_id: &str, patch: NodePatch) -> Result<()> {
     let is_writing = patch.title.is_some() || patch.content.is_some();
+    if is_writing {
+        app.refuse_if_backup()?;
+    }
     let mut write = app.write(if is_writing { Durability::Synced } else { Durability::Committed }).await?;
     let mut node = find_node(&mut write, hole_id, node_id).await?;
     if let Some(number) = patch.version {
@@ -124,8 +130,21 @@ pub async fn bodies(app: &App, hole_id: &str, ids: &[String]) -> Result<Bodies> 
     Ok(Bodies { seq: find(&mut tx, hole_id).await?.seq, bodies: tx.bodies(hole_id, ids).await? })
 }
 
-pub async fn versions(app: &App, hole_id: &str, node_id: &str) -> Result<Versions> {
+pub async fn versions(app: &App, hole_id: &str, node_id: &str, query: VersionQuery) -> Result<Versions> {
+    let limit = query.limit.filter(|limit| *limit > 0).unwrap_or(u32::MAX);
+    let before = input::given(query.cursor).map_or(Ok(u32::MAX), |cursor| cursor.parse());
+    let before = before.map_err(|_| super::bad_cursor())?;
     let mut tx = app.read().await?;
     let node = find_node(&mut tx, hole_id, node_id).await?;
-    Ok(Versions { versions: tx.versions(node.key).await? })
+    let mut numbers = tx.version_numbers(node.key, before, limit.saturating_add(1)).await?;
+    let has_more = numbers.len() > limit as usize;
+    numbers.truncate(limit as usize);
+    let mut page = Versions {
+        next_cursor: numbers.last().filter(|_| has_more).map(u32::to_string),
+        versions: Vec::new(),
+    };
+    for number in numbers.into_iter().rev() {
+        page.versions.extend(tx.version(node.key, number).await?);
+    }
+    Ok(page)
 }

@@ -19,7 +19,7 @@ pub async fn create(app: &Arc<App>, new: NewHole, upload: Option<Source>) -> Res
     let title = input::title(new.title)?;
     let base_url = input::base_url(new.base_url)?;
     if app.read().await?.hole(&hole_id).await?.is_some() {
-        return made(app, &hole_id, new.agent.is_some()).await;
+        return made(app, &hole_id, new.agent.is_some(), Vec::new()).await;
     }
     let mut file = None;
     let mut document =
@@ -42,6 +42,7 @@ pub async fn create(app: &Arc<App>, new: NewHole, upload: Option<Source>) -> Res
     document.assets.extend(pdfs::ingest::staged(app, new.ingest_id).await?);
     document.assets.extend(assets::store_files(app, new.assets).await?);
 
+    let mut warnings = Vec::new();
     let mut write = app.write(Durability::Synced).await?;
     if write.hole(&hole_id).await?.is_none() {
         let mut root = NodeRow::new(&hole_id, stamps::new_id(), None, NodeKind::Document, title.clone());
@@ -68,7 +69,7 @@ pub async fn create(app: &Arc<App>, new: NewHole, upload: Option<Source>) -> Res
         }
         // Marks on a PDF are places on its pages, which another edition would fill with other words.
         if let Some(file) = file.filter(|_| root.pdf.is_none()) {
-            following::begin(&mut write, &hole, &root, &document.markdown, file).await?;
+            warnings = following::begin(&mut write, &hole, &root, &document.markdown, file).await?;
         }
         assets::attach(&mut write, &hole_id, document.assets).await?;
         super::announce(&mut write, &hole_id).await?;
@@ -77,17 +78,17 @@ pub async fn create(app: &Arc<App>, new: NewHole, upload: Option<Source>) -> Res
             pdfs::begin_text(app, root.key, pdf.page_count).await;
         }
     }
-    made(app, &hole_id, new.agent.is_some()).await
+    made(app, &hole_id, new.agent.is_some(), warnings).await
 }
 
-async fn made(app: &App, hole_id: &str, by_agent: bool) -> Result<HoleMade> {
+async fn made(app: &App, hole_id: &str, by_agent: bool, mut warnings: Vec<String>) -> Result<HoleMade> {
     let mut tx = app.read().await?;
     let hole = tx.counted_hole(hole_id).await?;
     if hole.file.is_some() {
         app.files_changed.notify_one();
     }
     let root = tx.node(hole_id, &hole.root_id).await?.unwrap_or_default();
-    let mut warnings = root.notices.unwrap_or_default();
+    warnings.extend(root.notices.unwrap_or_default());
     if by_agent {
         let markdown = tx.body(root.key).await?;
         warnings.extend(warnings::about(&mut tx, hole_id, &markdown).await?);

@@ -1,5 +1,6 @@
 //! Holes and the cards in them.
 
+pub mod asset_names;
 pub mod assets;
 pub mod cards;
 mod create;
@@ -59,11 +60,14 @@ fn no_such_node(node_id: &str) -> Error {
     ))
 }
 
+fn bad_cursor() -> Error {
+    Error::invalid("That `cursor` is not from this list. Leave it out to start again.")
+}
+
 pub async fn list(app: &App, query: HoleQuery) -> Result<HolePage> {
     let limit = query.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_PAGE).min(LARGEST_PAGE);
     let words = text::fold(query.query.as_deref().unwrap_or_default());
     let cursor = input::given(query.cursor);
-    let bad_cursor = || Error::invalid("That `cursor` is not from this list. Leave it out to start again.");
     let filter = HoleFilter {
         trash: query.trash.unwrap_or(false),
         words: words.split_whitespace().collect(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rabbithole_wire::{Change, CloseReason, Hole};
+use rabbithole_wire::{Change, CloseReason, Hole, Trash, TrashedBranch};
 
 use super::{announce, find, find_anywhere, no_such_node};
 use crate::{
@@ -10,8 +10,19 @@ use crate::{
     asks::queue,
     error::{Error, Result},
     sessions, stamps,
-    store::{Durability, HoleRow},
+    store::{BranchRow, Durability, HoleRow},
 };
+
+pub async fn branches(app: &App) -> Result<Trash> {
+    let branch = |BranchRow { hole_id, hole_title, node_id, title, cards }| TrashedBranch {
+        hole_id,
+        hole_title,
+        node_id,
+        title,
+        cards: cards as usize,
+    };
+    Ok(Trash { branches: app.read().await?.trashed_branches().await?.into_iter().map(branch).collect() })
+}
 
 pub async fn delete_hole(app: &Arc<App>, hole_id: &str) -> Result<Hole> {
     let mut write = app.write(Durability::Synced).await?;

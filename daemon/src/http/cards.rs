@@ -6,12 +6,12 @@ use axum::{
 };
 use rabbithole_wire::{
     AskAgain, Asked, Bodies, BodyQuery, Layout, NewAsk, NewNode, NodeAdded, NodePatch, Readdress, Settled,
-    Versions,
+    VersionQuery, Versions,
 };
 
 use super::{
     Door, Shared,
-    extract::{Done, Json, Reply, done},
+    extract::{Done, Json, Query, Reply, done},
 };
 use crate::{
     asks,
@@ -54,8 +54,12 @@ pub async fn restore(State(app): Shared, Path((hole, node)): CardPath) -> Done {
     trash::restore_node(&app, &hole, &node).await.map(done)
 }
 
-pub async fn versions(State(app): Shared, Path((hole, node)): CardPath) -> Reply<Versions> {
-    cards::versions(&app, &hole, &node).await.map(Json)
+pub async fn versions(
+    State(app): Shared,
+    Path((hole, node)): CardPath,
+    Query(query): Query<VersionQuery>,
+) -> Reply<Versions> {
+    cards::versions(&app, &hole, &node, query).await.map(Json)
 }
 
 pub async fn ask(State(app): Shared, Path(hole): Path<String>, Json(new): Json<NewAsk>) -> Reply<Asked> {

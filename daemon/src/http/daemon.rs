@@ -3,7 +3,9 @@
 use std::{collections::HashSet, sync::atomic::Ordering};
 
 use axum::{Extension, extract::State, response::NoContent};
-use rabbithole_wire::{Backup, Link, NewLink, SignIn, SignedIn, Status, StopDaemon, checks::Checks};
+use rabbithole_wire::{
+    Backup, Link, NewLink, SignIn, SignedIn, SignedOut, Status, StopDaemon, checks::Checks,
+};
 
 use super::{
     Door, Shared,
@@ -46,14 +48,17 @@ pub async fn back_up(
     Json(to): Json<Backup>,
 ) -> Reply<Backup> {
     door.allow_local_path(true)?;
-    let folder = backup::write(&app, to.path.map(Into::into)).await?;
-    Ok(Json(Backup { path: Some(folder.display().to_string()) }))
+    backup::write(app, to.path.map(Into::into)).await.map(Json)
 }
 
 pub async fn new_link(State(app): Shared, Json(link): Json<NewLink>) -> Reply<Link> {
-    access::new_link(&app, link.hole_id.as_deref()).await.map(Json)
+    app.despite_a_full_disk(|| access::new_link(&app, link.hole_id.as_deref())).await.map(Json)
 }
 
 pub async fn sign_in(State(app): Shared, Json(sign_in): Json<SignIn>) -> Reply<SignedIn> {
-    access::sign_in(&app, &sign_in.code).await.map(Json)
+    app.despite_a_full_disk(|| access::sign_in(&app, &sign_in.code)).await.map(Json)
+}
+
+pub async fn sign_out(State(app): Shared) -> Reply<SignedOut> {
+    app.despite_a_full_disk(|| access::sign_out(&app)).await.map(Json)
 }

@@ -2,8 +2,8 @@
 
 use axum::{
     Extension,
-    extract::{Request, State},
-    http::{HeaderMap, HeaderName, HeaderValue, header},
+    extract::{MatchedPath, Request, State},
+    http::{HeaderMap, HeaderName, HeaderValue, Method, header},
     middleware::Next,
     response::{IntoResponse, Response},
 };
@@ -29,6 +29,17 @@ const HEADERS: [(HeaderName, &str); 5] = [
     (header::REFERRER_POLICY, "no-referrer"),
     (header::CACHE_CONTROL, "no-store"),
     (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+];
+
+/// Writes that reading brings with it.
+const PART_OF_READING: [(Method, &str); 7] = [
+    (Method::POST, "/stop"),
+    (Method::POST, "/links"),
+    (Method::POST, "/sign-out"),
+    (Method::POST, "/holes/{hole}/bodies"),
+    (Method::PUT, "/holes/{hole}/layout"),
+    (Method::PUT, "/holes/{hole}/view"),
+    (Method::PATCH, "/holes/{hole}/nodes/{node}"),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,8 +100,26 @@ pub async fn require_credential(
     Ok(next.run(request).await)
 }
 
-pub async fn guard(Extension(door): Extension<Door>, request: Request, next: Next) -> Response {
-    let mut response = if door == Door::Socket || is_local(request.headers()) {
+/// A backup takes only what reading needs. The rest would be acknowledged, and gone with its stand-in.
+pub async fn spare_backup(State(app): Shared, request: Request, next: Next) -> Result<Response> {
+    let route = request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str);
+    let call = (request.method().clone(), route.trim_start_matches("/api/v1"));
+    if !call.0.is_safe() && !PART_OF_READING.contains(&call) {
+        app.refuse_if_backup()?;
+    }
+    app.looked_at.notify_one();
+    Ok(next.run(request).await)
+}
+
+pub async fn guard(
+    State(app): Shared,
+    Extension(door): Extension<Door>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = if let Err(error) = app.check_home() {
+        error.into_response()
+    } else if door == Door::Socket || is_local(request.headers()) {
         next.run(request).await
     } else {
         let message = "Rabbithole answers only its own page, at 127.0.0.1 or localhost. Use that address.";

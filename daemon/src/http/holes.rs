@@ -7,7 +7,8 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use rabbithole_wire::{
-    Hole, HoleMade, HolePage, HolePatch, HoleQuery, NewHole, Outline, SearchHits, SearchQuery, limits,
+    Erased, Hole, HoleMade, HolePage, HolePatch, HoleQuery, NewHole, Outline, SearchHits, SearchQuery, Trash,
+    limits,
 };
 use serde::Deserialize;
 use tower_http::services::ServeFile;
@@ -17,6 +18,7 @@ use super::{
     extract::{self, Done, Json, Query, Reply},
 };
 use crate::{
+    erase::{self, Erasure},
     error::{Error, Result},
     holes::{self, assets, trash},
     sessions,
@@ -54,6 +56,18 @@ pub async fn delete(State(app): Shared, Path(hole): Path<String>) -> Reply<Hole>
 
 pub async fn restore(State(app): Shared, Path(hole): Path<String>) -> Reply<Hole> {
     trash::restore_hole(&app, &hole).await.map(Json)
+}
+
+pub async fn trashed_branches(State(app): Shared) -> Reply<Trash> {
+    trash::branches(&app).await.map(Json)
+}
+
+pub async fn erase(State(app): Shared, Path(hole): Path<String>) -> Reply<Erased> {
+    erase::erase(app, Erasure::Hole(hole)).await.map(Json)
+}
+
+pub async fn empty_trash(State(app): Shared) -> Reply<Erased> {
+    erase::erase(app, Erasure::Trash).await.map(Json)
 }
 
 pub async fn done(State(app): Shared, Path(hole): Path<String>) -> Done {
@@ -96,9 +110,5 @@ pub async fn asset(
     let mut response = ServeFile::new(path).try_call(request).await.map_err(Error::internal)?.into_response();
     // An <img> shows it all the same, but it never opens as a page.
     response.headers_mut().insert(header::CONTENT_DISPOSITION, HeaderValue::from_static("attachment"));
-    if signature.is_some() {
-        let for_ever = HeaderValue::from_static("private, max-age=31536000, immutable");
-        response.headers_mut().insert(header::CACHE_CONTROL, for_ever);
-    }
     Ok(response)
 }

@@ -3,36 +3,47 @@
 use std::{collections::HashSet, sync::Arc};
 
 use axum::{
+    Extension,
     extract::{
         State, WebSocketUpgrade,
         ws::{Message, WebSocket},
     },
+    http::HeaderMap,
     response::Response,
 };
 use rabbithole_wire::{Activity, DaemonMessage, EVERY_HOLE, Presence, TabMessage};
-use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::broadcast::{Receiver, error::RecvError};
 
-use super::{Shared, door::SUBPROTOCOL};
+use super::{Door, Shared, door::SUBPROTOCOL};
 use crate::{
-    app::{App, Published},
+    app::{App, Dismissal, Published},
+    error::Result,
     holes,
 };
 
 const MESSAGE_BYTES: usize = 4096;
 
-pub async fn connect(State(app): Shared, upgrade: WebSocketUpgrade) -> Response {
+pub async fn connect(
+    State(app): Shared,
+    Extension(door): Extension<Door>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response> {
+    let dismissals = app.dismissals.subscribe();
+    // A sign-out since the door was passed would not have been heard.
+    door.admit(&app, &headers).await?;
     let upgrade =
         upgrade.protocols([SUBPROTOCOL]).read_buffer_size(MESSAGE_BYTES).max_message_size(MESSAGE_BYTES);
-    upgrade.on_upgrade(async |socket| {
+    Ok(upgrade.on_upgrade(async move |socket| {
         app.roster.tab_arrived(EVERY_HOLE);
         let mut tab = Tab { app, socket, hole_id: None, seq: 0, visited: HashSet::new(), agents: None };
-        let closed_on_purpose = tab.follow().await.unwrap_or(false);
+        let closed_on_purpose = tab.follow(door, dismissals).await.unwrap_or(false);
         let roster = &tab.app.roster;
         tab.hole_id.iter().map(String::as_str).chain([EVERY_HOLE]).for_each(|scope| roster.tab_left(scope));
         if closed_on_purpose {
             tab.visited.iter().for_each(|hole_id| roster.tab_closed(hole_id));
         }
-    })
+    }))
 }
 
 struct Tab {
@@ -48,7 +59,7 @@ struct Tab {
 
 impl Tab {
     /// True when the browser said goodbye. A sleeping laptop or a broken tunnel does not.
-    async fn follow(&mut self) -> anyhow::Result<bool> {
+    async fn follow(&mut self, door: Door, mut dismissals: Receiver<Dismissal>) -> anyhow::Result<bool> {
         let mut feed = self.app.feed.subscribe();
         let mut attendance = self.app.roster.attendance.subscribe();
         loop {
@@ -67,6 +78,12 @@ impl Tab {
                     Ok(change) => self.forward(&change).await?,
                     Err(RecvError::Lagged(_)) => self.say_where_we_are().await?,
                     Err(RecvError::Closed) => return Ok(false),
+                },
+                dismissal = dismissals.recv() => match (dismissal?, &self.hole_id) {
+                    (Dismissal::SignedOut, _) if door == Door::Port => return Ok(false),
+                    (Dismissal::Erased(hole_ids), Some(hole_id)) if hole_ids.contains(hole_id) => return Ok(false),
+                    (Dismissal::Erased(_), None) => self.send(DaemonMessage::HolesChanged).await?,
+                    _ => {}
                 },
                 Ok(()) = attendance.changed() => self.say_who_is_here().await?,
                 () = self.app.shutdown.cancelled() => return Ok(false),

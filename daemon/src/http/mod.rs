@@ -18,7 +18,7 @@ use std::{io, sync::Arc};
 use axum::{
     Extension, Router,
     extract::{DefaultBodyLimit, State},
-    middleware::{from_fn, from_fn_with_state, map_response},
+    middleware::{from_fn_with_state, map_response},
     routing::{delete, get, patch, post, put},
     serve::ListenerExt,
 };
@@ -37,6 +37,9 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/checks", get(daemon::checks))
         .route("/backups", post(daemon::back_up))
         .route("/links", post(daemon::new_link))
+        .route("/sign-out", post(daemon::sign_out))
+        .route("/trash", get(holes::trashed_branches))
+        .route("/trash/erase", post(holes::empty_trash))
         .route("/live", get(live::connect))
         .route("/search", get(holes::search))
         .route("/uploads", post(documents::upload))
@@ -47,6 +50,7 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/holes", get(holes::list).post(holes::create))
         .route("/holes/{hole}", get(holes::outline).patch(holes::edit).delete(holes::delete))
         .route("/holes/{hole}/restore", post(holes::restore))
+        .route("/holes/{hole}/erase", post(holes::erase))
         .route("/holes/{hole}/done", post(holes::done))
         .route("/holes/{hole}/view", put(holes::save_view))
         .route("/holes/{hole}/assets/{name}", put(holes::upload_asset))
@@ -79,6 +83,7 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/library/passages", get(library::passages))
         .route("/library/passages/{passage}/hole", post(library::open_passage))
         .fallback(async || Error::not_found("There is no such route. docs/api.md lists them."))
+        .layer(from_fn_with_state(app.clone(), door::spare_backup))
         .layer(from_fn_with_state(app.clone(), door::require_credential))
         // Only routes from here on are open, and each has its own proof to check.
         .route("/sign-in", post(daemon::sign_in).layer(DefaultBodyLimit::max(1024)))
@@ -92,7 +97,7 @@ pub async fn serve(app: Arc<App>, socket: UnixListener, port: TcpListener) -> io
         .nest("/api/v1", api(&app))
         .fallback(get(page::serve))
         .layer(DefaultBodyLimit::max(limits::JSON_BODY_BYTES))
-        .layer(from_fn(door::guard))
+        .layer(from_fn_with_state(app.clone(), door::guard))
         .with_state(app.clone());
     let stopping = || app.shutdown.clone().cancelled_owned();
     // Without this, a chunk can wait 40 ms for the acknowledgement of the one before.

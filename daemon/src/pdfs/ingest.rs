@@ -11,7 +11,7 @@ use crate::{
     briefing, documents,
     error::{Error, Result},
     holes::{
-        self,
+        self, asset_names,
         assets::{self, Stored},
     },
     input,
@@ -83,8 +83,12 @@ pub async fn ingest(app: &Arc<App>, ingest: IngestPdf) -> Result<PdfIngested> {
     match hole_id {
         None => result.ingest_id = Some(ingest_id),
         Some(hole_id) => {
-            let stored = staged(app, Some(ingest_id)).await?;
+            let mut stored = staged(app, Some(ingest_id)).await?;
             let mut write = app.write(Durability::Synced).await?;
+            let renamed = asset_names::make_room(&mut write, &hole_id, &mut stored).await?;
+            for image in result.assets.pages.iter_mut().chain(&mut result.assets.embedded_images) {
+                image.name = renamed.name(&image.name).to_owned();
+            }
             assets::attach(&mut write, &hole_id, stored).await?;
             write.commit().await?;
             result.hole_id = Some(hole_id);

@@ -11,18 +11,22 @@ use std::{
     fs::{self, File},
     path::PathBuf,
     process::{Command, ExitCode, Stdio},
+    sync::Arc,
     time::Duration,
 };
 
 use anyhow::{Context, bail};
 use clap::Parser;
-use rabbithole_home::{Home, LastRun};
+use rabbithole_home::{HeldFile, Home, LastRun};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    sync::oneshot,
+};
 
 use crate::{
     app::{Addresses, App},
-    holes,
+    backup, erase, holes,
     http::{self, fleet::Listener},
     pdfs, responders, sessions,
     settings::Settings,
@@ -60,6 +64,9 @@ struct Arguments {
     /// The second half of --detach.
     #[arg(long, hide = true)]
     detached: bool,
+    /// Take the folder for a backup, and serve it without changing it.
+    #[arg(long, hide = true)]
+    look: bool,
     /// Parse one file for the daemon that started this process.
     #[arg(long, hide = true)]
     extract: bool,
@@ -80,6 +87,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         return Ok(rabbithole_extract::child::serve()?);
     }
     let home = Home::locate(arguments.dir.clone())?;
+    let home = if arguments.look { home.stand_in()? } else { home };
     if arguments.library_copy {
         return library_commands::copy(&home);
     }
@@ -106,9 +114,11 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     home.record_holder().ok();
     logging::start(&home);
     fs::remove_dir_all(home.scratch()).ok();
+    backup::stand_in::furnish(&home)?;
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-    let result = runtime.block_on(serve(home, manager, arguments));
+    let result = runtime.block_on(serve(home.clone(), manager, arguments));
     runtime.shutdown_timeout(DRAIN);
+    backup::stand_in::clear(&home);
     result.inspect_err(|error| tracing::error!("{error:#}"))
 }
 
@@ -126,7 +136,7 @@ fn detach(home: &Home, arguments: &Arguments) -> anyhow::Result<()> {
     let mut daemon = Command::new(std::env::current_exe()?);
     daemon.args(arguments.library_listen.as_ref().map(|address| format!("--library-listen={address}")));
     daemon.args(arguments.library_no_token.then_some("--library-no-token"));
-    daemon.arg("--detached").arg("--dir").arg(home.dir()).current_dir("/");
+    daemon.arg("--detached").args(home.daemon_arguments()).current_dir("/");
     daemon.stdin(Stdio::null()).stdout(Stdio::null()).spawn()?;
     Ok(())
 }
@@ -139,19 +149,28 @@ async fn serve(home: Home, manager: manager::Manager, arguments: Arguments) -> a
 
     let settings = Settings::load(&home);
     let listening = settings.for_library().listener;
-    let fleet = Listener::open(arguments.library_listen, arguments.library_no_token, &listening).await?;
+    let fleet = match home.backup() {
+        Some(_) => None,
+        None => Listener::open(arguments.library_listen, arguments.library_no_token, &listening).await?,
+    };
     let port = listeners::port(settings.port.or(home.last_run().map(|run| run.port))).await?;
     let address = port.local_addr()?;
     let library = fleet.as_ref().map(Listener::address).transpose()?;
     let addresses = Addresses { origin: format!("http://{address}"), socket: home.socket()?, library };
     let app = App::open(home, settings, addresses).await?;
-    tokio::spawn(watching::watch(app.clone()));
-    // The first caller should find what changed while we were down, though not at any price.
-    tokio::time::timeout(CATCH_UP, app.files_checked.subscribe().wait_for(|checked| *checked)).await.ok();
+    if app.home.backup().is_none() {
+        move_in(&app).await;
+    }
     let socket = listeners::socket(&app.addresses.socket)?;
+    let vital_files = app.vital_files.get_or_init(|| app.home.vital_files());
     let version = rabbithole_home::version().to_owned();
     tracing::info!("version {version} is serving {} as process {}", app.addresses.origin, std::process::id());
-    let run = LastRun { version, executable: std::env::current_exe()?, port: address.port() };
+    let run = LastRun {
+        version,
+        executable: std::env::current_exe()?,
+        port: address.port(),
+        dir: app.home.dir().canonicalize().ok(),
+    };
     if let Err(error) = app.home.record_run(&run) {
         tracing::warn!("the port will not be remembered: {error}");
     }
@@ -162,12 +181,11 @@ async fn serve(home: Home, manager: manager::Manager, arguments: Arguments) -> a
 
     manager.say_ready();
 
-    tokio::spawn(responders::keep_running(app.clone()));
-    tokio::spawn(responders::forwarding::keep_track(app.clone()));
-    tokio::spawn(pdfs::resume_texts(app.clone()));
-    tokio::spawn(pdfs::cache::keep_tidy(app.clone()));
-    tokio::spawn(sessions::keep_up(app.clone()));
     tokio::spawn(holes::search::keep_index(app.clone()));
+    match app.home.backup() {
+        Some(_) => drop(tokio::spawn(backup::stand_in::leave_when_idle(app.clone()))),
+        None => take_up_work(&app),
+    }
     let stopping = async {
         tokio::select! {
             _ = terminate.recv() => {}
@@ -184,8 +202,29 @@ async fn serve(home: Home, manager: manager::Manager, arguments: Arguments) -> a
         served = serving => served.map(drop)?,
         () = stopping => tracing::warn!("some requests did not finish in time"),
     }
-    fs::remove_file(&app.addresses.socket).ok();
+    // Otherwise the socket there may be a successor's.
+    if vital_files.iter().all(HeldFile::is_in_place) {
+        fs::remove_file(&app.addresses.socket).ok();
+    }
     tokio::time::timeout(DRAIN, async { tokio::join!(app.library.close(), app.store.close()) }).await.ok();
     tracing::info!("stopped");
     Ok(())
+}
+
+/// What comes before the first caller, who should find what changed while we were down.
+async fn move_in(app: &Arc<App>) {
+    app.home.refill_reserve().ok();
+    backup::tidy_up(&app.home);
+    let (caught_up, catching_up) = oneshot::channel();
+    tokio::spawn(watching::watch(app.clone(), caught_up));
+    tokio::time::timeout(CATCH_UP, catching_up).await.ok();
+}
+
+fn take_up_work(app: &Arc<App>) {
+    tokio::spawn(responders::keep_running(app.clone()));
+    tokio::spawn(responders::forwarding::keep_track(app.clone()));
+    tokio::spawn(pdfs::resume_texts(app.clone()));
+    tokio::spawn(pdfs::cache::keep_tidy(app.clone()));
+    tokio::spawn(sessions::keep_up(app.clone()));
+    tokio::spawn(erase::finish(app.clone()));
 }

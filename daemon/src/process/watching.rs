@@ -12,9 +12,13 @@ use std::{
     time::Duration,
 };
 
-use notify::{Event, RecursiveMode, Watcher};
+use futures_util::{FutureExt, future::join_all};
+use notify::{Event, EventKind, RecursiveMode, Watcher, event::ModifyKind};
 use parking_lot::Mutex;
-use tokio::time::{Instant, timeout};
+use tokio::{
+    sync::oneshot,
+    time::{Instant, timeout},
+};
 
 use crate::{app::App, documents::following, settings::Settings, transfer::imports};
 
@@ -30,12 +34,15 @@ struct Interest {
     watched: HashMap<PathBuf, u64>,
 }
 
-pub async fn watch(app: Arc<App>) {
+/// Tells `caught_up` once what changed while no daemon ran has been taken in.
+pub async fn watch(app: Arc<App>, caught_up: oneshot::Sender<()>) {
+    let mut caught_up = Some(caught_up);
     let interest = Arc::new(Mutex::new(Interest::default()));
     let mut watcher = notify::recommended_watcher(handler(app.clone(), interest.clone()))
         .inspect_err(|error| tracing::warn!("files are checked only as holes are opened: {error}"))
         .ok();
     let mut settings_stamp = None;
+    let (readers, adopting) = (following::Readers::default(), Arc::default());
     loop {
         let mut files = following::paths(&app).await.unwrap_or_default();
         files.extend(app.home.dir().canonicalize().map(|dir| dir.join("config.toml")));
@@ -50,10 +57,15 @@ pub async fn watch(app: Arc<App>) {
             settings_stamp = stamp;
             app.apply(Settings::load(&app.home));
         }
-        for result in [following::catch_up(&app).await, imports::adopt_node_holes(&app).await] {
-            result.unwrap_or_else(|error| tracing::warn!("a changed file was not taken in: {error}"));
+        // Nothing that is slow to read is awaited here.
+        let mut work = readers.catch_up(&app).await.unwrap_or_else(|error| {
+            tracing::warn!("followed files were not checked: {error}");
+            Vec::new()
+        });
+        work.push(tokio::spawn(adopt(app.clone(), Arc::clone(&adopting))));
+        if let Some(caught_up) = caught_up.take() {
+            tokio::spawn(async move { caught_up.send(join_all(work).map(drop).await) });
         }
-        app.files_checked.send_replace(true);
 
         app.files_changed.notified().await;
         let give_up = Instant::now() + LONGEST_BURST;
@@ -61,10 +73,20 @@ pub async fn watch(app: Arc<App>) {
     }
 }
 
+async fn adopt(app: Arc<App>, one_at_a_time: Arc<tokio::sync::Mutex<()>>) {
+    let _turn = one_at_a_time.lock().await;
+    if let Err(error) = imports::adopt_node_holes(&app).await {
+        tracing::warn!("a hole of the Node version was not taken in: {error}");
+    }
+}
+
 fn handler(app: Arc<App>, interest: Arc<Mutex<Interest>>) -> impl Fn(notify::Result<Event>) {
     let home = app.home.dir().canonicalize().ok();
     move |event| {
         let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };
+        if matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))) {
+            app.check_home().ok();
+        }
         let mut interest = interest.lock();
         let mut matters = event.need_rescan();
         for path in &event.paths {

@@ -17,7 +17,7 @@ use crate::{
     app::{App, Write},
     asks::queue::{self, Blame},
     error::{Error, Result},
-    holes::{self, assets},
+    holes::{self, asset_names, assets},
     input, pdfs,
     store::{Durability, RESPONDER_SHIM, SessionRow, Tx},
     text,
@@ -67,7 +67,7 @@ pub async fn open(app: &Arc<App>, open: OpenSession) -> Result<SessionOpened> {
             session
         }
     };
-    assets::attach(&mut write, &scope, stored).await?;
+    asset_names::attach_as_agent(&mut write, &scope, &session.agent.id, stored).await?;
     app.roster.heard_from(&session.id, app.settings().silence);
     write.wake(&session.id);
     write.commit().await?;

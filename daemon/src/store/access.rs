@@ -39,6 +39,21 @@ impl Tx {
             .is_some())
     }
 
+    /// With the codes not yet used. Returns how many credentials there were.
+    pub async fn revoke_credentials(&mut self) -> Result<usize> {
+        query("DELETE FROM sign_in_codes").execute(self.db()).await?;
+        Ok(query("DELETE FROM credentials").execute(self.db()).await?.rows_affected() as usize)
+    }
+
+    pub async fn replace_secret(&mut self, name: &str, value: &str) -> Result<()> {
+        query("INSERT OR REPLACE INTO secrets VALUES (?, ?)")
+            .bind(name)
+            .bind(value)
+            .execute(self.db())
+            .await?;
+        Ok(())
+    }
+
     /// The secret of that name, which is `fresh` only the first time.
     pub async fn secret_or(&mut self, name: &str, fresh: &str) -> Result<String> {
         query("INSERT OR IGNORE INTO secrets VALUES (?, ?)")

@@ -4,12 +4,14 @@ mod access;
 mod asks;
 mod assets;
 mod files;
+mod history;
 mod holes;
 mod nodes;
 mod open;
 mod search;
 mod sessions;
 mod texts;
+mod trash;
 
 use std::path::Path;
 
@@ -25,6 +27,7 @@ pub use self::{
     holes::{HoleFilter, HoleRow},
     nodes::{NodeKey, NodeRow},
     sessions::{RESPONDER_SHIM, SessionRow},
+    trash::BranchRow,
 };
 use crate::error::{Error, Result};
 
@@ -42,6 +45,11 @@ impl Store {
 
     pub async fn copy_to(&self, path: &Path) -> Result<()> {
         self.0.copy_to(path).await.map_err(Error::storage)
+    }
+
+    /// Leaves no trace of deleted rows.
+    pub async fn scrub(&self) -> Result<()> {
+        Ok(self.0.scrub().await?)
     }
 
     pub async fn close(&self) {

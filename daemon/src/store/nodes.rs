@@ -163,7 +163,10 @@ macro_rules! select_nodes {
 impl Tx {
     /// Sets the node's key.
     pub async fn insert_node(&mut self, node: &mut NodeRow) -> Result<()> {
-        node.key = query("INSERT INTO nodes (hole_id, id, parent_key, kind, title, created_at) VALUES (?, ?, ?, '', '', ?)")
+        node.key = query(
+            "INSERT INTO nodes (key, hole_id, id, parent_key, kind, title, created_at)
+             VALUES ((SELECT max(last_node_key, ifnull((SELECT max(key) FROM nodes), 0)) + 1 FROM erasing), ?, ?, ?, '', '', ?)",
+        )
             .bind(&node.hole_id)
             .bind(&node.id)
             .bind(node.parent_key)

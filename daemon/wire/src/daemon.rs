@@ -24,6 +24,8 @@ pub struct StopDaemon {
 #[apply(record)]
 pub struct Backup {
     pub path: Option<String>,
+    /// In the reply, what had to be left out.
+    pub warnings: Option<Vec<String>>,
 }
 
 #[apply(choice)]
@@ -71,4 +73,10 @@ pub struct SignIn {
 #[apply(record)]
 pub struct SignedIn {
     pub credential: String,
+}
+
+#[apply(record)]
+pub struct SignedOut {
+    /// How many browsers were signed in.
+    pub signed_out: usize,
 }

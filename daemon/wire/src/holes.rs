@@ -84,6 +84,30 @@ impl HolePage {
     }
 }
 
+/// A deleted card, with the cards that were deleted along with it.
+#[apply(record)]
+pub struct TrashedBranch {
+    pub hole_id: String,
+    pub hole_title: String,
+    pub node_id: String,
+    pub title: String,
+    pub cards: usize,
+}
+
+/// What is in the trash besides whole holes, which `HoleQuery` lists.
+#[apply(record)]
+pub struct Trash {
+    pub branches: Vec<TrashedBranch>,
+}
+
+#[apply(record)]
+pub struct Erased {
+    /// The ids of the holes that are gone.
+    pub erased: Vec<String>,
+    /// Set when traces of the text are still on the disk.
+    pub warnings: Option<Vec<String>>,
+}
+
 /// Asset names and the signed URLs that serve them.
 pub type AssetUrls = BTreeMap<String, String>;
 

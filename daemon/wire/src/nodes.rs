@@ -160,4 +160,13 @@ pub struct Version {
 #[apply(record)]
 pub struct Versions {
     pub versions: Vec<Version>,
+    /// Leads to the older ones.
+    pub next_cursor: Option<String>,
+}
+
+#[apply(record)]
+pub struct VersionQuery {
+    /// Only this many, from the newest back.
+    pub limit: Option<u32>,
+    pub cursor: Option<String>,
 }

@@ -23,7 +23,7 @@ fn for_the_canvas() -> String {
     declarations![
         serde_json::Value, Status, ErrorCode, ApiError, NewLink, Link, SignIn, SignedIn,
         Hole, AssetFile, NewHole, HolePatch, HoleQuery, HolePage, Outline, SearchQuery, SearchHit, SearchHits,
-        Passage, Passages,
+        Passage, Passages, TrashedBranch, Trash, Erased, SignedOut, VersionQuery,
         NodeKind, NodeStatus, Rect, CheckResult, Node, NewNode, NodeAdded, NodePatch, Placement, Layout,
         BodyQuery, Bodies, Version, Versions,
         Lens, Anchor, Origin, AskState, Ask, NewAsk, AskAgain, Readdress, Asked,

@@ -121,7 +121,7 @@ impl Daemon {
     async fn spawn_detached(&self) -> Result<()> {
         let program = self.program();
         let mut command = Command::new(&program);
-        command.arg("--detach").arg("--dir").arg(self.home.dir()).stdin(Stdio::null()).process_group(0);
+        command.arg("--detach").args(self.home.daemon_arguments()).stdin(Stdio::null()).process_group(0);
         let output = command.output().await.map_err(|error| {
             Error::Failed(format!(
                 "{} could not be run: {error}. Install it beside this program.",

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use rabbithole_wire::{Backup, Status};
+use rabbithole_wire::{Backup, SignedOut, Status};
 use serde_json::json;
 
-use super::output::{Report, table};
+use super::output::{Report, count, table, warn};
 use crate::client::Daemon;
 
 pub fn report(status: Option<Status>) -> Report {
@@ -46,7 +46,15 @@ pub async fn restart(daemon: &Daemon) -> Result<Report> {
 }
 
 pub async fn backup(daemon: &Daemon, folder: Option<PathBuf>) -> Result<Report> {
-    let backup: Backup =
-        daemon.post("/backups", &Backup { path: folder.map(crate::full_path).transpose()? }).await?;
+    let to = Backup { path: folder.map(crate::full_path).transpose()?, warnings: None };
+    let backup: Backup = daemon.post("/backups", &to).await?;
+    warn(backup.warnings.clone().unwrap_or_default());
     Ok(Report { json: json!(backup), text: format!("Backed up to {}", backup.path.unwrap_or_default()) })
+}
+
+pub async fn sign_out(daemon: &Daemon) -> Result<Report> {
+    let revoked: SignedOut = daemon.post("/sign-out", &()).await?;
+    let browsers = count(revoked.signed_out, "browser");
+    let text = format!("Signed out {browsers}. `rabbitholectl resume` signs one in again.");
+    Ok(Report { json: json!(revoked), text })
 }

@@ -11,15 +11,22 @@ use crate::client::{Daemon, Method, hole_route, with_query};
 pub const SHORT_ID: usize = 8;
 const PAGE: usize = 1000;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    List,
+    Trash,
+}
+
 /// The one hole that an id, a title or the start of an id names, in that order.
-async fn find_in(daemon: &Daemon, name: &str, trash: bool) -> Result<Hole> {
-    let query =
-        HoleQuery { name: Some(name.into()), trash: Some(trash), limit: Some(PAGE), ..HoleQuery::default() };
-    let mut holes = daemon.get::<HolePage>(&with_query("/holes", &query)).await?.holes;
+pub async fn find_in(daemon: &Daemon, name: &str, places: &[Place]) -> Result<Hole> {
+    let mut holes = Vec::new();
+    for place in places {
+        holes.extend(all(daemon, *place, Some(name)).await?);
+    }
     let rank = |hole: &Hole| (hole.hole_id == name, hole.title == name, !hole.hole_id.starts_with(name));
     let best = holes.iter().map(rank).max();
     holes.retain(|hole| Some(rank(hole)) == best && !name.is_empty());
-    let list = if trash { "rabbitholectl list --trash" } else { "rabbitholectl list" };
+    let list = if places == [Place::Trash] { "rabbitholectl list --trash" } else { "rabbitholectl list" };
     match holes.len() {
         0 => bail!("No hole has the id or title {name:?}. `{list}` shows them."),
         1 => Ok(holes.remove(0)),
@@ -31,14 +38,14 @@ async fn find_in(daemon: &Daemon, name: &str, trash: bool) -> Result<Hole> {
 }
 
 pub async fn find(daemon: &Daemon, name: &str) -> Result<Hole> {
-    find_in(daemon, name, false).await
+    find_in(daemon, name, &[Place::List]).await
 }
 
 pub fn short_id(id: &str) -> &str {
     first_chars(id, SHORT_ID)
 }
 
-fn listing(holes: &[Hole]) -> String {
+pub fn listing(holes: &[Hole]) -> String {
     let row = |hole: &Hole| {
         let updated = first_chars(&hole.updated_at, "2000-01-01T00:00".len()).replace('T', " ");
         [
@@ -56,19 +63,23 @@ fn listing(holes: &[Hole]) -> String {
     )
 }
 
-pub async fn list(daemon: &Daemon, trash: bool) -> Result<Report> {
-    let mut query = HoleQuery { trash: Some(trash), limit: Some(PAGE), ..HoleQuery::default() };
+pub async fn all(daemon: &Daemon, place: Place, name: Option<&str>) -> Result<Vec<Hole>> {
+    let (name, trash) = (name.map(String::from), Some(place == Place::Trash));
+    let mut query = HoleQuery { name, trash, limit: Some(PAGE), ..HoleQuery::default() };
     let mut holes = Vec::new();
     loop {
         let page: HolePage = daemon.get(&with_query("/holes", &query)).await?;
         holes.extend(page.holes);
         query.cursor = page.next_cursor;
         if query.cursor.is_none() {
-            break;
+            return Ok(holes);
         }
     }
+}
+
+pub async fn list(daemon: &Daemon) -> Result<Report> {
+    let holes = all(daemon, Place::List, None).await?;
     let text = match holes.as_slice() {
-        [] if trash => "The trash is empty.".into(),
         [] => "There are no holes yet. `rabbitholectl open FILE` makes one.".into(),
         holes => listing(holes),
     };
@@ -86,20 +97,4 @@ pub async fn rename(daemon: &Daemon, name: &str, title: String) -> Result<Report
     let hole: Hole =
         daemon.send(Method::PATCH, &route, &HolePatch { title: Some(title), following: None }).await?;
     Ok(Report { text: format!("Renamed to {}.", hole.title), json: json!(hole) })
-}
-
-pub async fn delete(daemon: &Daemon, name: &str) -> Result<Report> {
-    let hole: Hole =
-        daemon.send(Method::DELETE, &hole_route(&find(daemon, name).await?.hole_id, ""), &()).await?;
-    let undo = format!("rabbitholectl restore {}", short_id(&hole.hole_id));
-    Ok(Report {
-        text: format!("Moved {} to the trash. `{undo}` brings it back.", hole.title),
-        json: json!(hole),
-    })
-}
-
-pub async fn restore(daemon: &Daemon, name: &str) -> Result<Report> {
-    let hole: Hole =
-        daemon.post(&hole_route(&find_in(daemon, name, true).await?.hole_id, "/restore"), &()).await?;
-    Ok(Report { text: format!("Restored {}.", hole.title), json: json!(hole) })
 }

@@ -12,6 +12,7 @@ mod output;
 mod responders;
 mod service;
 mod setup;
+mod trash;
 
 use std::{path::PathBuf, process::ExitCode};
 
@@ -66,7 +67,14 @@ enum Command {
     /// Move a hole to the trash
     Delete { hole: String },
     /// Bring a hole back from the trash
-    Restore { hole: String },
+    Restore {
+        hole: String,
+        /// Bring back this deleted branch of it instead
+        #[arg(long, value_name = "ID")]
+        node: Option<String>,
+    },
+    /// Destroy a hole, or all that is in the trash, for good
+    Erase(Erase),
     /// Take in a hole's JSON, a .rabbithole file, an exported page, or a folder of them
     Import { path: PathBuf },
     /// Write a hole to a file
@@ -79,6 +87,8 @@ enum Command {
     Stop,
     /// Replace the daemon with a fresh one; agents notice nothing
     Restart,
+    /// Sign every browser out
+    SignOut,
     /// Copy everything to a folder, while the daemon runs
     Backup {
         /// A new or empty folder [default: one under backups/ in the Rabbithole folder]
@@ -104,6 +114,37 @@ enum Command {
     },
     /// Write the man pages of all four programs to a folder
     Manuals { folder: PathBuf },
+}
+
+impl Command {
+    /// These do not put a backup that was moved or copied to use.
+    fn only_reads(&self) -> bool {
+        matches!(
+            self,
+            Self::Resume { .. }
+                | Self::List { .. }
+                | Self::Show { .. }
+                | Self::Search(_)
+                | Self::Export(_)
+                | Self::Status
+                | Self::Stop
+                | Self::Doctor
+                | Self::Logs(_)
+                | Self::Responder(responders::Command::List)
+        )
+    }
+}
+
+#[derive(Args)]
+struct Erase {
+    #[arg(required_unless_present = "trash")]
+    hole: Option<String>,
+    /// Erase every deleted hole and branch
+    #[arg(long, conflicts_with = "hole")]
+    trash: bool,
+    /// Go ahead, although it cannot be undone
+    #[arg(long)]
+    yes: bool,
 }
 
 #[derive(Args)]
@@ -200,7 +241,8 @@ struct Search {
 pub fn main() -> ExitCode {
     let Arguments { dir, json, command } = Arguments::parse();
     let outcome = || -> anyhow::Result<()> {
-        let daemon = Daemon::new(Home::locate(dir)?);
+        let home = Home::locate(dir)?;
+        let daemon = Daemon::new(if command.only_reads() { home.for_reading()? } else { home });
         Ok(crate::runtime()?.block_on(run(&daemon, command, json))?.print(json)?)
     };
     crate::terminal::exit_code("rabbitholectl", outcome())
@@ -210,20 +252,27 @@ async fn run(daemon: &Daemon, command: Command, json: bool) -> anyhow::Result<Re
     match command {
         Command::Open(open) => files::open(daemon, open).await,
         Command::Resume { hole, browser } => canvas::resume(daemon, hole, browser).await,
-        Command::List { trash } => holes::list(daemon, trash).await,
+        Command::List { trash: false } => holes::list(daemon).await,
+        Command::List { trash: true } => trash::list(daemon).await,
         Command::Show { hole } => cards::show(daemon, &hole).await,
         Command::Ask(ask) => cards::ask(daemon, ask).await,
         Command::Done { hole } => holes::done(daemon, &hole).await,
         Command::Search(search) => cards::search(daemon, search).await,
         Command::Rename { hole, title } => holes::rename(daemon, &hole, title).await,
-        Command::Delete { hole } => holes::delete(daemon, &hole).await,
-        Command::Restore { hole } => holes::restore(daemon, &hole).await,
+        Command::Delete { hole } => trash::delete(daemon, &hole).await,
+        Command::Restore { hole, node: None } => trash::restore(daemon, &hole).await,
+        Command::Restore { hole, node: Some(node) } => trash::restore_branch(daemon, &hole, &node).await,
+        Command::Erase(erase) => trash::erase(daemon, erase).await,
         Command::Import { path } => files::import(daemon, path).await,
         Command::Export(export) => files::export(daemon, export).await,
         Command::Status => Ok(daemon::report(daemon.status().await?)),
         Command::Start => Ok(daemon::report(Some(daemon.get("/status").await?))),
         Command::Stop => daemon::stop(daemon).await,
         Command::Restart => daemon::restart(daemon).await,
+        Command::SignOut => daemon::sign_out(daemon).await,
+        Command::Setup(_) | Command::Service(_) if daemon.home().backup().is_some() => {
+            anyhow::bail!("That folder is a backup. Copy it to another folder, and name that one.")
+        }
         Command::Backup { folder } => daemon::backup(daemon, folder).await,
         Command::Setup(arguments) => setup::run(daemon.home(), arguments, json),
         Command::Responder(command) => responders::run(daemon, command).await,

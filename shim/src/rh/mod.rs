@@ -190,9 +190,9 @@ fn run(Arguments { command, dir, flags }: Arguments) -> anyhow::Result<()> {
             Command::Search(search) => search::run(&config, search).await,
             Command::Research(research) => research::run(&config, dir, research).await,
             Command::Ingest(ingest) => commands::ingest(&service()?, ingest).await,
-            Command::Status(status) => commands::status(&service()?, status).await,
-            Command::Recall(recall) => commands::recall(&service()?, recall).await,
-            Command::List { text } => commands::list(&service()?, text).await,
+            Command::Status(status) => commands::status(&service()?.for_reading()?, status).await,
+            Command::Recall(recall) => commands::recall(&service()?.for_reading()?, recall).await,
+            Command::List { text } => commands::list(&service()?.for_reading()?, text).await,
             Command::Forget { what } => commands::forget(&service()?, what).await,
             Command::Config => commands::print_json(&config.without_keys()),
         }

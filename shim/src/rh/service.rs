@@ -54,6 +54,12 @@ impl Service {
         })
     }
 
+    /// Does not put a backup that was moved or copied to use.
+    pub fn for_reading(self) -> Result<Self> {
+        let Self::Local(daemon) = self else { return Ok(self) };
+        Ok(Self::Local(Daemon::new(daemon.home().clone().for_reading()?)))
+    }
+
     /// For what a shared service has no route for.
     pub fn local(&self, feature: &str) -> Result<&Daemon> {
         match self {

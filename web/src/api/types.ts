@@ -151,6 +151,38 @@ export type Passages = { passages: Array<Passage>,
  */
 notice?: string, };
 
+/**
+ * A deleted card, with the cards that were deleted along with it.
+ */
+export type TrashedBranch = { hole_id: string, hole_title: string, node_id: string, title: string, cards: number, };
+
+/**
+ * What is in the trash besides whole holes, which `HoleQuery` lists.
+ */
+export type Trash = { branches: Array<TrashedBranch>, };
+
+export type Erased = {
+/**
+ * The ids of the holes that are gone.
+ */
+erased: Array<string>,
+/**
+ * Set when traces of the text are still on the disk.
+ */
+warnings?: Array<string>, };
+
+export type SignedOut = {
+/**
+ * How many browsers were signed in.
+ */
+signed_out: number, };
+
+export type VersionQuery = {
+/**
+ * Only this many, from the newest back.
+ */
+limit?: number, cursor?: string, };
+
 export type NodeKind = "document" | "answer" | "note";
 
 export type NodeStatus = "pending" | "answered" | "stopped";
@@ -263,7 +295,11 @@ interrupted: boolean, created_at: string, };
 /**
  * Oldest first. An answer still streaming is not a version yet.
  */
-export type Versions = { versions: Array<Version>, };
+export type Versions = { versions: Array<Version>,
+/**
+ * Leads to the older ones.
+ */
+next_cursor?: string, };
 
 export type Lens = "explain" | "eli5" | "example" | "deeper";
 

@@ -27,7 +27,7 @@ export function Source({ card }: { card: Card }) {
           </button>
         )}
       </div>
-      {file?.following && file.problem && (
+      {file?.problem && (
         <div class="aside" data-tone="warn" role="status">
           <p>
             <Message text={file.problem} />

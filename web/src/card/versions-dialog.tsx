@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Version } from "../api/types";
+import type { Versions } from "../api/types";
 import { DocumentView } from "../document";
 import type { Card } from "../hole/card";
 import { Dialog } from "../ui/dialog";
@@ -15,11 +15,19 @@ const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", ti
 export function VersionsDialog({ card, onClose }: { card: Card; onClose: () => void }) {
   const { model } = useWorkspace();
   const { version: onShow, version_count: count } = card.node;
-  const [versions, setVersions] = useState<Version[]>([]);
+  const [{ versions, next_cursor: older }, setLoaded] = useState<Versions>({ versions: [] });
   const [problem, setProblem] = useState<string | undefined>(undefined);
-  const [number, setNumber] = useState(onShow);
-  const picked = versions.find(({ version }) => version === number);
-  useEffect(() => void model.link?.versions(card.id).then(setVersions, (error) => setProblem(error.message)), [count]);
+  const [wanted, setNumber] = useState(onShow);
+  const picked = versions.find(({ version }) => version === wanted) ?? versions.at(-1);
+  const number = picked?.version ?? onShow;
+  const isThinned = !older && versions.length > 0 && versions.length < versions.at(-1)!.version;
+
+  const load = (cursor?: string) =>
+    void model.link?.versionPage(card.id, cursor).then(
+      (page) => setLoaded({ ...page, versions: [...page.versions, ...(cursor ? versions : [])] }),
+      (error) => setProblem(error.message),
+    );
+  useEffect(load, [count]);
 
   const restore = () => {
     model.write({ type: "patch", nodeId: card.id, body: { version: number } });
@@ -43,6 +51,12 @@ export function VersionsDialog({ card, onClose }: { card: Card; onClose: () => v
               <time dateTime={createdAt}>{dateAndTime.format(new Date(createdAt))}</time>
             </button>
           ))}
+          {older && (
+            <button type="button" onClick={() => load(older)}>
+              Show older versions
+            </button>
+          )}
+          {isThinned && <p>The older the saves, the fewer are kept. A version that you asked on always is.</p>}
         </nav>
         {problem && (
           <p class="problem" role="alert">

@@ -1,5 +1,5 @@
 import type { ReadonlySignal } from "@preact/signals";
-import type { Bodies, ExportQuery, JsonValue, Presence, SearchHit, Version } from "../api/types";
+import type { Bodies, ExportQuery, JsonValue, Presence, SearchHit, Version, Versions } from "../api/types";
 import type { HeldWrite, Write } from "./writes";
 
 /** False in a snapshot's build, which leaves out all the code that stands behind it. */
@@ -22,6 +22,8 @@ export interface HoleLink {
   discard(held: HeldWrite): void;
   bodies(ids: string[]): Promise<Bodies>;
   versions(nodeId: string): Promise<Version[]>;
+  /** The newest few, or with a cursor the few before those. */
+  versionPage(nodeId: string, cursor?: string): Promise<Versions>;
   search(query: string, everywhere: boolean): Promise<SearchHit[]>;
   export(query: ExportQuery): Promise<File>;
   saveView(view: JsonValue): void;

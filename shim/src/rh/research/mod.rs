@@ -84,7 +84,9 @@ fn places(config: &Config, dir: Option<PathBuf>, research: &Research) -> Result<
     }
     Ok(Places {
         web,
-        library: (research.sources != Sources::Web).then(|| Service::choose(config, dir)).transpose()?,
+        library: (research.sources != Sources::Web)
+            .then(|| Service::choose(config, dir)?.for_reading())
+            .transpose()?,
         results: research.max_results,
         limits: Limits {
             bytes: PAGE_BYTES,

@@ -1,0 +1,39 @@
+//! Which versions a card has, and which of them may go.
+
+use sqlx::{query, query_as, query_scalar};
+
+use super::{NodeKey, Tx};
+use crate::error::Result;
+
+impl Tx {
+    /// Newest first.
+    pub async fn version_numbers(&mut self, key: NodeKey, before: u32, limit: u32) -> Result<Vec<u32>> {
+        let numbers = query_scalar(
+            "SELECT number FROM versions WHERE node_key = ? AND number < ? ORDER BY number DESC LIMIT ?",
+        );
+        Ok(numbers.bind(key).bind(before).bind(limit).fetch_all(self.db()).await?)
+    }
+
+    pub async fn mark_passing(&mut self, key: NodeKey, number: u32, saved_at: i64) -> Result<()> {
+        let mark = query("INSERT OR REPLACE INTO passing_versions VALUES (?, ?, ?)");
+        mark.bind(key).bind(number).bind(saved_at).execute(self.db()).await?;
+        Ok(())
+    }
+
+    /// Numbers, and when each was saved. Newest first.
+    pub async fn passing_versions(&mut self, key: NodeKey) -> Result<Vec<(u32, i64)>> {
+        let passing =
+            query_as("SELECT number, saved_at FROM passing_versions WHERE node_key = ? ORDER BY number DESC");
+        Ok(passing.bind(key).fetch_all(self.db()).await?)
+    }
+
+    pub async fn drop_passing_version(&mut self, key: NodeKey, number: u32) -> Result<()> {
+        for statement in [
+            "DELETE FROM passing_versions WHERE node_key = ? AND number = ?",
+            "DELETE FROM versions WHERE node_key = ? AND number = ?",
+        ] {
+            query(statement).bind(key).bind(number).execute(self.db()).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! What is in the trash, and erasing it.
+
+use sqlx::{FromRow, query, query_as, query_scalar};
+
+use super::Tx;
+use crate::error::Result;
+
+/// A deleted card, with what was deleted along with it.
+#[derive(FromRow)]
+pub struct BranchRow {
+    pub hole_id: String,
+    pub hole_title: String,
+    pub node_id: String,
+    pub title: String,
+    pub cards: u32,
+}
+
+/// Deletes the rows that belong to the cards in the trash of the hole `?1`.
+macro_rules! delete_trashed {
+    ($($table:literal by $key:literal),*) => {
+        [$(concat!(
+            "DELETE FROM ", $table, " WHERE ", $key,
+            " IN (SELECT key FROM nodes WHERE hole_id = ?1 AND trashed_with IS NOT NULL)"
+        )),*]
+    };
+}
+
+impl Tx {
+    /// Newest first. Those of a hole that is itself in the trash are left out.
+    pub async fn trashed_branches(&mut self) -> Result<Vec<BranchRow>> {
+        let branches = query_as(
+            "SELECT h.id AS hole_id, h.title AS hole_title, n.id AS node_id, n.title, cards
+             FROM (SELECT trashed_with AS key, count(*) AS cards FROM nodes
+                   WHERE trashed_with IS NOT NULL GROUP BY trashed_with) AS deletion
+             CROSS JOIN nodes n ON n.key = deletion.key CROSS JOIN holes h ON h.id = n.hole_id
+             WHERE h.deleted_at IS NULL ORDER BY n.key DESC",
+        );
+        Ok(branches.fetch_all(self.db()).await?)
+    }
+
+    pub async fn trashed_holes(&mut self) -> Result<Vec<String>> {
+        Ok(query_scalar("SELECT id FROM holes WHERE deleted_at IS NOT NULL").fetch_all(self.db()).await?)
+    }
+
+    /// Its sessions stay, so that their agents can be told.
+    pub async fn erase_hole(&mut self, hole_id: &str) -> Result<()> {
+        self.run_on(hole_id, ["UPDATE nodes SET trashed_with = key WHERE hole_id = ?"]).await?;
+        self.erase_trashed_cards(hole_id).await?;
+        let rest = [
+            "DELETE FROM assets WHERE hole_id = ?",
+            "DELETE FROM briefings WHERE hole_id = ?",
+            "DELETE FROM source_files WHERE hole_id = ?",
+            "DELETE FROM views WHERE hole_id = ?",
+            "DELETE FROM holes WHERE id = ?",
+        ];
+        self.run_on(hole_id, rest).await
+    }
+
+    /// With the assets that only they name.
+    pub async fn erase_branches(&mut self, hole_id: &str) -> Result<()> {
+        let assets = "
+            WITH texts (is_trashed, text) AS (
+                SELECT trashed_with IS NOT NULL, markdown FROM nodes JOIN versions ON node_key = key
+                WHERE hole_id = ?1
+                UNION ALL SELECT trashed_with IS NOT NULL, group_concat(text, '' ORDER BY position)
+                FROM nodes JOIN chunks ON node_key = key WHERE hole_id = ?1 GROUP BY key
+                UNION ALL SELECT trashed_with IS NOT NULL, concat(origin, pdf) FROM nodes WHERE hole_id = ?1)
+            DELETE FROM assets
+            WHERE hole_id = ?1 AND (SELECT min(is_trashed) FROM texts
+                                    WHERE instr(text, 'asset:' || name) OR instr(text, json_quote(name)))";
+        self.run_on(hole_id, [assets]).await?;
+        self.erase_trashed_cards(hole_id).await
+    }
+
+    async fn erase_trashed_cards(&mut self, hole_id: &str) -> Result<()> {
+        query("UPDATE erasing SET has_traces = 1, last_node_key = max(last_node_key, (SELECT ifnull(max(key), 0) FROM nodes))")
+            .execute(self.db())
+            .await?;
+        let deletions = delete_trashed![
+            "search" by "rowid", "unindexed" by "node_key", "attempts" by "node_key", "asks" by "node_key",
+            "chunks" by "node_key", "versions" by "node_key", "kept_for_export" by "node_key", "nodes" by "key"
+        ];
+        self.run_on(hole_id, deletions).await
+    }
+
+    async fn run_on<const N: usize>(&mut self, hole_id: &str, statements: [&'static str; N]) -> Result<()> {
+        for statement in statements {
+            query(statement).bind(hole_id).execute(self.db()).await?;
+        }
+        Ok(())
+    }
+
+    /// The index keeps a deleted card's words until its segments are merged.
+    pub async fn drop_erased_words(&mut self) -> Result<()> {
+        query("INSERT INTO search (search) VALUES ('optimize')").execute(self.db()).await?;
+        Ok(())
+    }
+
+    pub async fn has_traces(&mut self) -> Result<bool> {
+        Ok(query_scalar("SELECT has_traces FROM erasing").fetch_one(self.db()).await?)
+    }
+
+    pub async fn mark_traces_gone(&mut self) -> Result<()> {
+        query("UPDATE erasing SET has_traces = 0").execute(self.db()).await?;
+        Ok(())
+    }
+}
