@@ -28,7 +28,7 @@ export function Source({ card }: { card: Card }) {
         )}
       </div>
       {file?.problem && (
-        <div class="aside" data-tone="warn" role="status">
+        <div class="aside" data-tone={file.following ? "warn" : undefined} role="status">
           <p>
             <Message text={file.problem} />
           </p>
