@@ -9,11 +9,10 @@ import { expectFile } from "./pdf/file";
 // The daemon's link to a PDF says so.
 if (location.search === "?pdf") expectFile();
 
-const signedIn = signInFromLink().then((wasAccepted) => {
+const signedIn = signInFromLink().then(() => {
   const holeId = holeIdOf(location.pathname);
   if (holeId !== undefined && credential.peek()) fetchAhead(holeId);
-  return wasAccepted;
 });
 
 // Not a top-level await: the other chunks import from this one.
-void import("./app/start").then(async ({ start }) => start(!(await signedIn)));
+void Promise.all([import("./app/start"), signedIn]).then(([{ start }]) => start());

@@ -1,5 +1,5 @@
 import { UNREACHABLE } from "../ui/errors";
-import { credential, keepCredential } from "./credential";
+import { credential, dropCredential, keepCredential, refused } from "./credential";
 import type { ApiError, ErrorCode, SignedIn } from "./types";
 
 export const API_ROOT = "/api/v1";
@@ -59,8 +59,7 @@ async function exchange<T>(
     throw new RequestError("unreachable", UNREACHABLE);
   }
   // A spent sign-in code says nothing about the credential in hand.
-  if (failure.code === "unauthorized" && path !== "/sign-in" && credential.peek() === used)
-    credential.value = undefined;
+  if (failure.code === "unauthorized" && path !== "/sign-in" && used && credential.peek() === used) dropCredential();
   throw new RequestError(failure.code, failure.error);
 }
 
@@ -78,15 +77,14 @@ export function withQuery(path: string, query: Record<string, string | number | 
   return `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
 }
 
-/** Trades the code in the address, if there is one, for a credential. False if it was refused. */
-export async function signInFromLink(): Promise<boolean> {
+/** Trades the code in the address, if there is one, for a credential. */
+export async function signInFromLink(): Promise<void> {
   const code = new URLSearchParams(location.hash.slice(1)).get("code");
-  if (!code) return true;
+  if (!code) return;
   history.replaceState(history.state, "", location.pathname + location.search);
   try {
     keepCredential((await request<SignedIn>("POST", "/sign-in", { code })).credential);
-    return true;
   } catch {
-    return false;
+    refused.value = "link";
   }
 }

@@ -6,9 +6,18 @@ const KEY = "rabbithole.credential";
 /** Undefined while this browser is signed out. */
 export const credential = signal(readStored<string>(KEY));
 
+/** What the daemon turned away, if that is why. */
+export const refused = signal<"link" | "credential" | undefined>(undefined);
+
 watchStored(KEY, () => (credential.value = readStored<string>(KEY)));
 
 export function keepCredential(value: string): void {
   writeStored(KEY, value);
   credential.value = value;
+}
+
+/** It stays in storage, so that a reload too can tell being signed out from never having signed in. */
+export function dropCredential(): void {
+  refused.value = "credential";
+  credential.value = undefined;
 }

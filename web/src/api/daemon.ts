@@ -1,8 +1,10 @@
 import { effect } from "@preact/signals";
 import { holePath, request, withQuery } from "./client";
+import { dropCredential } from "./credential";
 import { Live } from "./live";
 import { Outbox } from "./outbox";
 import type {
+  Erased,
   Hole,
   HoleMade,
   HolePage,
@@ -15,6 +17,9 @@ import type {
   Responder,
   SearchHit,
   SearchHits,
+  Status,
+  Trash,
+  TrashedBranch,
 } from "./types";
 
 const SEARCH_LIMIT = 40;
@@ -25,6 +30,8 @@ export interface SentImage {
   path: string;
   file: File;
 }
+
+export type HolePlace = "list" | "trash" | "nowhere";
 
 /** The tab's side of the daemon, for as long as the tab lives. */
 export class Daemon {
@@ -70,6 +77,43 @@ export class Daemon {
 
   restoreHole(holeId: string): Promise<Hole> {
     return request("POST", holePath(holeId, "restore"));
+  }
+
+  /** A hole's own routes answer alike whether it is in the trash or erased. */
+  async placeOf(holeId: string): Promise<HolePlace> {
+    const isIn = async (trash: boolean, cursor?: string): Promise<boolean> => {
+      const { holes, next_cursor: next } = await this.listHoles({ name: holeId, trash, cursor });
+      return holes.some((hole) => hole.hole_id === holeId) || (next !== undefined && isIn(trash, next));
+    };
+    if (await isIn(false)) return "list";
+    if (await isIn(true)) return "trash";
+    // It may have been restored between the two.
+    return (await isIn(false)) ? "list" : "nowhere";
+  }
+
+  async deletedBranches(): Promise<TrashedBranch[]> {
+    return (await request<Trash>("GET", "/trash")).branches;
+  }
+
+  restoreBranch(holeId: string, nodeId: string): Promise<void> {
+    return request("POST", holePath(holeId, "nodes", nodeId, "restore"));
+  }
+
+  eraseHole(holeId: string): Promise<Erased> {
+    return request("POST", holePath(holeId, "erase"));
+  }
+
+  emptyTrash(): Promise<Erased> {
+    return request("POST", "/trash/erase");
+  }
+
+  async signOut(): Promise<void> {
+    await request("POST", "/sign-out");
+    dropCredential();
+  }
+
+  status(): Promise<Status> {
+    return request("GET", "/status");
   }
 
   async responders(): Promise<Responder[]> {

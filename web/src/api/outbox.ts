@@ -46,6 +46,15 @@ export class Outbox {
     this.#keep(held.id, undefined);
   }
 
+  /** Drops a hole's writes, once none is on its way, and returns them. */
+  discardAll(holeId: string): Promise<Write[]> {
+    return navigator.locks.request(PREFIX, () => {
+      const dropped = this.held.peek().filter((held) => held.holeId === holeId);
+      for (const held of dropped) this.discard(held);
+      return dropped.map(({ write }) => write);
+    });
+  }
+
   async flush(): Promise<void> {
     if (this.#flushing) return;
     this.#flushing = true;

@@ -1,7 +1,9 @@
+import { effect } from "@preact/signals";
 import { render } from "preact";
 import { signInFromLink } from "../api/client";
 import { Daemon } from "../api/daemon";
 import { App } from "./app";
+import { forgetErased } from "./erased";
 import { startRouter } from "./router";
 import "../styles/index.css";
 import "../asking/asking.css";
@@ -9,10 +11,14 @@ import "../card/source.css";
 import "../home/home.css";
 import { applyPreferences } from "../ui/preferences";
 
-export function start(linkWasRefused: boolean): void {
+export function start(): void {
   applyPreferences();
   startRouter();
   // A link pasted into an open tab changes only the fragment.
   addEventListener("hashchange", () => void signInFromLink());
-  render(<App daemon={new Daemon()} linkWasRefused={linkWasRefused} />, document.getElementById("app")!);
+  const daemon = new Daemon();
+  effect(() => {
+    if (daemon.live.connection.value === "open") void forgetErased(daemon);
+  });
+  render(<App daemon={daemon} />, document.getElementById("app")!);
 }

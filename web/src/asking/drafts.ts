@@ -27,6 +27,23 @@ export interface Draft {
 const EMPTY: Draft = { text: "", images: [] };
 /** Enough of a passage to tell it from other words that come to stand at its offsets. */
 const WORDS_IN_KEY = 40;
+const PREFIX = "rabbithole.draft.";
+
+/** A slash ends the id. One within it is stored as a tab, which no id holds. */
+function prefixOf(holeId: string): string {
+  return `${PREFIX}${holeId.replaceAll("/", "\t")}/`;
+}
+
+export function holesWithDrafts(): string[] {
+  return Array.from(readAllStored(PREFIX).keys(), (key) => key.split("/", 1)[0]!.replaceAll("\t", "/"));
+}
+
+/** Takes all of a hole's drafts out of storage, and returns them. */
+export function dropDrafts(holeId: string): Draft[] {
+  const drafts = readAllStored<Draft>(prefixOf(holeId));
+  for (const key of drafts.keys()) writeStored(prefixOf(holeId) + key, undefined);
+  return [...drafts.values()];
+}
 
 export function isWritten({ text, images }: Draft): boolean {
   return text !== "" || images.length > 0;
@@ -55,7 +72,7 @@ export class Drafts {
   #isStoring = true;
 
   constructor(holeId: string) {
-    this.#prefix = `rabbithole.draft.${holeId}/`;
+    this.#prefix = prefixOf(holeId);
     for (const [key, draft] of readAllStored<Draft>(this.#prefix)) this.#show(key, draft);
     this.dispose = watchStored(this.#prefix, (key) => this.#show(key, readStored<Draft>(this.#prefix + key)));
   }

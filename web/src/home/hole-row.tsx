@@ -8,6 +8,7 @@ import { isCreation } from "../hole/writes";
 import { MenuButton } from "../ui/menu";
 import { TitleInput } from "../ui/title-input";
 import { showError, showToast } from "../ui/toasts";
+import { EraseHole } from "./trash";
 
 const UNITS: [Intl.RelativeTimeFormatUnit, number][] = [
   ["year", 365 * 86_400],
@@ -67,9 +68,12 @@ export function HoleRow({ daemon, hole }: { daemon: Daemon; hole: Hole }) {
       {unsent > 0 && <span class="tag waiting">{unsent} not sent</span>}
       {hole.saved_asks > 0 && <span class="tag waiting">{plural(hole.saved_asks, "ask")} waiting</span>}
       {deletedAt ? (
-        <button type="button" class="button" aria-label={`Restore ${title}`} onClick={restore}>
-          Restore
-        </button>
+        <>
+          <button type="button" class="button" aria-label={`Restore ${title}`} onClick={restore}>
+            Restore
+          </button>
+          <EraseHole daemon={daemon} hole={hole} />
+        </>
       ) : (
         <MenuButton label={`Menu for ${title}`} groups={menu} />
       )}

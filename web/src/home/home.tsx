@@ -14,13 +14,16 @@ import { PassageSummary } from "../ui/passage-summary";
 import { themeItems } from "../ui/theme-menu";
 import { showError } from "../ui/toasts";
 import { useSearch } from "../ui/use-search";
+import { Confirm } from "./confirm";
 import { HoleRow } from "./hole-row";
 import { NewHole } from "./new-hole";
+import { DeletedBranches, EmptyTrash } from "./trash";
 import { useHoles } from "./use-holes";
 
 export function Home({ daemon }: { daemon: Daemon }) {
   const [query, setQuery] = useState("");
   const [trash, setTrash] = useState(false);
+  const [isSigningOut, setSigningOut] = useState(false);
   const field = useRef<HTMLInputElement>(null);
   const { listing, problem, showMore } = useHoles(daemon, query.trim(), trash);
   const { hits } = useSearch(trash ? "" : query, (words) => daemon.search(words));
@@ -28,6 +31,7 @@ export function Home({ daemon }: { daemon: Daemon }) {
   const openPassage = (passage: Passage) =>
     void daemon.openPassage(passage).then((hole) => navigate(holeHref(hole.hole_id)), showError);
   const trouble = daemon.live.connection.value === "lost" ? UNREACHABLE : (problem ?? shelved.problem);
+  const listed = listing && listing.holes.length + listing.branches.length;
 
   useEffect(() => {
     document.title = "Rabbithole";
@@ -45,8 +49,14 @@ export function Home({ daemon }: { daemon: Daemon }) {
       <header class="home-bar">
         <Logo />
         <span>Rabbithole</span>
-        <MenuButton label="Menu" groups={() => [themeItems()]} />
+        <MenuButton label="Menu" groups={() => [themeItems(), [{ label: "Sign out every browser", run: () => setSigningOut(true) }]]} />
       </header>
+      {isSigningOut && (
+        <Confirm question="Sign out every browser?" action="Sign out" run={() => daemon.signOut()} onClose={() => setSigningOut(false)}>
+          That includes this one, and links that are not used yet. Your holes stay as they are. To sign in again, run{" "}
+          <code>rabbitholectl resume</code>.
+        </Confirm>
+      )}
       <main>
         <h1>What do you want to understand?</h1>
         <NewHole daemon={daemon} />
@@ -70,17 +80,20 @@ export function Home({ daemon }: { daemon: Daemon }) {
             <Message text={trouble} />
           </p>
         )}
+        {/* While a search hides some of the trash, it would erase more than is on show. */}
+        {listing?.trash && !listing.query && listed !== 0 && <EmptyTrash daemon={daemon} />}
         <ul class="hole-list" aria-label={trash ? "Holes in the trash" : "Holes"}>
           {listing?.holes.map((hole) => (
             <HoleRow key={hole.hole_id} daemon={daemon} hole={hole} />
           ))}
         </ul>
-        {listing?.holes.length === 0 && hits.length + shelved.hits.length === 0 && <Empty {...listing} />}
+        {listing && listed === 0 && hits.length + shelved.hits.length === 0 && <Empty {...listing} />}
         {listing?.hasMore && (
           <button type="button" class="button" onClick={showMore}>
             Show more
           </button>
         )}
+        {listing && listing.branches.length > 0 && <DeletedBranches daemon={daemon} branches={listing.branches} />}
         {hits.length > 0 && (
           <section class="home-hits" aria-label="Passages">
             <h2 class="eyebrow">Passages</h2>

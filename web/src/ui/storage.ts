@@ -22,11 +22,11 @@ export function writeStored(key: string, value: unknown, area: Area = "localStor
 }
 
 /** Everything under a prefix, by the rest of its key. */
-export function readAllStored<T>(prefix: string): Map<string, T> {
+export function readAllStored<T>(prefix: string, area: Area = "localStorage"): Map<string, T> {
   const found = new Map<string, T>();
   try {
-    for (const key of Object.keys(localStorage)) {
-      const value = key.startsWith(prefix) ? readStored<T>(key) : undefined;
+    for (const key of Object.keys(globalThis[area])) {
+      const value = key.startsWith(prefix) ? readStored<T>(key, area) : undefined;
       if (value !== undefined) found.set(key.slice(prefix.length), value);
     }
   } catch {

@@ -1,0 +1,56 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Daemon, HolePlace } from "../api/daemon";
+import type { HoleFeed } from "../api/hole-feed";
+import { LeftDrafts } from "../asking/draft-list";
+import { Notice } from "../ui/notice";
+import { showError } from "../ui/toasts";
+import { forgetErased } from "./erased";
+
+/** In place of a hole that is in the trash, has been erased, or never was. */
+export function MissingHole({ daemon, feed, holeId }: { daemon: Daemon; feed: HoleFeed; holeId: string }) {
+  const model = feed.model.value;
+  const [place, setPlace] = useState<HolePlace | undefined>(model?.hole.value.deleted_at ? "trash" : undefined);
+
+  useEffect(() => {
+    let isLatest = true;
+    daemon.placeOf(holeId).then((found) => isLatest && setPlace(found), showError);
+    return () => void (isLatest = false);
+  }, [feed.failure.value, feed.connection.value === "open"]);
+
+  useEffect(() => {
+    if (place !== "nowhere") return;
+    // Both may hold the hole's words.
+    document.title = "Rabbithole";
+    history.replaceState(null, "", location.pathname);
+    void forgetErased(daemon);
+  }, [place]);
+
+  const allHoles = (
+    <a class="button" href="/">
+      All holes
+    </a>
+  );
+  if (place === "nowhere") {
+    return (
+      <Notice title={model ? "This hole was erased" : "This hole is not here"}>
+        <p>{model ? "Only a backup or an export can bring it back." : "It has been erased, or the address is wrong."}</p>
+        {allHoles}
+      </Notice>
+    );
+  }
+  const restore = () => daemon.restoreHole(holeId).then(() => feed.load(), showError);
+  return (
+    <Notice title="This hole is not here">
+      {place === "trash" && <p>It was moved to the trash.</p>}
+      <div class="actions">
+        {allHoles}
+        {place && (
+          <button type="button" class="button primary" onClick={() => void restore()}>
+            Restore it
+          </button>
+        )}
+      </div>
+      {place && <LeftDrafts holeId={holeId} />}
+    </Notice>
+  );
+}
