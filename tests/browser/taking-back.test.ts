@@ -1,5 +1,6 @@
 import type { Page } from "playwright-core";
 import { addCard, button, card, followUp, nodesOf, openHole, presenceIs, shows, visit } from "../support/canvas.ts";
+import { pasteImage } from "../support/pasting.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
 
@@ -16,17 +17,6 @@ function stored(page: Page) {
     await new Promise((done) => counting.addEventListener("success", done));
     return { text: JSON.stringify([{ ...localStorage }, { ...sessionStorage }, history.state, document.title]), images: counting.result };
   });
-}
-
-async function pasteImage(page: Page) {
-  await followUpBox(page).evaluate(async (field) => {
-    const canvas = new OffscreenCanvas(8, 8);
-    canvas.getContext("2d");
-    const clipboardData = new DataTransfer();
-    clipboardData.items.add(new File([await canvas.convertToBlob()], "shot.png", { type: "image/png" }));
-    field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-  });
-  await page.locator(".composer img").waitFor();
 }
 
 async function openTrash(sandbox: Sandbox, page: Page) {
@@ -75,7 +65,8 @@ test("a tab says that its hole was erased, and its draft, image and unsent ask g
   await followUp(root, "An unsent secret");
   await shows(page, "Not now.");
   await followUpBox(page).fill("A drafted secret");
-  await pasteImage(page);
+  await pasteImage(followUpBox(page));
+  await page.locator(".composer img").waitFor();
 
   await sandbox.api("DELETE", `/holes/${id}`);
   await shows(page, "It was moved to the trash.");

@@ -86,7 +86,7 @@ for (const engine of engines) {
       await expect.poll(async () => (await nodesOf(sandbox, hole_id))[0].rect.x).toBeGreaterThan(rect.x);
     });
 
-    test("a PDF's words are selected, asked about and found", async ({ sandbox, window }) => {
+    test("a PDF's words and a box on it are asked about, and its words are found", async ({ sandbox, window }) => {
       const { hole_id } = await sandbox.api("POST", "/holes", { file_path: sandbox.write("tides.pdf", makePdf(12)) });
       const event = (await sandbox.agent()).listen(hole_id);
       await window.open(await sandbox.link(hole_id));
@@ -98,6 +98,13 @@ for (const engine of engines) {
       // The second line starts at the margin, 72 points in, with its baseline 675 points up.
       const [[left, top], , [, bottom]] = (await nodesOf(sandbox, hole_id))[1].origin.anchor.pdf.fragments[0].quads[1];
       expect([Math.abs(left - 72) < 1.5, bottom < 675, top > 681]).toEqual([true, true, true]);
+
+      const [start, end] = await window.placeOf('[data-page="1"] .pdf-text', "Harbour 1 at dawn");
+      await window.driver.actions().move({ x: start.x - 20, y: start.y - 20 }).press().move({ x: end.x + 20, y: end.y + 12 }).release().perform();
+      await window.has(".ask-box");
+      await window.send("And this?");
+      const region = { selected_text: "Harbour 1 at dawn", anchor: { pdf: { kind: "region" } } };
+      await expect.poll(async () => (await nodesOf(sandbox, hole_id))[2]?.origin).toMatchObject(region);
 
       await window.press("Find in the PDF");
       await window.type("line 40 of sheet 11.");

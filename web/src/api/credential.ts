@@ -14,6 +14,7 @@ watchStored(KEY, () => (credential.value = readStored<string>(KEY)));
 export function keepCredential(value: string): void {
   writeStored(KEY, value);
   credential.value = value;
+  refused.value = undefined;
 }
 
 /** It stays in storage, so that a reload too can tell being signed out from never having signed in. */

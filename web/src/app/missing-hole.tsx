@@ -13,7 +13,8 @@ export function MissingHole({ daemon, feed, holeId }: { daemon: Daemon; feed: Ho
 
   useEffect(() => {
     let isLatest = true;
-    daemon.placeOf(holeId).then((found) => isLatest && setPlace(found), showError);
+    // If the daemon is away, it is asked again on its return.
+    daemon.placeOf(holeId).then((found) => isLatest && setPlace(found), () => undefined);
     return () => void (isLatest = false);
   }, [feed.failure.value, feed.connection.value === "open"]);
 

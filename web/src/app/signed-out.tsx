@@ -8,7 +8,7 @@ import { Toasts } from "../ui/toasts";
 const REASONS = {
   link: "That link has been used already, or has expired.",
   credential: "This browser was signed out.",
-  nothing: "This browser is not signed in. Some, like Safari, forget after a week without a visit.",
+  nothing: "This browser is not signed in. Some, like Safari, may forget after a week without a visit.",
 };
 
 /** Being signed out is routine, so this says that nothing is wrong, and the one step back in. */
