@@ -27,6 +27,7 @@ pub struct Assets {
     folder: Option<PathBuf>,
     sent: Option<Sent>,
     images: BTreeMap<String, Vec<u8>>,
+    total_bytes: usize,
     /// The answer for each local reference seen, so that a repeated image is read once.
     collected: HashMap<String, Option<String>>,
     refused: BTreeMap<Refusal, Vec<String>>,
@@ -40,6 +41,7 @@ impl Assets {
             folder: job.collect_images.then(folder).flatten(),
             sent: job.sent_images.as_deref().map(Sent::new),
             images: BTreeMap::new(),
+            total_bytes: 0,
             collected: HashMap::new(),
             refused: BTreeMap::new(),
         }
@@ -96,14 +98,17 @@ impl Assets {
         if bytes.len() > ASSET_BYTES {
             return Err(TOO_LARGE);
         }
-        if self.images.values().map(Vec::len).sum::<usize>() + bytes.len() > DOCUMENT_FILE_BYTES {
+        if self.total_bytes + bytes.len() > DOCUMENT_FILE_BYTES {
             return Err("a document's images may be 200 MiB in all");
         }
         // The hash gives a changed image a new name, so nothing cached or saved earlier goes stale.
         let hash = format!("{:x}", Sha256::digest(bytes));
         let name = format!("{}-{}.{extension}", slug(origin), &hash[..10]);
         let address = format!("asset:{name}");
-        self.images.entry(name).or_insert_with(|| bytes.to_vec());
+        self.images.entry(name).or_insert_with(|| {
+            self.total_bytes += bytes.len();
+            bytes.to_vec()
+        });
         Ok(address)
     }
 

@@ -1,6 +1,6 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use rabbithole_extract::ReadJob;
+use rabbithole_extract::{ErrorKind, ReadJob};
 
 use crate::{Folder, assert_in_order, fixture_bytes, read, try_read};
 
@@ -61,6 +61,40 @@ fn a_short_page_gives_its_body() {
         (&deep, "one\n\ntwo"),
     ] {
         assert_eq!(read("a.html", html).markdown.trim_end(), expected);
+    }
+}
+
+#[test]
+fn a_page_that_would_be_slow_keeps_its_text() {
+    let numbered =
+        |pattern: &str| (0..2_000).map(|n| pattern.replace('#', &n.to_string())).collect::<String>();
+    for (html, expected, times) in [
+        (numbered("<div>word ") + "<h2>End</h2><table><tr><td>a<td>b</table>", "## End\n\n| a | b |", 1),
+        (numbered("<ul><li>word "), "word", 2_000),
+        (numbered("<b id=#>word "), "word", 2_000),
+        (numbered("<table><tr><td>word # "), "word 1999", 1),
+        (format!("<div>{}</div>", numbered("<pre>word #</pre>")), "```\nword", 2_000),
+        (format!("<p>{}", numbered("Fish &amp; chips for \\(n_{#}\\). ")), "Fish & chips for $n_", 2_000),
+        (format!("<table>{}", numbered("<tr><td colspan=1000 rowspan=1000>word")), "word", 2_000),
+        (format!("<script>if (a<b) c = [{}]</script>word", numbered("#, ")), "word", 1),
+    ] {
+        let markdown = read("a.html", &html).markdown;
+        assert_eq!(markdown.matches(expected).count(), times, "{html:.60}");
+        assert!(markdown.len() < 30 * html.len(), "{html:.60}");
+    }
+}
+
+#[test]
+fn a_page_past_the_limits_is_refused() {
+    let attributes: String = (0..=1_000).map(|n| format!(" a{n}='>'")).collect();
+    let unclosed: String = (0..100).map(|n| format!("<b id={n}>")).collect();
+    for (html, reason) in [
+        ("<p>".repeat(1_000_001), "over 1000000 elements"),
+        (format!("<p{attributes}>word"), "over 1000 attributes"),
+        (format!("<p>{unclosed}{}", "<p>word".repeat(2_000)), "unfolds"),
+    ] {
+        let error = try_read(Folder::new().job("a.html", html)).unwrap_err();
+        assert!(error.kind == ErrorKind::TooLarge && error.cause.contains(reason), "{error}");
     }
 }
 

@@ -50,8 +50,10 @@ fn mark_delimited(page: &Dom, loads_typesetter: bool) {
     let Some(body) = page.body() else { return };
     for node in body.descendants().iter().filter(|node| node.is_text()) {
         let text = node.text();
-        let is_literal =
-            || node.ancestors_it(None).any(|outer| outer.is("pre, code, kbd, samp, script, style, math"));
+        let is_literal = || {
+            let mut tags = node.ancestors_it(None).filter_map(|outer| outer.node_name());
+            tags.any(|tag| matches!(&*tag, "pre" | "code" | "kbd" | "samp" | "script" | "style" | "math"))
+        };
         if !text.contains(['$', '\\']) || is_literal() {
             continue;
         }

@@ -1,6 +1,7 @@
 //! Web pages: the readable article, as markdown.
 
 mod maths;
+mod parse;
 mod table;
 mod tidy;
 mod write;
@@ -12,6 +13,7 @@ use base64::prelude::BASE64_STANDARD_NO_PAD;
 use dom_query::Document as Dom;
 use dom_smoothie::Readability;
 use percent_encoding::percent_decode_str;
+use rabbithole_wire::limits::CONTENT_BYTES;
 use regex::bytes::Regex;
 use url::Url;
 pub use write::{FOOTNOTE_MARK, FOOTNOTE_TEXT, escape, formula, to_markdown};
@@ -22,17 +24,24 @@ use crate::{Document, ErrorKind, ExtractError, Format, ReadJob, Result, markup, 
 
 /// An article with less text than this is more likely a wrong guess than the page's content.
 const SHORTEST_ARTICLE_CHARS: usize = 500;
+/// With more, it is not worth the search for an article that is short enough.
+const MOST_TEXT_BYTES: usize = 2 * CONTENT_BYTES;
 
 pub fn read(source: &str, job: &ReadJob, assets: &mut Assets) -> Result<Document> {
-    let page = Dom::from(source);
+    let page = parse::parse(source, &job.name)?;
     let base = base_url(&page, job.source_url.as_deref());
     let is_scripted = page.select("script").exists();
     tidy::limit_depth(&page);
+    tidy::limit_texts(&page);
     maths::mark(&page);
     tidy::tidy(&page);
+    if text_bytes(&page) > MOST_TEXT_BYTES {
+        return Err(ExtractError::too_much_text(&job.name));
+    }
 
     let (page_title, content) = content(page);
     resolve_addresses(&content, base.as_ref(), assets);
+    tidy::limit_texts(&content);
     let mut markdown = to_markdown(&content.html());
     if markdown.trim().is_empty() && is_scripted {
         let cause = format!("“{}” has no text until a browser runs its scripts.", job.name);
@@ -66,6 +75,10 @@ pub fn declared_charset(bytes: &[u8]) -> Option<String> {
     (!label.starts_with("utf-16")).then_some(label)
 }
 
+fn text_bytes(page: &Dom) -> usize {
+    page.root().descendants_it().filter(|node| node.is_text()).map(|node| node.text().trim().len()).sum()
+}
+
 fn base_url(page: &Dom, source_url: Option<&str>) -> Option<Url> {
     let href = |selector| page.select_single(selector).attr("href");
     // A page saved to disk often still says where it came from.
@@ -81,6 +94,7 @@ fn base_url(page: &Dom, source_url: Option<&str>) -> Option<Url> {
 fn content(page: Dom) -> (Option<String>, Dom) {
     let tab_title = title::from_metadata(&page.select_single("head title").text());
     let headline = tab_title.as_deref().and_then(|tab_title| headline(&page, tab_title));
+    tidy::limit_texts(&page);
     let body = Dom::from(page.select("body").html());
     match Readability::with_document(page, None, None).and_then(|mut reader| reader.parse()) {
         Ok(article) if article.length >= SHORTEST_ARTICLE_CHARS => {

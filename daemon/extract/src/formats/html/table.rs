@@ -8,6 +8,8 @@ use crate::markup;
 
 /// HTML's own limit on `colspan`.
 const LONGEST_SPAN: usize = 1000;
+/// Spans could otherwise make a million blank cells out of each real one.
+const BLANKS_PER_CELL: usize = 20;
 
 pub fn write_table(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {
     let table = element.node;
@@ -53,13 +55,16 @@ fn grid(rows: &[Vec<Node>], content: impl Fn(&Node) -> String) -> Vec<Vec<String
     // For each column, the first row that no cell from above reaches.
     let mut free_from: Vec<usize> = Vec::new();
     let mut grid = Vec::new();
+    let mut blanks_left = LONGEST_SPAN + BLANKS_PER_CELL * rows.iter().flatten().count();
     for (index, cells) in rows.iter().enumerate() {
         let mut row = Vec::new();
         for cell in cells {
-            while free_from.get(row.len()).is_some_and(|&free| free > index) {
+            while blanks_left > 0 && free_from.get(row.len()).is_some_and(|&free| free > index) {
                 row.push(String::new());
+                blanks_left -= 1;
             }
-            let columns = row.len()..row.len() + span(cell, "colspan");
+            let columns = row.len()..row.len() + span(cell, "colspan").min(blanks_left + 1);
+            blanks_left -= columns.len() - 1;
             free_from.resize(free_from.len().max(columns.end), 0);
             free_from[columns.clone()].fill(index + span(cell, "rowspan"));
             row.push(content(cell));

@@ -11,19 +11,50 @@ const NEVER_CONTENT: &str = "script:not([type='application/ld+json']), style, te
 /// Real content is never nested this deep, but unclosed tags are.
 const DEEPEST_WRAPPER: usize = 48;
 const DEEPEST_ELEMENT: usize = 96;
+const LONGEST_TEXT_BYTES: usize = 16 << 10;
+/// A `div` with more children than this is not there only to wrap one of them.
+const MOST_WRAPPED: usize = 16;
+
+pub fn is_wrapper(tag: &str) -> bool {
+    matches!(tag, "div" | "font" | "section" | "center")
+}
 
 /// Moves what is too deep out beside its parent: the search for the article slows with the cube of the depth.
 pub fn limit_depth(page: &Dom) {
     let mut pending: Vec<_> = page.body().map(|body| (body, 0)).into_iter().collect();
     while let Some((node, depth)) = pending.pop() {
-        let lift =
-            depth >= DEEPEST_ELEMENT || (depth >= DEEPEST_WRAPPER && node.is("div, font, section, center"));
+        let lift = depth >= DEEPEST_ELEMENT
+            || (depth >= DEEPEST_WRAPPER && node.node_name().is_some_and(|tag| is_wrapper(&tag)));
         for child in node.children().into_iter().rev() {
             if lift {
                 node.insert_after(&child);
             }
             pending.push((child, depth + usize::from(!lift)));
         }
+    }
+}
+
+/// Cuts long texts into neighbouring nodes: finding formulas, and writing `&` as HTML, each slow with the
+/// square of a node's length.
+pub fn limit_texts(page: &Dom) {
+    for node in page.root().descendants().iter().filter(|node| node.is_text()) {
+        let text = node.text();
+        if text.len() <= LONGEST_TEXT_BYTES {
+            continue;
+        }
+        let mut rest = &*text;
+        while rest.len() > LONGEST_TEXT_BYTES {
+            let longest = &rest[..rest.floor_char_boundary(LONGEST_TEXT_BYTES)];
+            // Where it is least likely to be inside a formula.
+            let end = ["\n\n", ". ", " "]
+                .iter()
+                .filter_map(|gap| Some(longest.rfind(gap)? + gap.len()))
+                .find(|end| *end > longest.len() / 2);
+            let (piece, after) = rest.split_at(end.unwrap_or(longest.len()));
+            node.insert_before(&page.tree.new_text(piece));
+            rest = after;
+        }
+        node.replace_with(&page.tree.new_text(rest));
     }
 }
 
@@ -53,13 +84,20 @@ fn flatten_code(pre: &NodeRef) {
     collect_code(pre, &mut code);
     let language = language(pre).unwrap_or_default();
     // Its wrappers go too: a small `div` with little prose in it would be cleared away.
-    let is_wrapper = |node: &NodeRef| node.has_name("div") && node.text().trim() == pre.text().trim();
-    let outermost = pre.ancestors_it(Some(3)).take_while(is_wrapper).last().unwrap_or(*pre);
+    let outermost = std::iter::successors(Some(*pre), wrapper_of).take(4).last().unwrap_or(*pre);
     outermost.replace_with_html(format!(
         r#"<pre data-language="{}"><code>{}</code></pre>"#,
         escape(&language),
         escape(&code)
     ));
+}
+
+/// The `div` around a node, unless it has other text.
+fn wrapper_of<'a>(node: &NodeRef<'a>) -> Option<NodeRef<'a>> {
+    let parent = node.parent().filter(|parent| parent.has_name("div"))?;
+    let is_alone = parent.children_it(false).nth(MOST_WRAPPED).is_none()
+        && parent.children_it(false).all(|child| child.id == node.id || child.text().trim().is_empty());
+    is_alone.then_some(parent)
 }
 
 fn collect_code(node: &NodeRef, code: &mut String) {
