@@ -10,7 +10,6 @@ use rabbithole_library::{Download, Pipeline, Reach, async_trait};
 use rabbithole_wire::{
     Hole, NewHole, Origin, Passage, Passages, SearchQuery,
     library::{Enqueued, Hit, NewJob, RecallMode, Source},
-    limits,
 };
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -41,32 +40,11 @@ impl Pipeline for Parsers {
     }
 }
 
-pub async fn ingest(app: &App, mut job: NewJob) -> Result<Enqueued> {
-    match &job.source {
-        Source::Upload { .. } => {
-            return Err(Error::invalid("A source is a `path` or a `url`. Give one of those."));
-        }
-        Source::Path { path, watch: false } => job.source = copy_of(app, path).await?.unwrap_or(job.source),
-        _ => {}
+pub async fn ingest(app: &App, job: NewJob) -> Result<Enqueued> {
+    if let Source::Upload { .. } = job.source {
+        return Err(Error::invalid("A source is a `path` or a `url`. Give one of those."));
     }
     Ok(app.library.ingest(job).await?)
-}
-
-/// Scripts remove a file as soon as its job is accepted, so the job gets a copy. A folder or a long
-/// recording is read where it is, and so is whatever the library is about to refuse.
-async fn copy_of(app: &App, path: &Path) -> Result<Option<Source>> {
-    let is_copied =
-        |file: std::fs::Metadata| file.is_file() && file.len() <= limits::DOCUMENT_FILE_BYTES as u64;
-    let Some(origin) = path.canonicalize().ok().filter(|path| path.metadata().is_ok_and(is_copied)) else {
-        return Ok(None);
-    };
-    let spooled = app.library.spool_folder()?.join(stamps::new_id());
-    if tokio::fs::copy(&origin, &spooled).await.is_err() {
-        tokio::fs::remove_file(spooled).await.ok();
-        return Ok(None);
-    }
-    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Some(Source::Upload { spooled, name, origin: Some(origin.display().to_string()) }))
 }
 
 fn passage(hit: Hit) -> Passage {

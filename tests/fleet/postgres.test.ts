@@ -1,10 +1,10 @@
 // Several daemons on one real Postgres.
 
 import { randomBytes } from "node:crypto";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { afterAll, beforeAll, describe } from "vitest";
 import { rh } from "../support/rh.ts";
-import type { Sandbox } from "../support/sandbox.ts";
+import { repository, type Sandbox } from "../support/sandbox.ts";
 import { serve } from "../support/server.ts";
 import { expect, test } from "../support/test.ts";
 import { runKills } from "./kills.ts";
@@ -47,6 +47,47 @@ describe.skipIf(skipsPostgres)("a shared library", () => {
     const seenFromAfar = second.ended(local.jobId);
     await first.boot();
     expect(await seenFromAfar).toMatchObject({ status: "completed" });
+  });
+
+  test("a job is cancelled through a daemon other than the one that runs it", async ({ sandbox }) => {
+    const url = await postgres.newDatabase();
+    let [requests, hangUps] = [0, 0];
+    const site = await serve(sandbox, (_, response) => response.on("close", () => hangUps++) && requests++);
+    const [first, second] = await Promise.all([join(sandbox, url), join(sandbox, url)]);
+    await rh(first, "ingest", site, "--job-id", "slow");
+    await expect.poll(() => requests).toBe(1);
+    sandbox.env.RH_JOB_PROCESSOR_URL = second.origin;
+    expect(await rh(sandbox, "cancel", "slow")).toMatchObject({ status: "cancelled" });
+    await expect.poll(() => hangUps).toBe(1);
+    expect(await first.ended("slow")).toMatchObject({ status: "cancelled" });
+    expect(await second.call("POST", "/ingest/other/cancel")).toMatchObject({ status: 404, json: { status: "unknown" } });
+  });
+
+  test("pgvector is not created again where that statement is refused, as on Azure", async ({ sandbox }) => {
+    const url = await postgres.newDatabase();
+    await postgres.sql(
+      url,
+      `CREATE EXTENSION vector;
+       CREATE FUNCTION refuse() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN RAISE insufficient_privilege; END $$;
+       CREATE EVENT TRIGGER azure ON ddl_command_start WHEN TAG IN ('CREATE EXTENSION') EXECUTE FUNCTION refuse()`,
+    );
+    await expect(postgres.sql(url, "CREATE EXTENSION IF NOT EXISTS vector")).rejects.toThrow("insufficient_privilege");
+    expect(await (await join(sandbox, url)).ingest(upload("walrus"))).toMatchObject({ status: "completed" });
+  });
+
+  test("the jobs of the first release get their order and their origins", async () => {
+    const url = await postgres.newDatabase();
+    const migrate = (name: string) => postgres.sql(url, readFileSync(`${repository}/migrations/library_postgres/${name}.sql`, "utf8"));
+    await postgres.sql(url, "CREATE EXTENSION vector");
+    await migrate("0001_library");
+    await postgres.sql(
+      url,
+      String.raw`INSERT INTO jobs (id, only_for, request, report) VALUES
+        ('a', 'me', '{"source": {"path": "/notes"}}', '{}'),
+        ('b', NULL, '{"source": {"name": "\u0000"}}', '{"origin": "upload:1/b"}')`,
+    );
+    await migrate("0002_tickets");
+    expect(await postgres.sql(url, "SELECT ticket, origin FROM jobs UNION SELECT nextval('tickets'), '' ORDER BY 1")).toBe("1|machine:me:/notes\n2|upload:1/b\n3|");
   });
 
   test("two machines' files at one path stay apart", async ({ sandbox }) => {

@@ -10,7 +10,7 @@ use std::{
 };
 
 use rustix::process::{self, Resource, Rlimit, Signal};
-use tokio::{io::AsyncWriteExt, process::Command, sync::Semaphore, time::timeout};
+use tokio::{io::AsyncWriteExt, process::Command, sync::Semaphore, task::spawn_blocking, time::timeout};
 
 use crate::{
     Crop, CropJob, Document, ErrorKind, ExtractError, Job, Outcome, Output, ReadJob, RenderJob, Rendering,
@@ -97,7 +97,9 @@ pub async fn run(job: Job, pace: Pace) -> Result<Output> {
             advice,
         ));
     };
-    serde_json::from_slice::<Outcome>(&output.map_err(fault)?.stdout).unwrap_or_else(|_| {
+    let printed = output.map_err(fault)?.stdout;
+    let outcome = spawn_blocking(move || serde_json::from_slice::<Outcome>(&printed)).await.map_err(fault)?;
+    outcome.unwrap_or_else(|_| {
         Err(ExtractError::new(
             ErrorKind::Damaged,
             format!("Reading “{name}” crashed or ran out of memory."),

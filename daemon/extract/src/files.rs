@@ -4,8 +4,19 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rabbithole_wire::limits::DOCUMENT_FILE_BYTES;
+use rustix::io::Errno;
 
 use crate::{ErrorKind, ExtractError, Result};
+
+/// The next step when one of the person's files cannot be read.
+pub fn reading_advice(error: &io::Error) -> &'static str {
+    if Errno::from_io_error(error) != Some(Errno::PERM) {
+        return "Check its path and permissions.";
+    }
+    "macOS keeps Documents, Desktop, Downloads and other disks from a daemon, whatever your terminal may read. \
+     Allow rabbitholed under System Settings > Privacy & Security > Full Disk Access, and again after an \
+     upgrade, or copy the file to another folder."
+}
 
 pub fn read_input(path: &Path, name: &str) -> Result<Vec<u8>> {
     let unreadable = |error: io::Error| match error.kind() {
@@ -17,7 +28,7 @@ pub fn read_input(path: &Path, name: &str) -> Result<Vec<u8>> {
         _ => ExtractError::new(
             ErrorKind::Unreadable,
             format!("“{name}” could not be read: {error}."),
-            "Check its path and permissions.",
+            reading_advice(&error),
         ),
     };
     let not_a_file =

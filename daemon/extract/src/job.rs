@@ -47,6 +47,8 @@ pub struct ReadJob {
     pub inspect_only: bool,
     /// The time that OCR may take in all; 0 turns it off. A note names the pages left unread.
     pub ocr_seconds: u64,
+    /// As tesseract names them: `eng`, `deu+fra`. Without it, those that are installed.
+    pub ocr_language: Option<String>,
 }
 
 impl ReadJob {
@@ -64,6 +66,7 @@ impl ReadJob {
             sent_images: None,
             inspect_only: false,
             ocr_seconds: 60,
+            ocr_language: None,
         }
     }
 }
@@ -83,6 +86,7 @@ pub struct RenderJob {
     pub figures: bool,
     /// As in [`ReadJob`]. Used only with `text`.
     pub ocr_seconds: u64,
+    pub ocr_language: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

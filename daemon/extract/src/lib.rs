@@ -22,6 +22,7 @@ use std::panic::catch_unwind;
 
 pub use decode::decode;
 pub use error::{ErrorKind, ExtractError};
+pub use files::reading_advice;
 pub use job::{CropJob, Job, Quad, ReadJob, Region, RenderJob, RenderSize};
 pub use output::{Asset, Crop, Document, Format, Output, Page, PageText, Picture, RenderedPage, Rendering};
 pub use sent::SentImage;

@@ -36,6 +36,7 @@ async fn seed(state: &Path, wanted: u64) -> Result<()> {
     // One real ingest fetches the model and settles which space the vectors are in.
     let settings = Settings::default().with_environment(|name| env::var(name).ok());
     let library = Library::open(state, settings, Arc::new(in_process::InProcess));
+    library.start();
     let spooled = library.spool_folder()?.join("seed");
     fs::write(&spooled, "The rest of this library is generated.")?;
     let source = Source::Upload { spooled, name: "seed.txt".into(), origin: None };

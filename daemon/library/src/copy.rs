@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use rabbithole_wire::library::Source;
+
 use crate::{
     Error, Result, Settings,
     ingest::id_for_file,
     layout::Layout,
     store::{
-        Admission, DocumentRow, DocumentStore, Filter, JobStore, KeywordIndex, NewDocument, Phase,
-        PostgresStore, Space, SqliteStore, Store,
+        Admission, Arrival, DocumentRow, DocumentStore, Filter, JobRow, JobStore, KeywordIndex, NewDocument,
+        Phase, PostgresStore, Space, SqliteStore, Store,
     },
 };
 
@@ -33,7 +35,7 @@ pub async fn copy_to_postgres(
         return Err(Error::not_found(message));
     }
     let shared = visit_shared(state_folder, settings).await?;
-    let own = SqliteStore::visit(state_folder).await?;
+    let own = SqliteStore::open(state_folder).await?;
     let copied = copy(&own, &shared, progress).await;
     own.close().await;
     copied
@@ -51,14 +53,14 @@ async fn visit_shared(state_folder: &Path, settings: &Settings) -> Result<Postgr
              RABBITHOLE_LIBRARY_DATABASE_URL.",
         )
     })?;
-    PostgresStore::visit(state_folder, url, settings).await
+    PostgresStore::open(state_folder, url, settings).await
 }
 
 async fn copy(own: &SqliteStore, shared: &PostgresStore, progress: impl Fn(usize, usize)) -> Result<Copied> {
     const ALL: usize = i64::MAX as usize;
     let mut copied = Copied::default();
     // Read first: a job that ends during the copy is then run again, and not recorded without its document.
-    let jobs = own.newest_jobs(ALL).await?;
+    let mut jobs = own.newest_jobs(ALL).await?;
     let space = own.corpus().await?.space;
     if let Some(space) = &space {
         copied.left_vectors = !shared.import_space(space).await?;
@@ -75,18 +77,38 @@ async fn copy(own: &SqliteStore, shared: &PostgresStore, progress: impl Fn(usize
         }
         progress(done + 1, total);
     }
-    for job in jobs.into_iter().rev() {
-        if !matches!(job.phase, Phase::Queued | Phase::Working) {
-            shared.import_job(&job).await?;
-        } else if shared.job(&job.request.job_id).await?.is_none() {
-            shared.enqueue(&job.request, &Admission { reach: job.reach, most_unfinished: None }).await?;
-        }
+    jobs.sort_by_key(|job| job.arrival.ticket);
+    for job in jobs {
+        copy_job(own, shared, job).await?;
     }
     for folder in own.watched_folders().await? {
         shared.set_watched(&folder, true).await?;
     }
     shared.finish_import().await?;
     Ok(copied)
+}
+
+async fn copy_job(own: &SqliteStore, shared: &PostgresStore, mut job: JobRow) -> Result<()> {
+    let Arrival { ticket, origin, .. } = &job.arrival;
+    let stored = own.find_documents(Filter::Origin(origin.as_deref().unwrap_or_default())).await?;
+    let is_waiting = matches!(job.phase, Phase::Queued | Phase::Working);
+    if is_waiting && stored.iter().any(|row| row.identity.ticket > *ticket) {
+        // Run again, it would overwrite a newer text.
+        job.phase = Phase::Completed;
+    } else if is_waiting {
+        if shared.job(&job.request.job_id).await?.is_none() {
+            let (upload, ticket) = (own.upload_of(&job.request), shared.draw_ticket().await?);
+            if let (Source::Upload { spooled, .. }, Some(upload)) = (&mut job.request.source, upload) {
+                *spooled = upload;
+            }
+            let arrival = Arrival { ticket, ..job.arrival };
+            shared
+                .enqueue(&job.request, &Admission { reach: job.reach, arrival, ..Admission::default() })
+                .await?;
+        }
+        return Ok(());
+    }
+    shared.import_job(&job).await
 }
 
 async fn copy_document(
@@ -103,6 +125,8 @@ async fn copy_document(
     if identity.folder.is_some() || namesake.is_some_and(|other| other.identity.origin != identity.origin) {
         identity.id = id_for_file(shared, &identity.origin);
     }
+    // Tickets mean nothing outside their own store.
+    identity.ticket = 0;
     let document = NewDocument { identity, title, category, metadata, body, chunks };
     shared.import_document(&document, updated_at, space.map(|space| (space, vectors))).await
 }

@@ -1,16 +1,10 @@
-//! Listing, reading and forgetting what the library holds.
+//! Listing and reading what the library holds.
 
-use std::path::{Path, PathBuf};
-
-use rabbithole_wire::{
-    ErrorCode,
-    library::{Document, DocumentPage, DocumentSummary, Forgotten},
-};
+use rabbithole_wire::library::{Document, DocumentPage, DocumentSummary};
 
 use crate::{
     Error, Result,
     engine::Engine,
-    ingest,
     store::{DocumentRow, Filter},
     text::iso_time,
 };
@@ -56,52 +50,4 @@ pub fn summarize(row: &DocumentRow) -> DocumentSummary {
         chunk_count: row.chunk_count,
         updated_at: iso_time(row.updated_at),
     }
-}
-
-pub async fn forget(engine: &Engine, what: &str) -> Result<Forgotten> {
-    let origin = origin_of(engine, what).await?;
-    let mut unwatched_folders = Vec::new();
-    let mut rows = Vec::new();
-    if origin.starts_with('/') {
-        unwatched_folders = ingest::stop_watching_under(engine, &origin).await?;
-        rows = engine.store.find_documents(Filter::Under(&origin)).await?;
-    }
-    rows.extend(engine.store.find_documents(Filter::Origin(&origin)).await?);
-    if rows.is_empty() && unwatched_folders.is_empty() {
-        return Err(unknown(what));
-    }
-    engine.store.delete_documents(&rows.iter().map(|row| row.number).collect::<Vec<_>>()).await?;
-    engine.signals.chunks_changed.notify_one();
-    Ok(Forgotten { documents: rows.len() as u64, unwatched_folders })
-}
-
-async fn origin_of(engine: &Engine, what: &str) -> Result<String> {
-    if what.starts_with('/') {
-        return Ok(resolve(Path::new(what)).to_string_lossy().into_owned());
-    }
-    if let Some(row) = engine.store.find_documents(Filter::Id(what)).await?.pop() {
-        return Ok(row.identity.origin);
-    }
-    if let Some(origin) = engine.store.job(what).await?.and_then(|job| job.report.origin) {
-        return Ok(origin);
-    }
-    match engine.store.find_documents(Filter::Source(what)).await?.as_slice() {
-        [] => ingest::url_origin(what).map_err(|_| unknown(what)),
-        [only] => Ok(only.identity.origin.clone()),
-        several => Err(Error::new(
-            ErrorCode::Conflict,
-            format!(
-                "{} documents are called “{what}”. Give the path or the id that `rh list` shows.",
-                several.len()
-            ),
-        )),
-    }
-}
-
-/// Follows links as ingesting did, as far as the path still exists.
-fn resolve(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| match path.parent().zip(path.file_name()) {
-        Some((parent, name)) => resolve(parent).join(name),
-        None => path.to_owned(),
-    })
 }

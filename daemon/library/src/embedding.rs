@@ -85,14 +85,13 @@ pub fn other_model(Space { model, dimensions }: &Space) -> Error {
     ))
 }
 
-/// Downloads only while an ingest is waiting, and tells it so, or to search what other daemons have
-/// embedded. Returns why a download failed.
+/// Downloads only while an ingest is waiting, and tells it so, or to search vectors that came from another
+/// daemon or a backup. Returns why a download failed.
 async fn download_models(engine: &Engine, settings: &Settings) -> Result<Option<String>> {
     for model in engine.models.missing(settings).into_iter().filter(|_| settings.download) {
-        let joins_others = engine.store.shared_as().is_some()
-            && engine.models.embedder(settings)?.is_none()
+        let has_vectors_only = engine.models.embedder(settings)?.is_none()
             && engine.store.corpus().await?.space.is_some_and(|space| space.is_of_local_model());
-        if engine.store.tell_embedding_jobs(&model.notice(settings)).await? > 0 || joins_others {
+        if engine.store.tell_embedding_jobs(&model.notice(settings)).await? > 0 || has_vectors_only {
             engine.announce_job_change();
             tracing::info!("{}", model.notice(settings));
             if let Err(error) = engine.models.download(model, settings).await {

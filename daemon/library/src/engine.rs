@@ -1,19 +1,19 @@
 //! What the parts of an open library share.
 
-use std::{fs, sync::Arc};
+use std::{collections::HashSet, sync::Arc};
 
 use tokio::{
-    sync::{Notify, watch},
-    task::JoinHandle,
+    fs,
+    sync::{Mutex, Notify, watch},
 };
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Pipeline, Result, Settings, embedding,
-    ingest::{self, Watches},
+    Pipeline, Result, Settings, embedding, forget,
+    ingest::{self, Transcribers, Watches},
     layout::Layout,
     models::Models,
     store::{News, PostgresStore, SqliteStore, Store},
+    tasks::Tasks,
 };
 
 pub struct Engine {
@@ -23,7 +23,10 @@ pub struct Engine {
     pub settings: watch::Receiver<Arc<Settings>>,
     pub models: Models,
     pub watches: Watches,
+    pub transcribers: Transcribers,
     pub signals: Signals,
+    /// One thing is forgotten at a time.
+    pub forgetting: Mutex<()>,
     pub tasks: Tasks,
 }
 
@@ -32,6 +35,10 @@ pub struct Engine {
 pub struct Signals {
     pub job_queued: Notify,
     pub job_changed: watch::Sender<()>,
+    /// A job may have been taken from its worker.
+    pub job_withdrawn: watch::Sender<()>,
+    /// The number and attempt of each job that this daemon is working on.
+    pub at_work: watch::Sender<HashSet<(i64, i64)>>,
     pub chunks_changed: Notify,
     /// Another daemon may have left chunks to embed.
     pub chunks_waiting: Notify,
@@ -40,28 +47,8 @@ pub struct Signals {
     pub memory_used: Notify,
 }
 
-/// Background work, which ends when the library closes.
-#[derive(Clone, Default)]
-pub struct Tasks {
-    pub closing: CancellationToken,
-    pub tracker: TaskTracker,
-}
-
-impl Tasks {
-    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) -> JoinHandle<Option<()>> {
-        self.tracker.spawn(self.closing.clone().run_until_cancelled_owned(task))
-    }
-
-    pub async fn stop(&self) {
-        self.closing.cancel();
-        self.tracker.close();
-        self.tracker.wait().await;
-    }
-}
-
 impl Engine {
-    /// Opens the store and takes up whatever an earlier run left unfinished.
-    pub async fn start(
+    pub async fn open(
         layout: Layout,
         settings: watch::Receiver<Arc<Settings>>,
         pipeline: Arc<dyn Pipeline>,
@@ -72,18 +59,38 @@ impl Engine {
             Some(url) => Box::new(PostgresStore::open(&layout.state_folder, url, &current).await?),
             None => Box::new(SqliteStore::open(&layout.state_folder).await?),
         };
-        fs::remove_dir_all(layout.scratch()).ok();
         let models = Models::new(layout.models());
-        let (watches, signals) = Default::default();
-        let engine = Arc::new(Self { store, layout, pipeline, settings, models, watches, signals, tasks });
-        for folder in engine.store.watched_folders().await? {
-            ingest::start_watching(&engine, folder);
-        }
-        engine.tasks.spawn(ingest::work_the_queue(engine.clone()));
-        engine.tasks.spawn(embedding::keep_current(engine.clone()));
+        let (watches, transcribers, signals, forgetting) = Default::default();
+        let engine = Arc::new(Self {
+            store,
+            layout,
+            pipeline,
+            settings,
+            models,
+            watches,
+            transcribers,
+            signals,
+            forgetting,
+            tasks,
+        });
         engine.tasks.spawn(engine.clone().release_memory_when_idle());
-        engine.tasks.spawn(engine.clone().follow_other_daemons());
         Ok(engine)
+    }
+
+    /// Takes up whatever an earlier run left unfinished.
+    pub async fn start(self: &Arc<Self>) -> Result<()> {
+        fs::remove_dir_all(self.layout.scratch()).await.ok();
+        if let Err(error) = self.store.sweep_uploads().await {
+            tracing::warn!("old uploads could not be removed: {error}");
+        }
+        for folder in self.store.watched_folders().await? {
+            ingest::start_watching(self, folder);
+        }
+        self.tasks.spawn(forget::resume(self.clone()));
+        self.tasks.spawn(ingest::work_the_queue(self.clone()));
+        self.tasks.spawn(embedding::keep_current(self.clone()));
+        self.tasks.spawn(self.clone().follow_other_daemons());
+        Ok(())
     }
 
     pub fn settings(&self) -> Arc<Settings> {
@@ -98,6 +105,7 @@ impl Engine {
         let wake = |news| match news {
             News::JobQueued => self.signals.job_queued.notify_one(),
             News::JobChanged => self.announce_job_change(),
+            News::JobWithdrawn => self.signals.job_withdrawn.send_replace(()),
             News::ChunksWaiting => self.signals.chunks_waiting.notify_one(),
         };
         self.store.follow(&wake).await;

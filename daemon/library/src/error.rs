@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, io, path::Path};
 
-use rabbithole_extract::ExtractError;
+use rabbithole_extract::{ExtractError, reading_advice};
 use rabbithole_outside::openai::Failure;
 use rabbithole_wire::ErrorCode;
 
@@ -34,7 +34,7 @@ impl Error {
         let path = path.display();
         match error.kind() {
             io::ErrorKind::NotFound => Self::not_found(format!("{path} does not exist. Check the path.")),
-            _ => Self::invalid(format!("{path} cannot be read ({error}). Check its permissions.")),
+            _ => Self::invalid(format!("{path} cannot be read ({error}). {}", reading_advice(error))),
         }
     }
 
@@ -53,7 +53,7 @@ impl Error {
     }
 
     pub(crate) fn lease_lost() -> Self {
-        Self::new(ErrorCode::Conflict, "The job has passed to another worker.")
+        Self::new(ErrorCode::Conflict, "The job was cancelled, or has passed to another worker.")
     }
 
     pub(crate) fn closing() -> Self {

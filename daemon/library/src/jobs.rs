@@ -7,23 +7,30 @@ use rabbithole_wire::library::{
 use crate::{
     Error, Result,
     engine::Engine,
+    ingest,
     store::{Filter, JobRow, Phase, Report},
     text::iso_time,
 };
 
 const LISTED: usize = 50;
+const LEFT_BY_CANCEL: &str = "What the job had read stays in the library, though some may be found by keyword \
+                              only. Ingest it again to finish, or remove it with `rh forget`.";
 
 pub fn unknown(id: &str) -> Error {
     Error::not_found(format!("There is no job “{id}”. Use the jobId that the ingest returned."))
 }
 
 pub async fn status(engine: &Engine, id: &str) -> Result<Job> {
-    let JobRow { phase, report, updated_at, .. } = engine.store.job(id).await?.ok_or_else(|| unknown(id))?;
+    let JobRow { phase, mut report, arrival, updated_at, .. } =
+        engine.store.job(id).await?.ok_or_else(|| unknown(id))?;
     let (stage, progress) = match phase {
         Phase::Working => (report.stage, report.progress),
         Phase::Embedding => (Some(Stage::Embedding), Some(engine.store.embedding_progress(id).await?)),
-        Phase::Queued | Phase::Completed | Phase::Failed => (None, None),
+        Phase::Queued | Phase::Completed | Phase::Failed | Phase::Cancelled => (None, None),
     };
+    if phase == Phase::Cancelled && report.category.is_some() && arrival.origin.is_some() {
+        report.notices.push(LEFT_BY_CANCEL.into());
+    }
     Ok(Job {
         job_id: id.to_owned(),
         status: phase.into(),
@@ -36,6 +43,24 @@ pub async fn status(engine: &Engine, id: &str) -> Result<Job> {
         progress,
         notices: report.notices,
     })
+}
+
+pub async fn cancel(engine: &Engine, id: &str) -> Result<()> {
+    let job = withdraw(engine, id).await?.filter(|job| job.report.begins_watch);
+    match job.and_then(|job| job.arrival.origin) {
+        Some(folder) => ingest::stop_watching(engine, &folder).await,
+        None => Ok(()),
+    }
+}
+
+/// Cancels the job, and waits until this daemon has stopped working on it. None if it had ended.
+pub async fn withdraw(engine: &Engine, id: &str) -> Result<Option<JobRow>> {
+    let Some(job) = engine.store.cancel(id).await? else { return Ok(None) };
+    engine.signals.job_withdrawn.send_replace(());
+    engine.announce_job_change();
+    let is_stale = |&(number, attempt): &(i64, i64)| number == job.number && attempt < job.attempt;
+    engine.signals.at_work.subscribe().wait_for(|claims| !claims.iter().any(is_stale)).await.ok();
+    Ok(Some(job))
 }
 
 /// Waits until the job differs from `last`.
@@ -104,6 +129,7 @@ impl From<Phase> for JobStatus {
             Phase::Working | Phase::Embedding => Self::Processing,
             Phase::Completed => Self::Completed,
             Phase::Failed => Self::Failed,
+            Phase::Cancelled => Self::Cancelled,
         }
     }
 }

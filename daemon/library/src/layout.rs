@@ -38,9 +38,13 @@ impl Layout {
         self.own_folder().join("created")
     }
 
+    pub fn daemon_id_file(&self) -> PathBuf {
+        self.own_folder().join("daemon-id")
+    }
+
     /// What a shared library knows this folder's daemon by. Made on first use.
     pub fn daemon_id(&self) -> Result<String> {
-        let file = self.own_folder().join("daemon-id");
+        let file = self.daemon_id_file();
         let create = || -> io::Result<()> {
             fs::create_dir_all(self.own_folder())?;
             let mut draft = NamedTempFile::new_in(self.own_folder())?;

@@ -3,12 +3,14 @@
 //! It knows nothing of HTTP routes or holes. Only [`store`] holds SQL, and parsers and downloads
 //! are left to the daemon's [`Pipeline`].
 
+mod backup;
 mod check;
 mod copy;
 mod documents;
 mod embedding;
 mod engine;
 mod error;
+mod forget;
 mod ingest;
 mod jobs;
 mod layout;
@@ -20,6 +22,7 @@ mod recall;
 mod settings;
 pub mod store;
 mod system;
+mod tasks;
 pub mod text;
 mod vector;
 

@@ -3,7 +3,10 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, Once},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
@@ -18,12 +21,8 @@ use tokio::{
 };
 
 use crate::{
-    Error, Pipeline, Result, Settings, check, documents,
-    engine::{Engine, Tasks},
-    ingest, jobs,
-    layout::Layout,
-    recall,
-    store::{Admission, discard_upload},
+    Error, Pipeline, Result, Settings, backup, check, documents, engine::Engine, forget, ingest, jobs,
+    layout::Layout, recall, store::Admission, tasks::Tasks,
 };
 
 const RETRY_OPENING_AFTER: Duration = Duration::from_secs(2);
@@ -40,7 +39,9 @@ struct Shared {
     pipeline: Arc<dyn Pipeline>,
     tasks: Tasks,
     engine: OnceCell<Arc<Engine>>,
-    spool_swept: Once,
+    is_started: AtomicBool,
+    /// Set once the engine has taken up its work.
+    working: OnceCell<()>,
 }
 
 impl Drop for Shared {
@@ -50,19 +51,31 @@ impl Drop for Shared {
 }
 
 impl Library {
-    /// Creates nothing until the first ingest. A library that exists resumes its work in the background.
+    /// Creates nothing until the first ingest, and can only be read until [`Self::start`].
     /// One that cannot be opened fails each call instead, so that it never keeps the canvas from starting.
     pub fn open(state_folder: &Path, settings: Settings, pipeline: Arc<dyn Pipeline>) -> Self {
-        let library = Self(Arc::new(Shared {
+        Self(Arc::new(Shared {
             layout: Layout::new(state_folder),
             settings: watch::Sender::new(Arc::new(settings)),
             pipeline,
             tasks: Tasks::default(),
             engine: OnceCell::new(),
-            spool_swept: Once::new(),
-        }));
-        library.0.tasks.tracker.spawn(library.clone().resume());
-        library
+            is_started: AtomicBool::new(false),
+            working: OnceCell::new(),
+        }))
+    }
+
+    /// Begins the background work: jobs, watches and embedding.
+    pub fn start(&self) {
+        fs::remove_dir_all(self.0.layout.spool()).ok();
+        self.0.is_started.store(true, Ordering::SeqCst);
+        self.resume_if_there();
+    }
+
+    fn resume_if_there(&self) {
+        if self.is_started() && self.exists() {
+            self.0.tasks.spawn_awaited(self.clone().resume());
+        }
     }
 
     /// A shared library has others' jobs to do, so it is tried until it opens.
@@ -94,7 +107,7 @@ impl Library {
         if has_moved && self.0.engine.initialized() {
             tracing::warn!("the library's `database_url` takes effect when the daemon next starts");
         } else if has_moved {
-            self.0.tasks.tracker.spawn(self.clone().resume());
+            self.resume_if_there();
         }
     }
 
@@ -112,12 +125,12 @@ impl Library {
     /// Where to write an upload before passing it to [`Self::ingest`].
     pub fn spool_folder(&self) -> Result<PathBuf> {
         let folder = self.0.layout.spool();
-        self.0.spool_swept.call_once(|| drop(fs::remove_dir_all(&folder)));
         fs::create_dir_all(&folder).map_err(Error::storage)?;
         Ok(folder)
     }
 
     /// Queues a job, which is on disk and can be asked about by the time this returns.
+    /// Scripts remove a file as soon as that, so the job gets a copy of any but a huge one.
     pub async fn ingest(&self, request: NewJob) -> Result<Enqueued> {
         let enqueued = self.admit(request, Admission::default()).await?;
         enqueued.ok_or_else(|| Error::internal("a queue with no limit was full"))
@@ -130,17 +143,26 @@ impl Library {
         }
         let terms = &self.settings().listener;
         let reach = Some(terms.allow_private.clone().unwrap_or_default());
-        self.admit(request, Admission { reach, most_unfinished: Some(terms.queue_length()) }).await
+        self.admit(
+            request,
+            Admission { reach, most_unfinished: Some(terms.queue_length()), ..Admission::default() },
+        )
+        .await
     }
 
-    async fn admit(&self, request: NewJob, admission: Admission) -> Result<Option<Enqueued>> {
-        let enqueue = || async {
-            let checked = ingest::check(request.clone())?;
-            ingest::enqueue(self.engine().await?, &checked, &admission).await
+    async fn admit(&self, request: NewJob, terms: Admission) -> Result<Option<Enqueued>> {
+        let library = self.clone();
+        let admit = async move {
+            let enqueue = || async {
+                library.require_started()?;
+                let checked = ingest::check(request.clone()).await?;
+                ingest::admit(library.engine().await?, checked, terms.clone()).await
+            };
+            let enqueued = library.patiently(enqueue).await;
+            ingest::discard_upload(&request).await;
+            enqueued
         };
-        let enqueued = self.patiently(enqueue).await;
-        discard_upload(&request);
-        enqueued
+        self.0.tasks.finish(admit).await
     }
 
     /// Whether the database answers.
@@ -155,6 +177,17 @@ impl Library {
 
     pub async fn result(&self, id: &str) -> Result<JobResult> {
         jobs::result(self.existing().await?.ok_or_else(|| jobs::unknown(id))?, id).await
+    }
+
+    /// Stops a job for good, and returns its last status. One that has ended is left as it is.
+    pub async fn cancel(&self, id: &str) -> Result<Job> {
+        let engine = self.changeable().await?.ok_or_else(|| jobs::unknown(id))?;
+        let id = id.to_owned();
+        let cancel = async move {
+            jobs::cancel(&engine, &id).await?;
+            jobs::status(&engine, &id).await
+        };
+        self.0.tasks.finish(cancel).await
     }
 
     /// The newest fifty.
@@ -219,7 +252,9 @@ impl Library {
 
     /// `what` is the id of a document or a job, a URL, an absolute path, or a name that one document has.
     pub async fn forget(&self, what: &str) -> Result<Forgotten> {
-        documents::forget(self.existing().await?.ok_or_else(|| documents::unknown(what))?, what).await
+        let engine = self.changeable().await?.ok_or_else(|| documents::unknown(what))?;
+        let what = what.to_owned();
+        self.0.tasks.finish(async move { forget::forget(&engine, &what).await }).await
     }
 
     /// Looks at the database, the model and the endpoints, and spends nothing. Gives each one's name,
@@ -230,13 +265,12 @@ impl Library {
         check::check(engine, &self.0.layout, &settings).await
     }
 
-    /// Writes `library.db` into `folder`, unless nothing was ever ingested or the library is in Postgres.
-    pub async fn backup_to(&self, folder: &Path) -> Result<()> {
-        if self.is_shared() && !self.0.engine.initialized() {
-            return Ok(());
-        }
-        let Some(engine) = self.existing().await? else { return Ok(()) };
-        engine.store.backup_to(folder).await
+    /// Copies the database and the waiting uploads into another state folder, unless the library is in
+    /// Postgres. Returns why, if the database is damaged or cannot be opened and so was left out.
+    pub async fn backup_to(&self, folder: &Path) -> Result<Option<String>> {
+        let is_elsewhere = self.is_shared() && !self.0.engine.initialized();
+        let engine = if is_elsewhere { Ok(None) } else { self.existing().await };
+        backup::write(engine.map(|engine| engine.map(Arc::as_ref)), &self.0.layout, folder).await
     }
 
     /// Jobs under way go back to the queue, for the next run.
@@ -248,20 +282,41 @@ impl Library {
     }
 
     async fn engine(&self) -> Result<&Arc<Engine>> {
-        let Shared { layout, settings, pipeline, tasks, engine, .. } = &*self.0;
+        let Shared { layout, settings, pipeline, tasks, engine, working, .. } = &*self.0;
         if tasks.closing.is_cancelled() {
             return Err(Error::closing());
         }
-        let start = || Engine::start(layout.clone(), settings.subscribe(), pipeline.clone(), tasks.clone());
-        engine.get_or_try_init(start).await
+        let open = || Engine::open(layout.clone(), settings.subscribe(), pipeline.clone(), tasks.clone());
+        let engine = engine.get_or_try_init(open).await?;
+        if self.is_started() {
+            working.get_or_try_init(|| engine.start()).await?;
+        }
+        Ok(engine)
+    }
+
+    fn is_started(&self) -> bool {
+        self.0.is_started.load(Ordering::SeqCst)
+    }
+
+    fn require_started(&self) -> Result<()> {
+        let message = "This library is only being looked into. To change it, restore the backup first.";
+        if self.is_started() { Ok(()) } else { Err(Error::invalid(message)) }
     }
 
     fn is_shared(&self) -> bool {
         self.settings().database_url.is_some()
     }
 
+    fn exists(&self) -> bool {
+        self.0.engine.initialized() || self.is_shared() || self.0.layout.database().exists()
+    }
+
     async fn existing(&self) -> Result<Option<&Arc<Engine>>> {
-        let exists = self.0.engine.initialized() || self.is_shared() || self.0.layout.database().exists();
-        if exists { self.engine().await.map(Some) } else { Ok(None) }
+        if self.exists() { self.engine().await.map(Some) } else { Ok(None) }
+    }
+
+    async fn changeable(&self) -> Result<Option<Arc<Engine>>> {
+        self.require_started()?;
+        Ok(self.existing().await?.cloned())
     }
 }

@@ -18,6 +18,8 @@ pub struct Settings {
     pub embeddings: Endpoint,
     /// Describes the search to models that take an instruction. Empty for none.
     pub query_instruction: Option<String>,
+    /// Goes before every passage that is embedded, for models that were trained with one.
+    pub passage_prefix: String,
     pub transcription: Endpoint,
     /// As tesseract names them: `eng`, `deu+fra`.
     pub ocr_language: Option<String>,
@@ -46,6 +48,7 @@ impl Default for Settings {
             download_url: None,
             embeddings: Endpoint::default(),
             query_instruction: None,
+            passage_prefix: String::new(),
             transcription: Endpoint::default(),
             ocr_language: None,
             rerank: false,

@@ -7,6 +7,8 @@ use tokio::task::spawn_blocking;
 
 use crate::Result;
 
+const NICENESS: i32 = 10;
+
 /// A model's threads wait for each other at every step, so one that has to share a core slows them all.
 fn half_the_cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from).div_ceil(2)
@@ -40,7 +42,14 @@ fn lower_thread_priority() {
     #[cfg(target_os = "linux")]
     // SAFETY: takes and returns plain integers.
     unsafe {
-        libc::nice(10);
+        libc::nice(NICENESS);
+    }
+}
+
+pub fn lower_process_priority(process: u32) {
+    // SAFETY: takes and returns plain integers.
+    unsafe {
+        libc::setpriority(libc::PRIO_PROCESS, process, NICENESS);
     }
 }
 

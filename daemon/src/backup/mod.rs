@@ -77,10 +77,8 @@ async fn fill(app: &App, folder: &Path) -> Result<Option<String>> {
     let draft = begin(&app.home, folder).map_err(failed)?;
     // The database goes first: a file is there before any row names it.
     app.store.copy_to(&draft.database()).await?;
-    let left_out =
-        app.library.backup_to(draft.dir()).await.err().map(|error| {
-            format!("The holes were backed up, but the library was left out. {}", error.message)
-        });
+    let left_out = (app.library.backup_to(draft.dir()).await?)
+        .map(|reason| format!("The holes were backed up, but the library was left out. {reason}"));
     let (home, place) = (app.home.clone(), folder.to_owned());
     let finish = move || copy_files(&home, &draft).and_then(|()| put_in_place(&draft, &place));
     spawn_blocking(finish).await?.map_err(failed)?;

@@ -62,9 +62,10 @@ fn open(name: &str, path: &Path) -> Result<File> {
     extension(name)?;
     let unreadable = |cause: io::Error| {
         let path = path.display();
-        Error::invalid(format!(
-            "The asset {name} cannot be read from {path}: {cause}. Check its `file_path`."
-        ))
+        let is_refused = cause.kind() == io::ErrorKind::PermissionDenied;
+        let advice =
+            if is_refused { rabbithole_extract::reading_advice(&cause) } else { "Check its `file_path`." };
+        Error::invalid(format!("The asset {name} cannot be read from {path}: {cause}. {advice}"))
     };
     // Opening a pipe would block, so the kind of file is checked first.
     let metadata = fs::metadata(path).map_err(unreadable)?;

@@ -42,6 +42,10 @@ pub async fn result(State(app): Shared, Path(job): Path<String>) -> Reply<JobRes
     Ok(Json(app.library.result(&job).await?))
 }
 
+pub async fn cancel(State(app): Shared, Path(job): Path<String>) -> Reply<Job> {
+    Ok(Json(app.library.cancel(&job).await?))
+}
+
 /// Blocks until the job differs from what the caller last saw, or has ended.
 pub async fn next_status(State(app): Shared, Path(job): Path<String>, Json(seen): Json<Job>) -> Reply<Job> {
     let changes =

@@ -77,6 +77,7 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/library/ingest/{job}/status", get(library::status))
         .route("/library/ingest/{job}/result", get(library::result))
         .route("/library/ingest/{job}/next", post(library::next_status))
+        .route("/library/ingest/{job}/cancel", post(library::cancel))
         .route("/library/search", get(library::recall))
         .route("/library/documents", get(library::documents))
         .route("/library/forget", post(library::forget))

@@ -43,6 +43,7 @@ pub async fn ingest(app: &Arc<App>, ingest: IngestPdf) -> Result<PdfIngested> {
         text: include_text,
         figures: true,
         ocr_seconds: OCR_SECONDS,
+        ocr_language: app.library.settings().ocr_language.clone(),
     })
     .await?;
     let folder = staging(app, &ingest_id);

@@ -71,7 +71,12 @@ async fn try_fill_text(app: &Arc<App>, key: NodeKey) -> Result<()> {
         file_of(app, &mut tx, &node).await?.ok_or_else(|| Error::internal("a PDF's file is missing"))?;
     drop(tx);
     let scratch = documents::scratch(app)?;
-    let job = ReadJob { name: node.title, ocr_seconds: OCR_SECONDS, ..ReadJob::new(file, scratch.path()) };
+    let job = ReadJob {
+        name: node.title,
+        ocr_seconds: OCR_SECONDS,
+        ocr_language: app.library.settings().ocr_language.clone(),
+        ..ReadJob::new(file, scratch.path())
+    };
     let (text, notices) = match child::read(job, Pace::Background).await.map_err(Error::from) {
         Ok(document) => (document.markdown, document.notes),
         // A full disk, or a service manager ending us and the parser together, is not the PDF's fault.

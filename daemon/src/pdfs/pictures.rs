@@ -70,6 +70,7 @@ pub async fn pages(app: &App, pdf: &Path, count: u32) -> Result<Vec<PageImage>> 
             text: false,
             figures: false,
             ocr_seconds: 0,
+            ocr_language: None,
         })
         .await?;
         cache::fill(app, scratch, &folder)?;

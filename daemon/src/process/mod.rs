@@ -221,6 +221,7 @@ async fn move_in(app: &Arc<App>) {
 }
 
 fn take_up_work(app: &Arc<App>) {
+    app.library.start();
     tokio::spawn(responders::keep_running(app.clone()));
     tokio::spawn(responders::forwarding::keep_track(app.clone()));
     tokio::spawn(pdfs::resume_texts(app.clone()));

@@ -255,6 +255,10 @@ pub struct Document {
 pub struct Forgotten {
     pub documents: u64,
     pub unwatched_folders: Vec<String>,
+    /// The ids of the jobs that were still working on it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub cancelled_jobs: Vec<String>,
 }
 
 #[apply(record)]

@@ -42,6 +42,8 @@ enum Command {
     Ingest(Ingest),
     /// Show how an ingest job is doing
     Status(Status),
+    /// Stop an ingest job for good, and print its last status
+    Cancel { job_id: String },
     /// Find the passages that best answer a query
     Recall(Recall),
     /// List what the library holds
@@ -191,6 +193,7 @@ fn run(Arguments { command, dir, flags }: Arguments) -> anyhow::Result<()> {
             Command::Research(research) => research::run(&config, dir, research).await,
             Command::Ingest(ingest) => commands::ingest(&service()?, ingest).await,
             Command::Status(status) => commands::status(&service()?.for_reading()?, status).await,
+            Command::Cancel { job_id } => commands::print_json(&service()?.cancel(&job_id).await?),
             Command::Recall(recall) => commands::recall(&service()?.for_reading()?, recall).await,
             Command::List { text } => commands::list(&service()?.for_reading()?, text).await,
             Command::Forget { what } => commands::forget(&service()?, what).await,

@@ -54,6 +54,10 @@ impl Remote {
         send(|| async { Ok(self.request(Method::GET, route)) }).await
     }
 
+    pub async fn post(&self, route: &str) -> Result<Value> {
+        send(|| async { Ok(self.request(Method::POST, route).body("")) }).await
+    }
+
     fn ingest(&self) -> RequestBuilder {
         self.request(Method::POST, "/ingest").header(header::CONTENT_TYPE, "application/json")
     }

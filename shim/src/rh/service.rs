@@ -77,6 +77,15 @@ impl Service {
         }
     }
 
+    /// The job's last status.
+    pub async fn cancel(&self, job_id: &str) -> Result<Value> {
+        let route = job_route(job_id, "cancel");
+        match self {
+            Self::Local(daemon) => Ok(daemon.post(&format!("/library{route}"), &()).await?),
+            Self::Remote(remote) => remote.post(&route).await,
+        }
+    }
+
     /// Returns the job's id and the service's reply.
     pub async fn enqueue(
         &self,

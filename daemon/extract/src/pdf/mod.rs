@@ -24,7 +24,7 @@ pub fn read(bytes: Vec<u8>, job: &ReadJob) -> Result<Document> {
     let texts = if job.inspect_only {
         vec![text::Text { markdown: String::new(), origin: PageText::Unread }; numbers.len()]
     } else {
-        text::extract(&pdf, &numbers, job.ocr_seconds, &mut document.notes)?
+        text::extract(&pdf, &numbers, job.ocr_seconds, job.ocr_language.as_deref(), &mut document.notes)?
     };
     for (number, text) in numbers.into_iter().zip(texts) {
         let markdown = &mut document.markdown;
@@ -60,8 +60,11 @@ pub fn render(job: &RenderJob) -> Result<Rendering> {
         None => {}
     }
 
-    let texts =
-        if job.text { text::extract(&pdf, &numbers, job.ocr_seconds, &mut notes)? } else { Vec::new() };
+    let texts = if job.text {
+        text::extract(&pdf, &numbers, job.ocr_seconds, job.ocr_language.as_deref(), &mut notes)?
+    } else {
+        Vec::new()
+    };
     let mut texts = texts.into_iter().map(|text| text.markdown);
     let painter = Painter::default();
     let mut pages = Vec::new();

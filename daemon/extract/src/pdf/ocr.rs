@@ -14,13 +14,14 @@ use super::draw::{self, Painter};
 /// 250 dots to the inch: enough for footnotes, and quicker than the customary 300.
 const SCALE: f64 = 250.0 / 72.0;
 const LONGEST_EDGE: f64 = 3_500.0;
-/// Each language slows tesseract down. With more installed than this, it uses its default.
+/// Each language slows tesseract down. With more installed than this and none chosen, it uses its default.
 const MOST_LANGUAGES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Unread {
     TurnedOff,
     NotInstalled,
+    LacksLanguage,
     OutOfTime,
     Failed,
 }
@@ -32,8 +33,8 @@ pub struct Ocr {
 }
 
 impl Ocr {
-    pub fn start(seconds: u64) -> Self {
-        let languages = if seconds == 0 { Err(Unread::TurnedOff) } else { installed_languages() };
+    pub fn start(seconds: u64, wanted: Option<&str>) -> Self {
+        let languages = if seconds == 0 { Err(Unread::TurnedOff) } else { languages(wanted) };
         Self { budget: Duration::from_secs(seconds), started: Instant::now(), languages }
     }
 
@@ -49,7 +50,7 @@ impl Ocr {
         let mut command = Command::new("tesseract");
         // Its threads only fight each other on a busy machine.
         command.args(["stdin", "stdout"]).env("OMP_THREAD_LIMIT", "1");
-        if (1..=MOST_LANGUAGES).contains(&languages.len()) {
+        if !languages.is_empty() {
             command.args(["-l", &languages.join("+")]);
         }
         match pipe_through(command, to_ppm(&image), self.time_left()) {
@@ -61,6 +62,16 @@ impl Ocr {
 
     fn time_left(&self) -> Duration {
         self.budget.saturating_sub(self.started.elapsed())
+    }
+}
+
+/// Empty for tesseract's default.
+fn languages(wanted: Option<&str>) -> Result<Vec<String>, Unread> {
+    let installed = installed_languages()?;
+    match wanted.map(|wanted| wanted.split('+').map(str::to_owned).collect::<Vec<_>>()) {
+        Some(wanted) if wanted.iter().all(|language| installed.contains(language)) => Ok(wanted),
+        Some(_) => Err(Unread::LacksLanguage),
+        None => Ok(if installed.len() <= MOST_LANGUAGES { installed } else { Vec::new() }),
     }
 }
 

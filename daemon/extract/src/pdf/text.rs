@@ -29,6 +29,7 @@ pub fn extract(
     pdf: &PdfFile,
     numbers: &[u32],
     ocr_seconds: u64,
+    ocr_language: Option<&str>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Text>> {
     let mut laid_out = lay_out(pdf.bytes(), numbers);
@@ -50,7 +51,7 @@ pub fn extract(
         let mut text = second_look(page, withheld.remove(&number).filter(|_| !garbled).unwrap_or_default());
         let is_sparse = letters(&text.markdown) < STAMP_LETTERS;
         if (garbled || is_sparse) && page.operations().next().is_some() {
-            match ocr.get_or_insert_with(|| Ocr::start(ocr_seconds)).read(page) {
+            match ocr.get_or_insert_with(|| Ocr::start(ocr_seconds, ocr_language)).read(page) {
                 Ok(read) if is_mostly_new(&read, &text.markdown) => {
                     text = Text::new(&reflow(&read), PageText::Ocr)
                 }
@@ -165,6 +166,9 @@ fn report(numbers: &[u32], texts: &[Text], unread: &BTreeMap<Unread, Vec<u32>>) 
             Unread::TurnedOff => "OCR was turned off.",
             Unread::NotInstalled => {
                 "To read scans, install tesseract (`apt install tesseract-ocr` or `brew install tesseract`) and open the PDF again."
+            }
+            Unread::LacksLanguage => {
+                "tesseract has no data for a language in `ocr_language`. Install it, or change that setting under [library] in config.toml."
             }
             Unread::OutOfTime => {
                 "OCR ran out of time. To read the rest, open those pages as a PDF of their own."

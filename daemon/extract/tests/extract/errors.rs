@@ -3,7 +3,8 @@ use std::io::{Cursor, Write};
 use std::process::Command;
 
 use rabbithole_extract::ErrorKind::{self, *};
-use rabbithole_extract::ReadJob;
+use rabbithole_extract::{ReadJob, reading_advice};
+use rustix::io::Errno;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -93,4 +94,11 @@ fn files_at_the_limits_are_read() {
     assert_eq!(folder.read("long.md", vec![b'a'; 10 << 20]).markdown.len(), 10 << 20);
     let inspection = ReadJob { inspect_only: true, ..folder.job("long.pdf", blank_pdf(2_000)) };
     assert_eq!(try_read(inspection).unwrap().pages.len(), 2_000);
+}
+
+#[test]
+fn a_refusal_by_macos_names_its_privacy_settings() {
+    let advice = |error: Errno| reading_advice(&error.into());
+    assert!(advice(Errno::PERM).contains("Privacy & Security"));
+    assert_eq!(advice(Errno::ACCESS), "Check its path and permissions.");
 }

@@ -39,6 +39,7 @@ fn render(folder: &Folder, pages: &[u32], size: RenderSize) -> Result<Rendering,
         text: true,
         figures: true,
         ocr_seconds: 0,
+        ocr_language: None,
     };
     match run(Job::Render(job))? {
         Output::Render(rendering) => Ok(rendering),
@@ -129,6 +130,21 @@ fn without_tesseract_a_scan_says_what_to_install() {
         let document = read("scan.pdf", fixture_bytes("scan.pdf"));
         assert_eq!((document.markdown.as_str(), document.pages[0].text), ("", PageText::Missing));
         assert_in_order(&document.notes[0], &["no text on page 1", "install tesseract"]);
+    });
+}
+
+#[test]
+fn a_scan_is_read_in_the_chosen_languages_however_many_are_installed() {
+    let programs = Folder::new();
+    let script = "#!/bin/sh\n[ \"$1\" = --list-langs ] && printf '%s\\n' List deu eng fra ita spa && exit\n\
+                  /bin/cat >/dev/null\necho called with \"$@\"\n";
+    fs::set_permissions(programs.write("tesseract", script), fs::Permissions::from_mode(0o755)).unwrap();
+    with_path(&programs.path(""), || {
+        for (language, expected) in [(Some("deu+fra"), "stdout -l deu+fra"), (None, "stdin stdout")] {
+            let job = programs.job("a.pdf", fixture_bytes("scan.pdf"));
+            let document = try_read(ReadJob { ocr_language: language.map(Into::into), ..job }).unwrap();
+            assert!(document.markdown.ends_with(expected), "{}", document.markdown);
+        }
     });
 }
 

@@ -33,6 +33,7 @@ async fn main() -> Result<()> {
     let settings = Settings { rerank, ..Settings::default() }.with_environment(|name| env::var(name).ok());
     let state = std::path::absolute(state)?;
     let library = Library::open(&state, settings, Arc::new(in_process::InProcess));
+    library.start();
     ingest(&library, &collection, &state.with_extension("documents")).await?;
 
     println!("{} documents, {} queries", collection.documents.len(), collection.queries.len());

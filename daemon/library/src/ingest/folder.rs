@@ -1,14 +1,7 @@
 //! Bringing the library in step with a folder.
 
-use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
-    fs::Metadata,
-    os::unix::fs::MetadataExt,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::HashMap, fs::File, io::Read, path::Path, sync::Arc};
 
-use ignore::WalkBuilder;
 use rabbithole_wire::{
     ErrorCode,
     library::{Category, Stage},
@@ -16,42 +9,51 @@ use rabbithole_wire::{
 use sha2::{Digest, Sha256};
 use tokio::task::{JoinSet, spawn_blocking};
 
-use super::{queue::Reporter, read::Input, run::store_file, start_watching};
+use super::{
+    absent::{Absent, sort_out},
+    disks::Disk,
+    listing::{Listing, fingerprint, list},
+    queue::Reporter,
+    read::Input,
+    run::store_file,
+    watch::{look_again, start_watching},
+};
 use crate::{
     Error, Result,
     engine::Engine,
-    store::{DocumentRow, Filter, Identity, Store, Tally},
+    store::{DocumentRow, Filter, Identity, JobRow, Store, Tally, Ticket},
 };
 
-const OWN_IGNORE_FILE: &str = ".rhignore";
 const SKIPS_EXPLAINED: u64 = 20;
-
-/// What a folder holds, less what is hidden or ignored.
-#[derive(Default)]
-pub struct Listing {
-    /// Each path with its fingerprint.
-    files: BTreeMap<String, String>,
-    pub folders: BTreeSet<PathBuf>,
-    /// Why parts of the folder could not be listed.
-    gaps: Vec<String>,
-}
 
 /// Files that could not be read, with their fingerprints. They are not tried again until they change.
 pub type Failures = HashMap<String, String>;
+
+/// A folder as it is, beside what the library has of it.
+pub struct Survey {
+    pub listing: Listing,
+    absent: Absent,
+    stored: HashMap<String, DocumentRow>,
+}
 
 pub async fn ingest(
     engine: &Arc<Engine>,
     root: &Path,
     watch: bool,
-    job_id: &str,
+    job: &JobRow,
     reporter: &Reporter<'_>,
 ) -> Result<()> {
     let folder = root.to_string_lossy().into_owned();
-    let listing = list(engine, root).await?;
-    let tally = synchronize(engine, &folder, &listing, &mut Failures::new(), reporter).await?;
-    engine.store.assign_folder(&folder, job_id).await?;
+    let begins_watch = watch && !engine.store.watched_folders().await?.contains(&folder);
+    let survey = survey(engine, root).await?;
     reporter.note(|report| {
-        report.category = Some(Category::Folder);
+        (report.category, report.begins_watch) = (Some(Category::Folder), begins_watch);
+        report.notices.extend(survey.listing.gaps.iter().take(SKIPS_EXPLAINED as usize).cloned());
+        report.notices.extend(survey.disks_away());
+    });
+    let tally = synchronize(engine, &survey, Some(job), &mut Failures::new(), reporter).await?;
+    engine.store.assign_folder(&folder, &job.request.job_id).await?;
+    reporter.note(|report| {
         report.origin = Some(folder.clone());
         report.tally = Some(tally);
         let Tally { ingested, unchanged, skipped, forgotten } = tally;
@@ -59,59 +61,68 @@ pub async fn ingest(
             "Files: {ingested} ingested, {unchanged} unchanged, {skipped} skipped, {forgotten} forgotten."
         ));
     });
+    // This job may have stored a file that a watch has since seen go.
+    look_again(engine, root);
     if watch {
         engine.store.set_watched(&folder, true).await?;
         start_watching(engine, folder);
     } else if tally.ingested + tally.unchanged == 0 {
-        return Err(Error::invalid(format!(
-            "{folder} holds nothing that could be read. Hidden and ignored files are left out; \
-             name one to ingest it."
-        )));
+        return Err(Error::invalid(survey.disks_away().next().unwrap_or_else(|| {
+            format!(
+                "{folder} holds nothing that could be read. Hidden and ignored files are left out; \
+                 name one to ingest it."
+            )
+        })));
     }
     Ok(())
 }
 
-pub async fn list(engine: &Engine, root: &Path) -> Result<Listing> {
-    // A folder that has gone may be an unplugged disk, so that is not taken to mean an empty one.
-    root.read_dir().map_err(|error| Error::unreadable(root, &error))?;
-    let state_folder = engine.layout.state_folder.canonicalize().map_err(Error::storage)?;
-    let mut walk = WalkBuilder::new(root);
-    walk.require_git(false)
-        .add_custom_ignore_filename(OWN_IGNORE_FILE)
-        .filter_entry(move |entry| entry.path() != state_folder);
-    let listing = spawn_blocking(move || {
-        let mut listing = Listing::default();
-        for entry in walk.build() {
-            match entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path()))) {
-                Ok((metadata, path)) if metadata.is_dir() => drop(listing.folders.insert(path)),
-                Ok((metadata, path)) if metadata.is_file() => {
-                    listing.files.insert(path.to_string_lossy().into_owned(), fingerprint(&metadata));
-                }
-                // Links could lead out of the folder, and pipes never end.
-                Ok(_) => {}
-                Err(error) => listing.gaps.push(format!("Part of the folder was left out: {error}.")),
-            }
-        }
-        listing
+pub async fn survey(engine: &Engine, root: &Path) -> Result<Survey> {
+    // In this order, a document that is stored meanwhile is not taken for one whose file has gone.
+    let stored = engine.store.find_documents(Filter::Under(&root.to_string_lossy())).await?;
+    let listing = list(engine, root).await?;
+    let survey = spawn_blocking(move || Survey {
+        absent: sort_out(&stored, &listing),
+        stored: stored.into_iter().map(|row| (row.identity.origin.clone(), row)).collect(),
+        listing,
     });
-    Ok(listing.await?)
+    Ok(survey.await?)
 }
 
-fn fingerprint(metadata: &Metadata) -> String {
-    format!("{} {}.{}", metadata.len(), metadata.mtime(), metadata.mtime_nsec())
+impl Survey {
+    pub fn disks_away(&self) -> impl Iterator<Item = String> {
+        self.absent.away.iter().map(|(disk, count)| {
+            format!(
+                "The disk at {} seems to be away, so its documents are kept ({count}). Plug it in, or remove \
+                 them with `rh forget`.",
+                disk.display()
+            )
+        })
+    }
+
+    fn identity(&self, engine: &Engine, path: String, job: Option<&JobRow>, ticket: Ticket) -> Identity {
+        Identity {
+            id: id_for_file(&*engine.store, &path),
+            source: Input::file(Path::new(&path)).name,
+            job_id: job.map(|job| job.request.job_id.clone()),
+            folder: Some(self.listing.root.to_string_lossy().into_owned()),
+            fingerprint: self.listing.files.get(&path).cloned(),
+            disk: self.listing.disk_of(&path).map(Disk::to_text),
+            origin: path,
+            ticket,
+        }
+    }
 }
 
 pub async fn synchronize(
     engine: &Arc<Engine>,
-    folder: &str,
-    listing: &Listing,
+    survey: &Survey,
+    job: Option<&JobRow>,
     failures: &mut Failures,
     reporter: &Reporter<'_>,
 ) -> Result<Tally> {
-    let stored = engine.store.find_documents(Filter::Under(folder)).await?;
-    let stored: HashMap<_, _> = stored.iter().map(|row| (&row.identity.origin, row)).collect();
-    let mut outdated: Vec<_> =
-        stored.values().filter(|row| has_left(row, folder, listing)).map(|row| row.number).collect();
+    let Survey { listing, absent, stored } = survey;
+    let mut outdated = absent.left.clone();
     let mut changed = listing.files.clone();
     changed.retain(|path, fingerprint| {
         let known = stored.get(path).and_then(|row| row.identity.fingerprint.as_ref()).or(failures.get(path));
@@ -119,24 +130,32 @@ pub async fn synchronize(
     });
     let total = changed.len();
     let mut tally = Tally { unchanged: (listing.files.len() - total) as u64, ..Tally::default() };
-    reporter
-        .note(|report| report.notices.extend(listing.gaps.iter().take(SKIPS_EXPLAINED as usize).cloned()));
     reporter.step(Stage::Reading, 0, total).await?;
+    let ticket = match job {
+        Some(job) => job.arrival.ticket,
+        None if changed.is_empty() => 0,
+        None => engine.store.draw_ticket().await?,
+    };
 
-    let mut reading = JoinSet::new();
+    let (mut reading, claim) = (JoinSet::new(), Arc::new(job.cloned()));
     loop {
         while reading.len() < engine.settings().worker_count()
             && let Some((path, fingerprint)) = changed.pop_first()
         {
-            let (engine, folder) = (engine.clone(), folder.to_owned());
+            let identity = survey.identity(engine, path.clone(), job, ticket);
+            let (engine, claim, input) = (engine.clone(), claim.clone(), Input::file(Path::new(&path)));
             reading.spawn(async move {
-                (read_file(&engine, &folder, &path, &fingerprint).await, path, fingerprint)
+                let reporter = Reporter::silent(&engine);
+                (store_file(&engine, &input, identity, (*claim).as_ref(), &reporter).await, path, fingerprint)
             });
         }
         let Some((outcome, path, fingerprint)) = reading.join_next().await.transpose()? else { break };
         match outcome {
-            Ok(()) => tally.ingested += 1,
-            Err(error) if matches!(error.code, ErrorCode::Storage | ErrorCode::Restarting) => {
+            Ok(true) => tally.ingested += 1,
+            Ok(false) => tally.unchanged += 1,
+            Err(error)
+                if matches!(error.code, ErrorCode::Storage | ErrorCode::Restarting | ErrorCode::Conflict) =>
+            {
                 return Err(error);
             }
             Err(error) => {
@@ -145,37 +164,47 @@ pub async fn synchronize(
                 if tally.skipped <= SKIPS_EXPLAINED {
                     reporter.note(|report| report.notices.push(format!("Skipped {path}: {error}")));
                 }
-                outdated.extend(stored.get(&path).map(|row| row.number));
-                failures.insert(path, fingerprint);
+                if error.code != ErrorCode::Internal && is_within_reach(&path, &fingerprint).await? {
+                    outdated.extend(stored.get(&path).map(|row| row.number));
+                    failures.insert(path, fingerprint);
+                }
             }
         }
-        reporter.step(Stage::Reading, (tally.ingested + tally.skipped) as usize, total).await?;
+        reporter.step(Stage::Reading, total - changed.len() - reading.len(), total).await?;
     }
     if !outdated.is_empty() {
         engine.store.delete_documents(&outdated).await?;
         engine.signals.chunks_changed.notify_one();
     }
+    record_disks(engine, survey).await?;
     Ok(Tally { forgotten: outdated.len() as u64, ..tally })
 }
 
-/// Deleted, or newly ignored. An ignored file that was ingested by its own name stays.
-fn has_left(row: &DocumentRow, folder: &str, listing: &Listing) -> bool {
-    let path = &row.identity.origin;
-    let is_ignored = || listing.gaps.is_empty() && row.identity.folder.as_deref() == Some(folder);
-    !listing.files.contains_key(path) && (is_ignored() || matches!(Path::new(path).try_exists(), Ok(false)))
+/// Only then is a failure the fault of the file's contents, and a reason to drop what it said before.
+async fn is_within_reach(path: &str, listed: &str) -> Result<bool> {
+    let path = path.to_owned();
+    let look = move || {
+        let mut file = File::open(path)?;
+        file.read(&mut [0]).and_then(|_| file.metadata())
+    };
+    Ok(spawn_blocking(look).await?.is_ok_and(|metadata| fingerprint(&metadata) == listed))
 }
 
-async fn read_file(engine: &Engine, folder: &str, path: &str, fingerprint: &str) -> Result<()> {
-    let input = Input::file(Path::new(path));
-    let identity = Identity {
-        id: id_for_file(&*engine.store, path),
-        origin: path.to_owned(),
-        source: input.name.clone(),
-        job_id: None,
-        folder: Some(folder.to_owned()),
-        fingerprint: Some(fingerprint.to_owned()),
-    };
-    store_file(engine, &input, identity, &Reporter::silent(engine)).await
+/// For the unchanged files whose disk was not known, or has come back under another id.
+async fn record_disks(engine: &Engine, Survey { listing, stored, .. }: &Survey) -> Result<()> {
+    let mut moved: HashMap<&Disk, Vec<i64>> = HashMap::new();
+    for (path, DocumentRow { number, identity, .. }) in stored {
+        if let Some(disk) = listing.disk_of(path)
+            && listing.files.get(path).is_some_and(|listed| identity.fingerprint.as_ref() == Some(listed))
+            && identity.disk.as_deref().and_then(Disk::from_text).as_ref() != Some(disk)
+        {
+            moved.entry(disk).or_default().push(*number);
+        }
+    }
+    for (disk, numbers) in moved {
+        engine.store.set_disk(&numbers, &disk.to_text()).await?;
+    }
+    Ok(())
 }
 
 /// Two machines that share a library may each have a file at one path.

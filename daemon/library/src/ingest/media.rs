@@ -1,14 +1,8 @@
 //! Audio and video: their own subtitles if they have any, else a transcription in pieces.
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
-use rabbithole_outside::openai::{Failure, Names, Patience, Service};
 use rabbithole_wire::library::{Category, Stage};
-use reqwest::{
-    StatusCode,
-    multipart::{Form, Part},
-};
-use serde::Deserialize;
 use serde_json::Value;
 use tokio::{fs, process::Command};
 
@@ -17,25 +11,16 @@ use super::{
     queue::Reporter,
     read::{Input, Reading},
     run::scratch_folder,
+    transcriber::Transcriber,
     transcript::{Segment, parse_subtitles, to_reading},
 };
 use crate::{Error, Result, engine::Engine};
 
-const DEFAULT_MODEL: &str = "whisper-1";
-/// 19 MB of 16 kHz mono WAV, under OpenAI's cap of 25 MiB.
-const PIECE_SECONDS: &str = "600";
 /// Endpoints refuse a sliver, such as the end of a recording that is a hair over a whole piece.
 const SHORTEST_PIECE_SECONDS: f64 = 0.2;
-const PATIENCE: Patience = Patience { timeout: Duration::from_secs(30 * 60), retries: 2 };
 /// No playlists, which would have ffmpeg open other files and addresses.
 const CONTAINERS: &str = "aac,ac3,aiff,amr,ape,asf,avi,caf,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav";
 const TEXT_SUBTITLES: [&str; 5] = ["subrip", "webvtt", "mov_text", "ass", "ssa"];
-
-#[derive(Deserialize)]
-struct Transcription {
-    text: String,
-    segments: Option<Vec<Segment>>,
-}
 
 pub async fn read(engine: &Engine, input: &Input, reporter: &Reporter<'_>) -> Result<Reading> {
     let report = FFPROBE
@@ -109,21 +94,14 @@ async fn transcribe(engine: &Engine, input: &Input, reporter: &Reporter<'_>) -> 
             input.name
         )));
     }
-    let service = Service::new(engine.models.http()?, endpoint, Names::table("library.transcription"))?;
-    let model = endpoint.model.as_deref().unwrap_or(DEFAULT_MODEL);
+    let transcriber = Transcriber::new(engine, endpoint)?;
     let folder = scratch_folder(engine)?;
-    let pieces = cut(input, folder.path()).await?;
+    let pieces = cut(input, folder.path(), transcriber.piece_seconds()).await?;
     let mut segments = Vec::new();
     for (done, Piece { file, start, end }) in pieces.iter().enumerate() {
         reporter.step(Stage::Transcribing, done, pieces.len()).await?;
         let sound = fs::read(folder.path().join(file)).await.map_err(Error::storage)?;
-        let heard = match send(&service, model, &sound, "verbose_json").await {
-            // Some models give no timestamps, and refuse to be asked for them.
-            Err(Failure { status: Some(StatusCode::BAD_REQUEST), .. }) => {
-                send(&service, model, &sound, "json").await?
-            }
-            outcome => outcome?,
-        };
+        let heard = transcriber.hear(&sound).await?;
         match heard.segments.filter(|timed| !timed.is_empty()) {
             Some(timed) => segments.extend(timed.into_iter().map(|part| Segment {
                 start: start + part.start,
@@ -142,7 +120,7 @@ struct Piece {
     end: f64,
 }
 
-async fn cut(input: &Input, folder: &Path) -> Result<Vec<Piece>> {
+async fn cut(input: &Input, folder: &Path, seconds: u32) -> Result<Vec<Piece>> {
     FFMPEG
         .run(&input.name, |command| {
             open(command.current_dir(folder), input)
@@ -156,7 +134,7 @@ async fn cut(input: &Input, folder: &Path) -> Result<Vec<Piece>> {
                     "-f",
                     "segment",
                     "-segment_time",
-                    PIECE_SECONDS,
+                    &seconds.to_string(),
                 ])
                 .args(["-segment_list", "pieces.csv", "%05d.wav"])
         })
@@ -175,17 +153,4 @@ async fn cut(input: &Input, folder: &Path) -> Result<Vec<Piece>> {
         .filter_map(parse)
         .filter(|piece| piece.end - piece.start >= SHORTEST_PIECE_SECONDS)
         .collect())
-}
-
-async fn send(
-    service: &Service,
-    model: &str,
-    sound: &[u8],
-    format: &'static str,
-) -> Result<Transcription, Failure> {
-    let form = || {
-        let file = Part::bytes(sound.to_vec()).file_name("audio.wav");
-        Form::new().text("model", model.to_owned()).text("response_format", format).part("file", file)
-    };
-    service.post("audio/transcriptions", PATIENCE, |request| request.multipart(form())).await
 }

@@ -4,7 +4,7 @@ use std::{io, process::Stdio, time::Duration};
 
 use tokio::{process::Command, time::timeout};
 
-use crate::{Error, Result};
+use crate::{Error, Result, system};
 
 pub struct Program {
     name: &'static str,
@@ -34,7 +34,12 @@ impl Program {
     ) -> Result<String> {
         let Self { name, install, time_limit } = self;
         let mut command = Command::new(name);
-        let running = prepare(&mut command).stdin(Stdio::null()).kill_on_drop(true).output();
+        prepare(&mut command).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let running = async {
+            let child = command.kill_on_drop(true).spawn()?;
+            child.id().into_iter().for_each(system::lower_process_priority);
+            child.wait_with_output().await
+        };
         let message = match timeout(*time_limit, running).await {
             Ok(Ok(output)) if output.status.success() => {
                 return Ok(String::from_utf8_lossy(&output.stdout).into_owned());

@@ -5,7 +5,11 @@ use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 use rabbithole_wire::library::{Progress, Stage};
-use tokio::{task::JoinSet, time::sleep};
+use tokio::{
+    sync::watch,
+    task::JoinSet,
+    time::{sleep, timeout},
+};
 
 use super::run;
 use crate::{
@@ -20,13 +24,22 @@ const RETRY_AFTER_FAILURE: Duration = Duration::from_secs(5);
 const MOST_ABANDONMENTS: i64 = 10;
 
 pub async fn work_the_queue(engine: Arc<Engine>) {
+    // On a full disk this fails until there is room.
+    while engine.store.release_leases().await.is_err() {
+        sleep(RETRY_AFTER_FAILURE).await;
+    }
     let (mut running, mut failed) = (JoinSet::new(), false);
     loop {
         let failed_before = std::mem::take(&mut failed);
         if running.len() < engine.settings().worker_count() {
+            let withdrawals = engine.signals.job_withdrawn.subscribe();
             match engine.store.claim(engine.settings().lease()).await {
                 Ok(Some(job)) => {
-                    running.spawn(engine.tasks.tracker.spawn(work(engine.clone(), job)));
+                    let at_work = AtWork::on(&engine, job);
+                    running.spawn(engine.tasks.spawn_awaited(async move {
+                        work(&at_work.engine, &at_work.job, withdrawals).await;
+                        drop(at_work);
+                    }));
                     continue;
                 }
                 Ok(None) => {}
@@ -46,6 +59,28 @@ pub async fn work_the_queue(engine: Arc<Engine>) {
     }
 }
 
+/// Lists a job as being worked on, for as long as this lasts.
+struct AtWork {
+    engine: Arc<Engine>,
+    job: JobRow,
+}
+
+impl AtWork {
+    fn on(engine: &Arc<Engine>, job: JobRow) -> Self {
+        engine.signals.at_work.send_if_modified(|claims| claims.insert((job.number, job.attempt)));
+        Self { engine: engine.clone(), job }
+    }
+}
+
+impl Drop for AtWork {
+    fn drop(&mut self) {
+        self.engine
+            .signals
+            .at_work
+            .send_if_modified(|claims| claims.remove(&(self.job.number, self.job.attempt)));
+    }
+}
+
 /// Tells a job's sender how it is going. Work that no job asked for tells no one.
 pub struct Reporter<'a> {
     engine: &'a Engine,
@@ -56,10 +91,6 @@ pub struct Reporter<'a> {
 impl<'a> Reporter<'a> {
     pub fn silent(engine: &'a Engine) -> Self {
         Self { engine, job: None, report: Mutex::default() }
-    }
-
-    pub fn claim(&self) -> Option<&JobRow> {
-        self.job
     }
 
     /// The change is saved with the next stage or step.
@@ -85,13 +116,13 @@ impl<'a> Reporter<'a> {
     }
 }
 
-async fn work(engine: Arc<Engine>, job: JobRow) {
-    let reporter = Reporter { job: Some(&job), ..Reporter::silent(&engine) };
+async fn work(engine: &Arc<Engine>, job: &JobRow, withdrawals: watch::Receiver<()>) {
+    let reporter = Reporter { job: Some(job), ..Reporter::silent(engine) };
     let outcome = tokio::select! {
         biased;
         () = engine.tasks.closing.cancelled() => Ok(Phase::Queued),
-        outcome = attempt(&engine, &job, &reporter) => outcome.map(|()| Phase::Embedding),
-        () = hold_lease(&engine, &job) => return,
+        outcome = attempt(engine, job, &reporter) => outcome.map(|()| Phase::Embedding),
+        () = hold_lease(engine, job, withdrawals) => return,
     };
     let phase = match outcome {
         Ok(phase) => phase,
@@ -124,11 +155,11 @@ async fn attempt(engine: &Arc<Engine>, job: &JobRow, reporter: &Reporter<'_>) ->
     outcome.unwrap_or_else(|_| Err(Error::internal("a job panicked")))
 }
 
-/// Ends when the job has passed to another worker.
-async fn hold_lease(engine: &Engine, job: &JobRow) {
+/// Ends when the job is cancelled, or has passed to another worker.
+async fn hold_lease(engine: &Engine, job: &JobRow, mut withdrawals: watch::Receiver<()>) {
     loop {
         let lease = engine.settings().lease();
-        sleep(lease / RENEWALS_PER_LEASE).await;
+        timeout(lease / RENEWALS_PER_LEASE, withdrawals.changed()).await.ok();
         if let Ok(false) = engine.store.renew(job, lease).await {
             return;
         }

@@ -154,6 +154,7 @@ async fn read_document(engine: &Engine, input: &Input) -> Result<Reading> {
         charset: input.charset.clone(),
         source_url: input.url.clone(),
         ocr_seconds: OCR_SECONDS,
+        ocr_language: engine.settings().ocr_language.clone(),
         ..ReadJob::new(&input.path, assets.path())
     };
     let Output::Read(Document { format, title, markdown, base_url, notes, pages, .. }) =

@@ -4,79 +4,119 @@ use std::{collections::HashMap, path::Path, sync::Arc, time::Duration};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
+use rabbithole_wire::ErrorCode;
 use tokio::{
     sync::Notify,
-    task::JoinHandle,
-    time::{sleep, timeout},
+    task::{JoinHandle, spawn_blocking},
+    time::timeout,
 };
 
 use super::{
-    folder::{Failures, Listing, list, synchronize},
+    disks::tell_of_mounts,
+    folder::{Failures, survey, synchronize},
+    listing::{Listing, list},
     queue::Reporter,
 };
 use crate::{Result, engine::Engine};
 
 const QUIET: Duration = Duration::from_millis(300);
 const LONGEST_WAIT_FOR_QUIET: Duration = Duration::from_secs(10);
-/// For a folder that is missing, or that the system will not watch.
+/// For a folder that the system will not watch, that could not be read, or that lacks a disk.
 const POLL_EVERY: Duration = Duration::from_secs(60);
+/// Looking for a missing folder costs next to nothing.
+const POLL_FOR_FOLDER_EVERY: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub struct Watches(Mutex<HashMap<String, JoinHandle<Option<()>>>>);
+pub struct Watches(Mutex<HashMap<String, Watch>>);
+
+struct Watch {
+    task: JoinHandle<Option<()>>,
+    changed: Arc<Notify>,
+}
 
 pub fn start_watching(engine: &Arc<Engine>, folder: String) {
-    let mut watches = engine.watches.0.lock();
-    watches.entry(folder.clone()).or_insert_with(|| engine.tasks.spawn(keep_current(engine.clone(), folder)));
+    engine.watches.0.lock().entry(folder.clone()).or_insert_with(|| {
+        let changed = Arc::new(Notify::new());
+        let (own, signal) = (engine.clone(), changed.clone());
+        let task = engine.tasks.spawn(async move {
+            let root = Path::new(&folder);
+            // Without news of mounts, a disk that is away is still looked for.
+            let news = async { tell_of_mounts(root, &signal).await.unwrap_or_default() };
+            tokio::join!(news, keep_current(&own, root, &signal));
+        });
+        Watch { task, changed }
+    });
 }
 
-/// Returns the folders, at or below `path`, that were being watched.
-pub async fn stop_watching_under(engine: &Engine, path: &str) -> Result<Vec<String>> {
-    let mut folders = engine.store.watched_folders().await?;
-    folders.retain(|folder| Path::new(folder).starts_with(path));
-    for folder in &folders {
-        engine.store.set_watched(folder, false).await?;
-        let task = engine.watches.0.lock().remove(folder);
-        if let Some(task) = task {
-            task.abort();
-            task.await.ok();
-        }
+pub async fn stop_watching(engine: &Engine, folder: &str) -> Result<()> {
+    engine.store.set_watched(folder, false).await?;
+    let watch = engine.watches.0.lock().remove(folder);
+    if let Some(Watch { task, .. }) = watch {
+        task.abort();
+        task.await.ok();
     }
-    Ok(folders)
-}
-
-async fn keep_current(engine: Arc<Engine>, folder: String) {
-    let mut failures = Failures::new();
-    loop {
-        if let Err(error) = look_and_wait(&engine, &folder, &mut failures).await {
-            tracing::warn!("{folder} is not up to date: {error}");
-            sleep(POLL_EVERY).await;
-        }
-    }
-}
-
-async fn look_and_wait(engine: &Arc<Engine>, folder: &str, failures: &mut Failures) -> Result<()> {
-    let root = Path::new(folder);
-    let changed = Arc::new(Notify::new());
-    let watched = list(engine, root).await?;
-    let watcher = watch(root, &watched, changed.clone());
-    // Listed again, so that nothing falls between the listing and the first event.
-    let listing = list(engine, root).await?;
-    synchronize(engine, folder, &listing, failures, &Reporter::silent(engine)).await?;
-    match &watcher {
-        _ if listing.folders != watched.folders => {}
-        Ok(_) => changed.notified().await,
-        Err(error) if matches!(error.kind, notify::ErrorKind::PathNotFound) => {}
-        Err(error) => {
-            tracing::warn!("{folder} cannot be watched ({error}), so it is checked once a minute");
-            sleep(POLL_EVERY).await;
-        }
-    }
-    let quiet = async { while timeout(QUIET, changed.notified()).await.is_ok() {} };
-    timeout(LONGEST_WAIT_FOR_QUIET, quiet).await.ok();
     Ok(())
 }
 
-fn watch(root: &Path, listing: &Listing, changed: Arc<Notify>) -> notify::Result<RecommendedWatcher> {
+/// Wakes the watches that overlap `root`.
+pub fn look_again(engine: &Engine, root: &Path) {
+    for (folder, watch) in engine.watches.0.lock().iter() {
+        if root.starts_with(folder) || Path::new(folder).starts_with(root) {
+            watch.changed.notify_one();
+        }
+    }
+}
+
+async fn keep_current(engine: &Arc<Engine>, root: &Path, changed: &Arc<Notify>) {
+    let (mut failures, mut said) = (Failures::new(), None);
+    loop {
+        let Pause { _watcher, longest, trouble } =
+            look(engine, root, changed, &mut failures).await.unwrap_or_else(|error| Pause {
+                _watcher: None,
+                longest: if error.code == ErrorCode::NotFound { POLL_FOR_FOLDER_EVERY } else { POLL_EVERY },
+                trouble: Some(error.message),
+            });
+        if let Some(trouble) = trouble.as_ref().filter(|_| trouble != said) {
+            tracing::warn!("{} is not up to date: {trouble}", root.display());
+        }
+        said = trouble;
+        timeout(longest, changed.notified()).await.ok();
+        let quiet = async { while timeout(QUIET, changed.notified()).await.is_ok() {} };
+        timeout(LONGEST_WAIT_FOR_QUIET, quiet).await.ok();
+    }
+}
+
+/// Until the next look.
+struct Pause {
+    _watcher: Option<RecommendedWatcher>,
+    longest: Duration,
+    trouble: Option<String>,
+}
+
+async fn look(
+    engine: &Arc<Engine>,
+    root: &Path,
+    changed: &Arc<Notify>,
+    failures: &mut Failures,
+) -> Result<Pause> {
+    let (watched, signal) = (list(engine, root).await?, changed.clone());
+    let (watcher, watched) = spawn_blocking(move || (watch(&watched, signal), watched)).await?;
+    // Listed again, so that nothing falls between the listing and the first event.
+    let survey = survey(engine, root).await?;
+    synchronize(engine, &survey, None, failures, &Reporter::silent(engine)).await?;
+    let (longest, trouble) = match (&watcher, survey.disks_away().next()) {
+        _ if survey.listing.folders != watched.folders => (Duration::ZERO, None),
+        (Err(error), _) if matches!(error.kind, notify::ErrorKind::PathNotFound) => (Duration::ZERO, None),
+        (Err(error), _) => {
+            (POLL_EVERY, Some(format!("It cannot be watched ({error}), so it is checked once a minute.")))
+        }
+        (Ok(_), Some(away)) => (POLL_EVERY, Some(away)),
+        (Ok(_), None) => (Duration::MAX, None),
+    };
+    Ok(Pause { _watcher: watcher.ok(), longest, trouble })
+}
+
+fn watch(listing: &Listing, changed: Arc<Notify>) -> notify::Result<RecommendedWatcher> {
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         if !event.is_ok_and(|event| event.kind.is_access()) {
             changed.notify_one();
@@ -86,7 +126,7 @@ fn watch(root: &Path, listing: &Listing, changed: Arc<Notify>) -> notify::Result
     if cfg!(target_os = "linux") {
         listing.folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))?;
     } else {
-        watcher.watch(root, RecursiveMode::Recursive)?;
+        watcher.watch(&listing.root, RecursiveMode::Recursive)?;
     }
     Ok(watcher)
 }

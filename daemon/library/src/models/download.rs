@@ -17,6 +17,8 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
 pub struct Published {
     repository: &'static str,
+    /// Where the files have these hashes, whatever is published later.
+    commit: &'static str,
     purpose: &'static str,
     /// The setting that names a folder to use instead.
     setting: &'static str,
@@ -31,6 +33,7 @@ struct PinnedFile {
 
 pub static EMBEDDING_MODEL: Published = Published {
     repository: "Xenova/all-MiniLM-L6-v2",
+    commit: "751bff37182d3f1213fa05d7196b954e230abad9",
     purpose: "embedding",
     setting: "model_folder",
     files: [
@@ -49,6 +52,7 @@ pub static EMBEDDING_MODEL: Published = Published {
 
 pub static RERANKING_MODEL: Published = Published {
     repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
+    commit: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     purpose: "reranking",
     setting: "reranker_folder",
     files: [
@@ -94,8 +98,12 @@ impl Published {
                 continue;
             }
             let partial = to.with_extension("partial");
-            let request = http.get(format!("{hub}/{}/resolve/main/{}", self.repository, file.path));
-            if let Err(cause) = file.fetch(request, &partial).await {
+            let at =
+                |revision| http.get(format!("{hub}/{}/resolve/{revision}/{}", self.repository, file.path));
+            // A mirror may know no commits.
+            if file.fetch(at(self.commit), &partial).await.is_err()
+                && let Err(cause) = file.fetch(at("main"), &partial).await
+            {
                 fs::remove_file(&partial).await.ok();
                 return Err(self.failure(settings, cause));
             }

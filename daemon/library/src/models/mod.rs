@@ -3,6 +3,7 @@
 mod download;
 mod embedder;
 mod network;
+mod pooling;
 mod remote;
 
 use std::{
@@ -16,6 +17,7 @@ use tokio::task::spawn_blocking;
 pub use self::embedder::{Embedded, Embedder};
 use self::{
     download::{EMBEDDING_MODEL, Published, RERANKING_MODEL},
+    embedder::Place,
     network::Network,
     remote::Remote,
 };
@@ -40,14 +42,17 @@ impl Models {
 
     /// Loads nothing yet. None when the default model is wanted but has not been downloaded.
     pub fn embedder(&self, settings: &Settings) -> Result<Option<Embedder>> {
+        let at = |place| Embedder { place, passage_prefix: settings.passage_prefix.clone() };
         if settings.embeddings.url.is_some() {
-            return Ok(Some(Embedder::Remote(Remote::new(self.http()?, settings)?)));
+            return Ok(Some(at(Place::Remote(Remote::new(self.http()?, settings)?))));
         }
         let folder = settings.model_folder.clone().or_else(|| EMBEDDING_MODEL.find_in(&self.folder));
-        Ok(folder.map(|folder| Embedder::Local {
-            folder,
-            slot: self.embedder.clone(),
-            query_prefix: settings.query_instruction.clone().unwrap_or_default(),
+        Ok(folder.map(|folder| {
+            at(Place::Local {
+                folder,
+                slot: self.embedder.clone(),
+                query_prefix: settings.query_instruction.clone().unwrap_or_default(),
+            })
         }))
     }
 

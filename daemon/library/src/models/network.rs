@@ -14,6 +14,7 @@ use rten::{Model, ModelOptions, RunOptions, ThreadPool, Value};
 use sha2::{Digest, Sha256};
 use tokenizers::{Encoding, Tokenizer, TruncationParams};
 
+use super::pooling::{self, Pooling};
 use crate::{
     Error, Result, system,
     vector::{add_scaled, normalized},
@@ -32,10 +33,10 @@ pub struct Network {
     /// Tells models apart by their contents.
     pub identity: String,
     folder: PathBuf,
-    modified: Option<SystemTime>,
+    modified: [Option<SystemTime>; 2],
     model: Model,
     tokenizer: Tokenizer,
-    pools_first_token: bool,
+    pooling: Pooling,
     foreground: OnceLock<Arc<ThreadPool>>,
     background: OnceLock<Arc<ThreadPool>>,
 }
@@ -57,7 +58,7 @@ impl Network {
             modified: modified(folder),
             model: model.map_err(|error| unusable(folder, error))?,
             tokenizer,
-            pools_first_token: pools_first_token(folder).unwrap_or(false),
+            pooling: pooling::read(folder)?,
             foreground: OnceLock::new(),
             background: OnceLock::new(),
         })
@@ -73,7 +74,7 @@ impl Network {
         let output = self.run(&tokens, urgency)?.into_shape_vec::<f32, 3>();
         let ([_, _, dimensions], states) =
             output.map_err(|_| unusable(&self.folder, "it does not embed tokens"))?;
-        let pooled = if self.pools_first_token { 1 } else { tokens.len() };
+        let pooled = if self.pooling == Pooling::Mean { tokens.len() } else { 1 };
         let mut sum = vec![0.0; dimensions];
         states.chunks(dimensions).take(pooled).for_each(|state| add_scaled(&mut sum, state, 1.0));
         Ok(normalized(sum))
@@ -135,7 +136,9 @@ pub fn identify(folder: &Path) -> Result<String> {
         }
         Ok(hash.finalize())
     };
-    Ok(format!("onnx:{:.16x}", hash().map_err(|error| unusable(folder, format!("model.onnx: {error}")))?))
+    let hash = hash().map_err(|error| unusable(folder, format!("model.onnx: {error}")))?;
+    let pooled = if pooling::read(folder)? == (Pooling::FirstToken { by_name: true }) { ":cls" } else { "" };
+    Ok(format!("onnx:{hash:.16x}{pooled}"))
 }
 
 /// A clone of a model's repository keeps the weights one level down.
@@ -145,14 +148,8 @@ fn weights(folder: &Path) -> PathBuf {
         .unwrap_or_else(|| folder.join("model.onnx"))
 }
 
-fn modified(folder: &Path) -> Option<SystemTime> {
-    fs::metadata(weights(folder)).ok()?.modified().ok()
-}
-
-/// Sentence Transformers records here whether a model is read at its first token or averaged.
-fn pools_first_token(folder: &Path) -> Option<bool> {
-    let config = fs::read(folder.join("1_Pooling/config.json")).ok()?;
-    serde_json::from_slice::<serde_json::Value>(&config).ok()?["pooling_mode_cls_token"].as_bool()
+fn modified(folder: &Path) -> [Option<SystemTime>; 2] {
+    [weights(folder), pooling::file(folder)].map(|file| fs::metadata(file).ok()?.modified().ok())
 }
 
 fn unusable(folder: &Path, cause: impl Display) -> Error {

@@ -3,6 +3,21 @@
 use std::collections::{BTreeMap, HashSet};
 
 use rabbithole_outside::Reach;
+use sha2::{Digest, Sha256};
+
+use super::is_path;
+
+/// What a forgotten origin is remembered by.
+pub fn forgotten_key(origin: &str) -> String {
+    let origin = if is_path(origin) { origin.trim_end_matches('/') } else { origin };
+    format!("{:.32x}", Sha256::digest(origin))
+}
+
+/// The keys of the origin, and of each folder that holds it.
+pub fn forgotten_keys(origin: &str) -> Vec<String> {
+    let folders = origin.match_indices('/').filter(|_| is_path(origin)).map(|(at, _)| &origin[..at]);
+    folders.chain([origin]).map(forgotten_key).collect()
+}
 
 pub fn reach_to_text(reach: &Reach) -> String {
     match reach {

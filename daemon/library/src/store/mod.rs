@@ -15,9 +15,9 @@ use std::{
 
 use async_trait::async_trait;
 use rabbithole_sqlite::{from_word, to_word};
-use rabbithole_wire::library::{NewJob, Source};
+use rabbithole_wire::library::NewJob;
 
-use self::columns::{Counts, reach_from_text, reach_to_text};
+use self::columns::{Counts, forgotten_key, forgotten_keys, reach_from_text, reach_to_text};
 pub use self::{postgres::PostgresStore, rows::*, sqlite::SqliteStore};
 use crate::Result;
 
@@ -34,7 +34,20 @@ pub trait Store: JobStore + DocumentStore + KeywordIndex + VectorIndex + Send + 
     /// Tells of what other daemons may have done, for as long as there can be any.
     async fn follow(&self, _tell: &(dyn Fn(News) + Sync)) {}
 
-    async fn backup_to(&self, folder: &Path) -> Result<()>;
+    /// Copies the library into another state folder. Returns why, if a damaged database was left out.
+    async fn backup_to(&self, _folder: &Path) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Removes the uploads that a crash left without a job. Call it before any job is queued.
+    async fn sweep_uploads(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Wipes every trace of deleted rows from the store's files, if anything was forgotten since the last time.
+    async fn scrub(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// Drops whatever is cached.
     async fn release_memory(&self);
@@ -44,9 +57,14 @@ pub trait Store: JobStore + DocumentStore + KeywordIndex + VectorIndex + Send + 
 
 #[async_trait]
 pub trait JobStore {
+    async fn draw_ticket(&self) -> Result<Ticket>;
+
     /// Queues the job durably, with its upload, and returns its number, or none if the queue is full.
-    /// One with the same id is left as it is if unfinished, and otherwise replaced.
+    /// One with the same id is replaced if it has ended or this one starts over, and otherwise left as it is.
     async fn enqueue(&self, request: &NewJob, admission: &Admission) -> Result<Option<i64>>;
+
+    /// Ends the leases that an earlier run of this daemon held.
+    async fn release_leases(&self) -> Result<()>;
 
     /// Takes the oldest job that is queued, or whose lease has run out.
     async fn claim(&self, lease: Duration) -> Result<Option<JobRow>>;
@@ -60,7 +78,16 @@ pub trait JobStore {
     /// Does nothing when the job has passed to another worker. The upload goes once the job is past reading it.
     async fn report(&self, claim: &JobRow, phase: Phase, report: &Report) -> Result<()>;
 
+    /// Ends the job for good, unless it has ended. Its upload goes, and its worker can store no more.
+    /// Its documents stop waiting for vectors, and those that lack any count as changed files.
+    async fn cancel(&self, id: &str) -> Result<Option<JobRow>>;
+
+    /// Takes the source's name, and all that was said of it, out of those jobs that have ended.
+    async fn anonymize(&self, jobs: &[JobRow]) -> Result<()>;
+
     async fn job(&self, id: &str) -> Result<Option<JobRow>>;
+
+    async fn find_jobs(&self, filter: JobFilter<'_>) -> Result<Vec<JobRow>>;
 
     async fn newest_jobs(&self, limit: usize) -> Result<Vec<JobRow>>;
 
@@ -75,8 +102,14 @@ pub trait JobStore {
 #[async_trait]
 pub trait DocumentStore {
     /// Replaces any document with the same id or origin. The new chunks await embedding.
-    /// Fails if `claim` is for a job that has passed to another worker.
-    async fn put_document(&self, document: &NewDocument, claim: Option<&JobRow>) -> Result<()>;
+    /// False, with nothing changed, when the origin was stored or forgotten under a later ticket.
+    /// Fails if `claim` is for a job that was cancelled or has passed to another worker.
+    async fn put_document(&self, document: &NewDocument, claim: Option<&JobRow>) -> Result<bool>;
+
+    /// From here on, no ingest that has already drawn its ticket can store anything at or under `origin`.
+    async fn mark_forgotten(&self, origin: &str) -> Result<()>;
+
+    async fn set_disk(&self, numbers: &[i64], disk: &str) -> Result<()>;
 
     async fn find_documents(&self, filter: Filter<'_>) -> Result<Vec<DocumentRow>>;
 
@@ -118,6 +151,7 @@ pub trait KeywordIndex {
 #[async_trait]
 pub trait VectorIndex {
     /// Unless `space` is the current one, drops every vector and queues every chunk for embedding.
+    /// The very first space queues nothing, so that what a cancel took out of the queue stays out.
     /// False, with nothing changed, when the current one is another daemon's choice.
     async fn adopt_space(&self, space: &Space) -> Result<bool>;
 
@@ -131,10 +165,4 @@ pub trait VectorIndex {
 
     /// Empty unless `space` is the current one.
     async fn nearest(&self, space: &Space, query: &[f32], limit: usize) -> Result<Vec<ChunkId>>;
-}
-
-pub(crate) fn discard_upload(request: &NewJob) {
-    if let Source::Upload { spooled, .. } = &request.source {
-        std::fs::remove_file(spooled).ok();
-    }
 }

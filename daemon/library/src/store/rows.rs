@@ -1,24 +1,33 @@
 //! What goes into a store and comes out of it. Times are milliseconds since the Unix epoch.
 
 use rabbithole_outside::Reach;
-use rabbithole_wire::library::{Artifact, Category, Metadata, NewJob, Progress, Stage};
+use rabbithole_wire::library::{Artifact, Category, Metadata, NewJob, Progress, Source, Stage};
 use serde::{Deserialize, Serialize};
 
 pub type ChunkId = i64;
 
+/// A place in the order of ingests and forgettings, which no clock can upset. The higher one wins.
+pub type Ticket = i64;
+
 /// Starts the origin of a file on another daemon's machine.
 pub const ELSEWHERE: &str = "machine:";
+
+/// Whether other origins can lie under this one.
+pub fn is_path(origin: &str) -> bool {
+    origin.starts_with('/') || origin.starts_with(ELSEWHERE)
+}
 
 /// What may have happened in a shared store.
 #[derive(Debug, Clone, Copy)]
 pub enum News {
     JobQueued,
     JobChanged,
+    JobWithdrawn,
     ChunksWaiting,
 }
 
 impl News {
-    pub const ALL: [Self; 3] = [Self::JobQueued, Self::JobChanged, Self::ChunksWaiting];
+    pub const ALL: [Self; 4] = [Self::JobQueued, Self::JobChanged, Self::JobWithdrawn, Self::ChunksWaiting];
 }
 
 /// The terms on which a job is taken. There are none for this machine's own user.
@@ -27,6 +36,19 @@ pub struct Admission {
     /// Goes with the job, to whichever daemon runs it.
     pub reach: Option<Reach>,
     pub most_unfinished: Option<u32>,
+    pub arrival: Arrival,
+    /// Whether it takes the place of an unfinished job with its id.
+    pub starts_over: bool,
+}
+
+/// What is known of a job's source from the moment it is accepted.
+#[derive(Debug, Clone, Default)]
+pub struct Arrival {
+    pub ticket: Ticket,
+    /// Of the document that it will make, or the path of its folder.
+    pub origin: Option<String>,
+    /// The SHA-256 of an upload.
+    pub digest: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +61,13 @@ pub enum Phase {
     Embedding,
     Completed,
     Failed,
+    Cancelled,
+}
+
+impl Phase {
+    pub fn has_ended(self) -> bool {
+        matches!(self, Self::Completed | Self::Failed | Self::Cancelled)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -47,6 +76,7 @@ pub struct JobRow {
     pub request: NewJob,
     /// For a job from another machine: where its download may go.
     pub reach: Option<Reach>,
+    pub arrival: Arrival,
     pub phase: Phase,
     pub attempt: i64,
     /// How many workers died holding the job.
@@ -54,6 +84,19 @@ pub struct JobRow {
     pub report: Report,
     pub created_at: i64,
     pub updated_at: i64,
+}
+
+impl JobRow {
+    /// What is kept of a job once its source is forgotten: nothing that names or quotes it.
+    pub(super) fn anonymous(&self) -> (NewJob, Report) {
+        let source = Source::Upload { spooled: "".into(), name: "(forgotten)".into(), origin: None };
+        let Report { category, text_length, artifacts_count, .. } = self.report;
+        let error = self.report.error.as_ref().map(|_| "Its source has since been forgotten.".into());
+        (
+            NewJob { job_id: self.request.job_id.clone(), source, media_type: None },
+            Report { error, category, text_length, artifacts_count, ..Report::default() },
+        )
+    }
 }
 
 /// What a job has to say for itself so far.
@@ -70,6 +113,8 @@ pub struct Report {
     /// Of the document that the job made, or the path of its folder.
     pub origin: Option<String>,
     pub tally: Option<Tally>,
+    /// The folder was not watched before this job, so a cancel ends the watch.
+    pub begins_watch: bool,
 }
 
 /// What became of a folder's files.
@@ -102,6 +147,9 @@ pub struct Identity {
     /// For a file found in a folder: that folder, and the file's size and time when it was read.
     pub folder: Option<String>,
     pub fingerprint: Option<String>,
+    /// For a local file: the disk that it was on.
+    pub disk: Option<String>,
+    pub ticket: Ticket,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -137,6 +185,13 @@ pub enum Filter<'a> {
     Source(&'a str),
     /// Local files at any depth in this folder.
     Under(&'a str),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum JobFilter<'a> {
+    Unfinished,
+    /// For this origin or, if it is a folder, anything in it.
+    Within(&'a str),
 }
 
 #[derive(Debug, Clone, Default)]

@@ -26,7 +26,7 @@ fn inputs(call: &Call) -> Vec<String> {
 }
 
 /// A model that knows of two subjects, and answers in reverse order.
-fn embed(call: &Call, dimensions: usize) -> Response {
+pub fn embed(call: &Call, dimensions: usize) -> Response {
     let item = |(index, text): (usize, &String)| {
         let subject = [["cat", "kitten"], ["ship", "vessel"]]
             .iter()
@@ -38,11 +38,11 @@ fn embed(call: &Call, dimensions: usize) -> Response {
     Json(json!({"data": inputs(call).iter().enumerate().map(item).rev().collect::<Vec<_>>()})).into_response()
 }
 
-fn using(server: &Server, model: &str) -> Settings {
+pub fn using(server: &Server, model: &str) -> Settings {
     Settings { embeddings: server.endpoint(model), ..offline() }
 }
 
-async fn finds_by_meaning(shelf: &Shelf, query: &str, expected: &str) -> bool {
+pub async fn finds_by_meaning(shelf: &Shelf, query: &str, expected: &str) -> bool {
     let recall = shelf.recall(query, None, RecallMode::Vector).await.unwrap();
     recall.notice.is_none() && recall.hits.first().is_some_and(|hit| hit.content.contains(expected))
 }
@@ -176,7 +176,9 @@ async fn only_an_ingest_downloads_the_model_and_a_wrong_file_is_refused() {
     let notices = shelf.add("b.md", "otter").await.notices;
     assert_mentions(&notices[0], "Downloading the embedding model");
     assert_mentions(&notices[1], "checksum");
-    assert_eq!(hub.calls()[0].path, "/Xenova/all-MiniLM-L6-v2/resolve/main/tokenizer.json");
+    let asked = ["751bff37182d3f1213fa05d7196b954e230abad9", "main"]
+        .map(|revision| format!("/Xenova/all-MiniLM-L6-v2/resolve/{revision}/tokenizer.json"));
+    assert_eq!(hub.calls().into_iter().take(2).map(|call| call.path).collect::<Vec<_>>(), asked);
     assert_eq!(shelf.state.join("library/models/Xenova/all-MiniLM-L6-v2").read_dir().unwrap().count(), 0);
 }
 
@@ -185,4 +187,37 @@ async fn a_folder_without_a_model_is_named_in_the_notice() {
     let shelf = Shelf::new();
     shelf.apply(Settings { model_folder: Some(shelf.files.clone()), ..offline() });
     assert_mentions(&shelf.add("a.md", "walrus").await.notices[0], "needs a model.onnx");
+}
+
+#[tokio::test]
+async fn a_passage_prefix_makes_another_space_and_none_leaves_it_as_it_was() {
+    let server = Server::start(|call| embed(call, 12)).await;
+    let mut shelf = Shelf::with(using(&server, "e5"));
+    shelf.add("a.md", "The ship sails.").await;
+    shelf.close().await;
+    let space = shelf.store().await.corpus().await.unwrap().space.unwrap();
+    assert_eq!(space.model, format!("e5 at {}/v1", server.url));
+
+    let (query_instruction, passage_prefix) = (Some("query: ".into()), "passage: ".into());
+    shelf.reopen(Settings { query_instruction, passage_prefix, ..using(&server, "e5") }).await;
+    until(async || finds_by_meaning(&shelf, "vessel", "ship").await).await;
+    let sent: Vec<_> = server.calls().iter().flat_map(inputs).collect();
+    let passages: Vec<_> = sent.iter().filter(|text| text.contains("sails")).collect();
+    assert_eq!(passages, [&sent[0], &format!("passage: {}", sent[0])]);
+    assert_eq!(sent.last().unwrap(), "query: vessel");
+}
+
+#[tokio::test]
+async fn a_model_that_pools_in_another_way_is_refused() {
+    let shelf = Shelf::new();
+    shelf.write("model/model.onnx", "weights");
+    shelf.apply(Settings { model_folder: Some(shelf.files.join("model")), ..offline() });
+    for (config, reason) in [
+        (json!({"pooling_mode": "lasttoken"}), "`lasttoken`"),
+        (json!({"pooling_mode": ["cls", "mean"]}), "`cls` and `mean`"),
+        (json!({"pooling_mode_mean_tokens": false, "pooling_mode_max_tokens": true}), "`max_tokens`"),
+    ] {
+        shelf.write("model/1_Pooling/config.json", config.to_string());
+        assert_mentions(&shelf.add("a.md", "walrus").await.notices[0], reason);
+    }
 }

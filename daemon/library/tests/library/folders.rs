@@ -2,7 +2,6 @@
 
 use std::{fs, os::unix::fs::symlink};
 
-use rabbithole_wire::library::Source;
 use serde_json::json;
 
 use crate::support::*;
@@ -51,7 +50,7 @@ async fn a_folder_with_nothing_to_read_fails() {
 async fn a_watched_folder_stays_current_across_restarts_until_it_is_forgotten() {
     let mut shelf = Shelf::new();
     let first = shelf.write("first.md", "walrus");
-    shelf.complete(Source::Path { path: shelf.files.clone(), watch: true }).await;
+    shelf.complete(watched(&shelf.files)).await;
 
     shelf.write("new/deep/second.md", "walrus");
     until(async || sorted_sources(&shelf, "walrus").await == ["first.md", "second.md"]).await;

@@ -45,4 +45,25 @@ async fn the_default_models_find_passages_by_meaning() {
         let recall = shelf.recall("making bread", None, RecallMode::Vector).await.unwrap();
         assert_eq!((recall.hits[0].source.as_str(), recall.notice), ("3.md", None));
     }
+
+    // Either way of naming a pooling gives the same vectors, and a change leaves none of the old ones.
+    let own = shelf.files.join("model");
+    shelf.write("model/1_Pooling/config.json", "{}");
+    for name in ["onnx", "tokenizer.json"] {
+        symlink(cache.join("Xenova/all-MiniLM-L6-v2").join(name), own.join(name)).unwrap();
+    }
+    let mut scores = Vec::new();
+    for config in [
+        r#"{"pooling_mode": "mean"}"#,
+        r#"{"pooling_mode": "cls"}"#,
+        r#"{"pooling_mode_cls_token": true}"#,
+        r#"{"pooling_mode": ["cls"]}"#,
+    ] {
+        shelf.write("model/1_Pooling/config.json", config);
+        shelf.reopen(Settings { model_folder: Some(own.clone()), ..offline() }).await;
+        let recall = async || shelf.recall("making bread", None, RecallMode::Vector).await.unwrap();
+        until(async || recall().await.notice.is_none()).await;
+        scores.push(recall().await.hits[0].score);
+    }
+    assert!(scores[0] != scores[1] && scores[1] == scores[2] && scores[2] == scores[3], "{scores:?}");
 }

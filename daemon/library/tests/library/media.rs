@@ -3,7 +3,7 @@
 use std::{env, fs, path::PathBuf, process::Command};
 
 use axum::{Json, http::StatusCode, response::IntoResponse};
-use rabbithole_library::Settings;
+use rabbithole_library::{Endpoint, Settings};
 use rabbithole_wire::library::{Category, Source};
 use serde_json::json;
 
@@ -25,8 +25,16 @@ fn silence(shelf: &Shelf, seconds: u32, output: &str) -> PathBuf {
     ffmpeg(shelf, &format!("-f lavfi -i anullsrc=r=8000:cl=mono -t {seconds}"), output)
 }
 
+fn sent(call: &Call, value: &str) -> bool {
+    String::from_utf8_lossy(&call.body[..1000]).contains(value)
+}
+
 fn asks_for_timestamps(call: &Call) -> bool {
-    String::from_utf8_lossy(&call.body[..1000]).contains("verbose_json")
+    sent(call, "verbose_json")
+}
+
+fn with_default_model(server: &Server) -> Settings {
+    Settings { transcription: Endpoint { model: None, ..server.endpoint("") }, ..offline() }
 }
 
 async fn text_of(shelf: &Shelf, source: Source) -> String {
@@ -49,6 +57,7 @@ async fn pictures_are_read_by_ocr() {
 
     shelf.apply(Settings { ocr_language: Some("eng+xyz".into()), ..offline() });
     assert_mentions(shelf.failure(path(sign)).await, "tesseract-ocr-xyz");
+    assert_mentions(shelf.failure(path(fixture("documents/scan.pdf"))).await, "`ocr_language`");
 }
 
 #[tokio::test]
@@ -114,15 +123,44 @@ async fn a_long_recording_is_sent_in_pieces_under_the_cap_and_keeps_its_times() 
 }
 
 #[tokio::test]
-async fn a_model_without_timestamps_is_asked_again_without_them() {
-    let server = Server::start(|call| match asks_for_timestamps(call) {
-        true => StatusCode::BAD_REQUEST.into_response(),
-        false => Json(json!({"text": "walrus"})).into_response(),
+async fn the_default_model_gets_short_pieces_and_is_asked_for_timestamps_only_once() {
+    let server = Server::start(|call| match (sent(call, "gpt-transcribe"), asks_for_timestamps(call)) {
+        (false, _) => StatusCode::NOT_FOUND.into_response(),
+        (true, true) => {
+            let message =
+                "response_format 'verbose_json' is not compatible with model 'gpt-transcribe-api-ev3'.";
+            (StatusCode::BAD_REQUEST, Json(json!({"error": {"message": message}}))).into_response()
+        }
+        (true, false) => Json(json!({"text": "walrus"})).into_response(),
     })
     .await;
-    let shelf = Shelf::with(Settings { transcription: server.endpoint("gpt-4o-transcribe"), ..offline() });
+    let shelf = Shelf::with(with_default_model(&server));
+    let text = text_of(&shelf, path(silence(&shelf, 130, "talk.wav"))).await;
+    let starts: Vec<_> = text.lines().filter_map(|line| line.get(1..9)).collect();
+    assert_eq!(starts, ["00:00:00", "00:01:00", "00:02:00"]);
     let text = text_of(&shelf, path(silence(&shelf, 2, "memo.wav"))).await;
     assert_eq!(text, "[00:00:00.000 --> 00:00:02.000] walrus");
+    assert_eq!(
+        server.calls().iter().map(asks_for_timestamps).collect::<Vec<_>>(),
+        [true, false, false, false, false]
+    );
+}
+
+#[tokio::test]
+async fn a_server_that_knows_only_whisper_needs_no_model_named() {
+    let server = Server::start(|call| match sent(call, "whisper-1") {
+        true => Json(json!({"text": "walrus"})).into_response(),
+        false => StatusCode::NOT_FOUND.into_response(),
+    })
+    .await;
+    let shelf = Shelf::with(with_default_model(&server));
+    for _ in 0..2 {
+        shelf.complete(path(silence(&shelf, 1, &format!("{}.wav", server.calls().len())))).await;
+    }
+    assert_eq!(server.calls().len(), 3);
+
+    shelf.apply(Settings { transcription: server.endpoint("mistyped"), ..offline() });
+    assert_mentions(shelf.failure(path(shelf.files.join("0.wav"))).await, "404");
 }
 
 #[tokio::test]

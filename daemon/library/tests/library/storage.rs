@@ -2,11 +2,11 @@
 
 use std::{fs, time::Duration};
 
-use rabbithole_library::store::{Admission, Body, Identity, NewDocument, Phase, Report, Space};
-use rabbithole_wire::library::{Category, JobStatus, Metadata, RecallMode, Source};
+use rabbithole_library::store::{Admission, Identity, Phase, Report, Space};
+use rabbithole_wire::library::{JobStatus, RecallMode, Source};
 use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
 
-use crate::{servers::Server, support::*};
+use crate::{held::SLOW, servers::Server, support::*};
 
 const HOUR: Duration = Duration::from_secs(3600);
 
@@ -45,6 +45,7 @@ async fn a_job_whose_worker_died_is_resumed_unless_that_keeps_happening() {
                 .enqueue(&request("job", path(shelf.write("a.txt", "walrus"))), &Admission::default())
                 .await
                 .unwrap();
+            store.release_leases().await.unwrap();
             assert!(store.claim(HOUR).await.unwrap().is_some());
             store.close().await;
         }
@@ -65,14 +66,7 @@ async fn a_worker_whose_lease_ran_out_can_no_longer_speak_for_the_job() {
     assert!(!store.renew(&late, HOUR).await.unwrap());
     store.report(&late, Phase::Failed, &Report::default()).await.unwrap();
     assert_eq!(store.job("job").await.unwrap().unwrap().phase, Phase::Working);
-    let document = NewDocument {
-        identity: Identity::default(),
-        title: None,
-        category: Category::Text,
-        metadata: Metadata::new(),
-        body: Body::default(),
-        chunks: Vec::new(),
-    };
+    let document = empty_document(Identity::default());
     assert_mentions(store.put_document(&document, Some(&late)).await.unwrap_err(), "another worker");
 }
 
@@ -103,11 +97,40 @@ async fn the_scan_finds_each_vector_among_many_more_than_it_shortlists() {
 }
 
 #[tokio::test]
-async fn a_backup_is_a_whole_library() {
-    let (shelf, restored) = (Shelf::on_sqlite(), Shelf::on_sqlite());
+async fn a_backup_is_a_whole_library_that_owes_nothing_to_the_first() {
+    let (shelf, mut restored) = (Shelf::on_sqlite(), Shelf::on_sqlite());
     shelf.add("a.txt", "walrus").await;
-    shelf.backup_to(&restored.state).await.unwrap();
-    assert_eq!(restored.sources("walrus").await, ["a.txt"]);
+    shelf.ingest(request("waiting", shelf.upload("b.txt", format!("{SLOW} otter"), None))).await.unwrap();
+    shelf.parser.holds(1).await;
+    assert_eq!(shelf.backup_to(&restored.state).await.unwrap(), None);
+
+    restored.look_into(offline()).await;
+    assert_eq!(restored.names().await, ["a.txt"]);
+    assert_mentions(restored.forget("a.txt").await.unwrap_err(), "only being looked into");
+    restored.parser.release();
+    restored.reopen(offline()).await;
+    assert_eq!(restored.ended("waiting").await.status, JobStatus::Completed);
+    assert_eq!(restored.sources("otter").await, ["b.txt"]);
+    assert_eq!(shelf.state.join("library/uploads").read_dir().unwrap().count(), 1);
+}
+
+#[tokio::test]
+async fn a_library_that_is_not_started_leaves_its_work_and_its_file_alone() {
+    let mut shelf = Shelf::on_sqlite();
+    let file = shelf.write("a.txt", "walrus");
+    shelf.complete(watched(&shelf.files)).await;
+    shelf.ingest(request("waiting", shelf.upload("b.txt", SLOW, None))).await.unwrap();
+    shelf.parser.holds(1).await;
+    shelf.close().await;
+    fs::remove_file(file).unwrap();
+    shelf.parser.release();
+
+    let before = fs::read(shelf.state.join("library.db")).unwrap();
+    shelf.look_into(offline()).await;
+    assert_eq!(shelf.sources("walrus").await, ["a.txt"]);
+    assert_eq!(shelf.job("waiting").await.unwrap().status, JobStatus::Queued);
+    shelf.close().await;
+    assert!(fs::read(shelf.state.join("library.db")).unwrap() == before);
 }
 
 #[tokio::test]
@@ -127,6 +150,7 @@ async fn a_database_that_cannot_be_used_is_refused_untouched() {
         shelf.reopen(offline()).await;
         assert_mentions(shelf.recall("walrus", None, RecallMode::Hybrid).await.unwrap_err(), reason);
         assert_mentions(shelf.ingest(request("job", path(&shelf.files))).await.unwrap_err(), "library.db");
+        assert_mentions(shelf.backup_to(&shelf.files).await.unwrap().unwrap(), reason);
         shelf.close().await;
         assert!(fs::read(&file).unwrap() == contents);
     }

@@ -11,12 +11,12 @@ use std::{
 use futures_util::TryStreamExt;
 use rabbithole_library::{
     Library, Secret, Settings,
-    store::{PostgresStore, SqliteStore, Store},
+    store::{Body, Identity, NewDocument, PostgresStore, SqliteStore, Store},
 };
-use rabbithole_wire::library::{Hit, Job, JobStatus, NewJob, RecallMode, Source};
+use rabbithole_wire::library::{Category, Hit, Job, JobStatus, Metadata, NewJob, RecallMode, Source};
 use tempfile::TempDir;
 
-use crate::{backend::new_database, in_process::InProcess};
+use crate::{backend::new_database, held::Held};
 
 /// Only so that a broken test fails instead of hanging.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(300);
@@ -25,6 +25,7 @@ pub struct Shelf {
     library: Library,
     pub state: PathBuf,
     pub files: PathBuf,
+    pub parser: Arc<Held>,
     database_url: Option<Secret>,
     _root: TempDir,
 }
@@ -41,8 +42,17 @@ pub fn path(path: impl Into<PathBuf>) -> Source {
     Source::Path { path: path.into(), watch: false }
 }
 
+pub fn watched(path: impl Into<PathBuf>) -> Source {
+    Source::Path { path: path.into(), watch: true }
+}
+
 pub fn request(id: &str, source: Source) -> NewJob {
     NewJob { job_id: id.into(), source, media_type: None }
+}
+
+pub fn empty_document(identity: Identity) -> NewDocument {
+    let (category, metadata, body) = (Category::Text, Metadata::new(), Body::default());
+    NewDocument { identity, title: None, category, metadata, body, chunks: Vec::new() }
 }
 
 pub async fn in_time<T>(future: impl Future<Output = T>) -> T {
@@ -79,18 +89,21 @@ impl Shelf {
         let root = TempDir::with_prefix("library").unwrap();
         let [state, files] = ["state", "files"].map(|name| root.path().canonicalize().unwrap().join(name));
         fs::create_dir(&files).unwrap();
-        Self {
-            library: Library::open(&state, settings, Arc::new(InProcess)),
-            state,
-            files,
-            database_url,
-            _root: root,
-        }
+        let parser = Arc::new(Held::default());
+        let library = Library::open(&state, settings, parser.clone());
+        library.start();
+        Self { library, parser, state, files, database_url, _root: root }
     }
 
     pub async fn reopen(&mut self, settings: Settings) {
+        self.look_into(settings).await;
+        self.library.start();
+    }
+
+    /// Opens the library again without starting it.
+    pub async fn look_into(&mut self, settings: Settings) {
         self.library.close().await;
-        self.library = Library::open(&self.state, self.in_place(settings), Arc::new(InProcess));
+        self.library = Library::open(&self.state, self.in_place(settings), self.parser.clone());
     }
 
     pub fn apply(&self, settings: Settings) {
@@ -150,6 +163,14 @@ impl Shelf {
 
     pub async fn hits(&self, query: &str) -> Vec<Hit> {
         self.recall(query, None, RecallMode::Hybrid).await.unwrap().hits
+    }
+
+    /// The name of every document, in order.
+    pub async fn names(&self) -> Vec<String> {
+        let documents = self.documents(None, None).await.unwrap().documents;
+        let mut names: Vec<_> = documents.into_iter().map(|document| document.source).collect();
+        names.sort();
+        names
     }
 
     pub async fn sources(&self, query: &str) -> Vec<String> {

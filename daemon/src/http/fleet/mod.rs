@@ -9,7 +9,12 @@ mod submission;
 use std::{io, net::SocketAddr, sync::Arc};
 
 use anyhow::{Context, Result, bail};
-use axum::{Router, middleware::from_fn_with_state, routing::get, serve::ListenerExt};
+use axum::{
+    Router,
+    middleware::from_fn_with_state,
+    routing::{get, post},
+    serve::ListenerExt,
+};
 use rabbithole_library::{Library, Listening};
 use tokio::{
     net::{TcpListener, lookup_host},
@@ -94,6 +99,7 @@ pub async fn serve(app: Arc<App>, listener: Option<Listener>) -> io::Result<()> 
         .route("/ingest/{job}/status", get(routes::status))
         .route("/ingest/{job}/result", get(routes::result))
         .route("/ingest/{job}/stream", get(routes::stream))
+        .route("/ingest/{job}/cancel", post(routes::cancel))
         .route("/search", get(routes::search))
         .route("/health", get(routes::health))
         .fallback(routes::not_found)

@@ -78,6 +78,11 @@ pub async fn status(State(fleet): Shared, Path(id): Path<String>) -> Reply<Job> 
     job.map(Json).map_err(|error| unless_unknown(error, json!({ "jobId": id, "status": "unknown" })))
 }
 
+pub async fn cancel(State(fleet): Shared, Path(id): Path<String>) -> Reply<Job> {
+    let job = fleet.library.patiently(|| fleet.library.cancel(&id)).await;
+    job.map(Json).map_err(|error| unless_unknown(error, json!({ "jobId": id, "status": "unknown" })))
+}
+
 pub async fn result(State(fleet): Shared, Path(id): Path<String>) -> Reply<JobResult> {
     let result = fleet.library.patiently(|| fleet.library.result(&id)).await;
     result

@@ -93,7 +93,12 @@ async fn prepare(db: &mut PgConnection) -> Result<()> {
 }
 
 async fn require_pgvector(db: &mut PgConnection) -> Result<()> {
-    if let Err(error) = sqlx::query("CREATE EXTENSION IF NOT EXISTS vector").execute(&mut *db).await {
+    let version =
+        || sqlx::query_scalar::<_, String>("SELECT extversion FROM pg_extension WHERE extname = 'vector'");
+    // Azure refuses the statement to all but its administrators, even when it would do nothing.
+    if version().fetch_optional(&mut *db).await?.is_none()
+        && let Err(error) = sqlx::query("CREATE EXTENSION IF NOT EXISTS vector").execute(&mut *db).await
+    {
         return Err(match error.as_database_error().filter(|cause| !is_passing(cause.code().as_deref())) {
             Some(cause) => refusal(
                 format!("it lacks pgvector: {}", cause.message()),
@@ -102,8 +107,7 @@ async fn require_pgvector(db: &mut PgConnection) -> Result<()> {
             None => error.into(),
         });
     }
-    let version = sqlx::query_scalar("SELECT extversion FROM pg_extension WHERE extname = 'vector'");
-    let version: String = version.fetch_one(db).await?;
+    let version = version().fetch_one(db).await?;
     if version.split('.').map(|part| part.parse().unwrap_or(0)).lt(OLDEST_PGVECTOR) {
         let advice = "Install 0.8 or later, and run `ALTER EXTENSION vector UPDATE` in the database.";
         return Err(refusal(format!("its pgvector is version {version}"), advice));

@@ -8,7 +8,7 @@ use crate::{
     Error, Result,
     store::{
         Body, Chunk, ChunkId, Counts, DocumentRow, DocumentStore, Filter, Identity, JobRow, NewDocument,
-        Passage, from_word, to_word,
+        Passage, forgotten_key, forgotten_keys, from_word, to_word,
     },
 };
 
@@ -16,17 +16,47 @@ const CHUNKS_PER_STATEMENT: usize = 500;
 
 #[async_trait]
 impl DocumentStore for PostgresStore {
-    async fn put_document(&self, document: &NewDocument, claim: Option<&JobRow>) -> Result<()> {
+    async fn put_document(&self, document: &NewDocument, claim: Option<&JobRow>) -> Result<bool> {
         let mut tx = self.begin_unsynced().await?;
         if let Some(claim) = claim {
-            // This lock lets the lease be renewed, and keeps the job from being claimed.
+            // This lock lets the lease be renewed, and keeps the job from being claimed or cancelled.
             let held = sqlx::query("SELECT FROM jobs WHERE number = $1 AND attempt = $2 FOR KEY SHARE");
             let held = held.bind(claim.number).bind(claim.attempt).fetch_optional(&mut *tx).await?;
             held.ok_or_else(Error::lease_lost)?;
         }
+        self.lock_source(&mut tx, &document.identity).await?;
+        let origin = self.qualified(&document.identity.origin);
+        let is_outdated = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT FROM documents WHERE origin = $2 AND ticket > $1)
+                 OR EXISTS (SELECT FROM forgotten WHERE key = ANY ($3) AND ticket > $1)",
+        );
+        let is_outdated =
+            is_outdated.bind(document.identity.ticket).bind(&origin).bind(forgotten_keys(&origin));
+        if is_outdated.fetch_one(&mut *tx).await? {
+            return Ok(false);
+        }
         let (_, counts) = self.replace(&mut tx, document, None).await?;
         keywords::apply(&mut tx, &counts).await?;
+        tx.commit().await?;
+        Ok(true)
+    }
+
+    async fn mark_forgotten(&self, origin: &str) -> Result<()> {
+        let mut tx = self.pool.begin().await?;
+        // Waits for the documents that are being stored, so that each is either refused or there to delete.
+        sqlx::query("SELECT pg_advisory_xact_lock(0, 0)").execute(&mut *tx).await?;
+        let mark = sqlx::query(
+            "INSERT INTO forgotten VALUES ($1, nextval('tickets'))
+             ON CONFLICT (key) DO UPDATE SET ticket = excluded.ticket",
+        );
+        mark.bind(forgotten_key(&self.qualified(origin))).execute(&mut *tx).await?;
         Ok(tx.commit().await?)
+    }
+
+    async fn set_disk(&self, numbers: &[i64], disk: &str) -> Result<()> {
+        let update = sqlx::query("UPDATE documents SET disk = $1 WHERE number = ANY ($2)");
+        update.bind(disk).bind(numbers).execute(&self.pool).await?;
+        Ok(())
     }
 
     async fn find_documents(&self, filter: Filter<'_>) -> Result<Vec<DocumentRow>> {
@@ -111,7 +141,17 @@ impl DocumentStore for PostgresStore {
 }
 
 impl PostgresStore {
-    /// Returns the new chunks in order, and the change to the counts, which the caller must apply.
+    /// Two daemons with one new source would each find nothing to replace.
+    pub(super) async fn lock_source(&self, db: &mut PgConnection, identity: &Identity) -> sqlx::Result<()> {
+        let lock = sqlx::query(
+            "SELECT pg_advisory_xact_lock_shared(0, 0),
+                    pg_advisory_xact_lock(1, hashtext($1)), pg_advisory_xact_lock(2, hashtext($2))",
+        );
+        lock.bind(text(&identity.id)).bind(self.qualified(&identity.origin)).execute(db).await.map(drop)
+    }
+
+    /// Call after [`Self::lock_source`]. Returns the new chunks in order, and the change to the counts,
+    /// which the caller must apply.
     pub(super) async fn replace(
         &self,
         db: &mut PgConnection,
@@ -120,20 +160,14 @@ impl PostgresStore {
     ) -> sqlx::Result<(Vec<ChunkId>, Counts)> {
         let identity = &document.identity;
         let (id, origin) = (text(&identity.id), self.qualified(&identity.origin));
-        // Two daemons with one new source would each find nothing to replace.
-        sqlx::query("SELECT pg_advisory_xact_lock(1, hashtext($1)), pg_advisory_xact_lock(2, hashtext($2))")
-            .bind(&*id)
-            .bind(&origin)
-            .execute(&mut *db)
-            .await?;
         let replaced = sqlx::query_scalar("SELECT number FROM documents WHERE id = $1 OR origin = $2");
         let replaced = replaced.bind(&*id).bind(&origin).fetch_all(&mut *db).await?;
         let mut counts = delete(db, &replaced).await?;
         let number = sqlx::query_scalar(
             "WITH added AS (
                  INSERT INTO documents (id, origin, source, job_id, folder, fingerprint,
-                                        title, category, metadata, chunk_count, updated_at)
-                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, coalesce($11, milliseconds(now())))
+                                        title, category, metadata, chunk_count, updated_at, disk, ticket)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, coalesce($11, milliseconds(now())), $13, $14)
                  RETURNING number
              )
              INSERT INTO bodies SELECT number, $12 FROM added RETURNING document",
@@ -150,6 +184,8 @@ impl PostgresStore {
         .bind(document.chunks.len() as i64)
         .bind(updated_at)
         .bind(to_json(&document.body)?)
+        .bind(&identity.disk)
+        .bind(identity.ticket)
         .fetch_one(&mut *db)
         .await?;
         let mut ids = Vec::new();
@@ -172,6 +208,8 @@ impl PostgresStore {
                 job_id: row.try_get("job_id")?,
                 folder: row.try_get::<Option<String>, _>("folder")?.map(|folder| self.unqualified(folder)),
                 fingerprint: row.try_get("fingerprint")?,
+                disk: row.try_get("disk")?,
+                ticket: row.try_get("ticket")?,
             },
             title: row.try_get("title")?,
             category: from_word(row.try_get("category")?)?,

@@ -20,6 +20,7 @@ impl PostgresStore {
         embedded: Option<(&Space, Vec<Option<Vec<f32>>>)>,
     ) -> Result<()> {
         let mut tx = self.begin_unsynced().await?;
+        self.lock_source(&mut tx, &document.identity).await?;
         let (chunks, counts) = self.replace(&mut tx, document, Some(updated_at)).await?;
         if let Some((space, given)) = embedded {
             let given: Vec<_> =
@@ -34,8 +35,8 @@ impl PostgresStore {
     pub async fn import_job(&self, job: &JobRow) -> Result<()> {
         let mut tx = self.begin_unsynced().await?;
         sqlx::query(
-            "INSERT INTO jobs (id, request, phase, report, created_at, updated_at)
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
+            "INSERT INTO jobs (id, request, phase, report, created_at, updated_at, origin)
+             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING",
         )
         .bind(text(&job.request.job_id))
         .bind(to_json(&self.portable(&job.request))?)
@@ -43,6 +44,7 @@ impl PostgresStore {
         .bind(self.report_json(&job.report)?)
         .bind(job.created_at)
         .bind(job.updated_at)
+        .bind(self.origin_of(&job.arrival))
         .execute(&mut *tx)
         .await?;
         Ok(tx.commit().await?)

@@ -12,26 +12,39 @@ use sqlx::{PgConnection, Row, postgres::PgRow};
 use super::{PostgresStore, json_column, text, to_json, uploads};
 use crate::{
     Result,
-    store::{Admission, JobRow, JobStore, Phase, Report, from_word, reach_from_text, reach_to_text, to_word},
+    store::{
+        Admission, Arrival, JobFilter, JobRow, JobStore, Phase, Report, Ticket, from_word, is_path,
+        reach_from_text, reach_to_text, to_word,
+    },
 };
 
 #[async_trait]
 impl JobStore for PostgresStore {
+    async fn draw_ticket(&self) -> Result<Ticket> {
+        Ok(sqlx::query_scalar("SELECT nextval('tickets')").fetch_one(&self.pool).await?)
+    }
+
     async fn enqueue(&self, request: &NewJob, admission: &Admission) -> Result<Option<i64>> {
         let id = text(&request.job_id);
         let mut tx = self.pool.begin().await?;
         let queued: Option<i64> = sqlx::query_scalar(
-            "INSERT INTO jobs (id, request, reach, only_for) VALUES ($1, $2, $3, $4)
+            "INSERT INTO jobs (id, request, reach, only_for, ticket, origin, digest)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)
              ON CONFLICT (id) DO UPDATE
              SET request = $2, reach = $3, only_for = $4, phase = 'queued', abandoned = 0, report = '{}',
-                 later_notices = '{}', updated_at = DEFAULT
-             WHERE jobs.phase IN ('completed', 'failed')
+                 later_notices = '{}', updated_at = DEFAULT, attempt = jobs.attempt + 1,
+                 ticket = $5, origin = $6, digest = $7
+             WHERE jobs.phase IN ('completed', 'failed', 'cancelled') OR $8
              RETURNING number",
         )
         .bind(&*id)
         .bind(to_json(&self.portable(request))?)
         .bind(admission.reach.as_ref().map(reach_to_text))
         .bind(is_only_seen_here(request, admission).then_some(&self.daemon))
+        .bind(admission.arrival.ticket)
+        .bind(self.origin_of(&admission.arrival))
+        .bind(&admission.arrival.digest)
+        .bind(admission.starts_over)
         .fetch_optional(&mut *tx)
         .await?;
         let Some(number) = queued else {
@@ -41,6 +54,7 @@ impl JobStore for PostgresStore {
             return Ok(Some(number));
         };
         if let Source::Upload { spooled, .. } = &request.source {
+            uploads::discard(&mut tx, number).await?;
             uploads::put(&mut tx, number, spooled).await?;
         }
         if let Some(most) = admission.most_unfinished
@@ -51,6 +65,14 @@ impl JobStore for PostgresStore {
         }
         tx.commit().await?;
         Ok(Some(number))
+    }
+
+    async fn release_leases(&self) -> Result<()> {
+        sqlx::query("UPDATE jobs SET leased_until = '-infinity' WHERE phase = 'working' AND worker = $1")
+            .bind(&self.daemon)
+            .execute(&self.pool)
+            .await?;
+        Ok(())
     }
 
     async fn claim(&self, lease: Duration) -> Result<Option<JobRow>> {
@@ -103,6 +125,66 @@ impl JobStore for PostgresStore {
         .execute(&self.pool)
         .await?;
         Ok(())
+    }
+
+    async fn cancel(&self, id: &str) -> Result<Option<JobRow>> {
+        let mut tx = self.pool.begin().await?;
+        // `FOR UPDATE` waits for the documents that the job is storing.
+        let cancel = sqlx::query(
+            "UPDATE jobs SET phase = 'cancelled', attempt = attempt + 1, updated_at = DEFAULT
+             WHERE number = (
+                 SELECT number FROM jobs WHERE id = $1 AND phase IN ('queued', 'working', 'embedding') FOR UPDATE
+             )
+             RETURNING *",
+        );
+        let cancel = cancel.bind(text(id)).try_map(|row| self.job_row(&row));
+        let Some(job) = cancel.fetch_optional(&mut *tx).await? else { return Ok(None) };
+        uploads::discard(&mut tx, job.number).await?;
+        let stop_embedding = sqlx::query(
+            "WITH dropped AS (
+                 DELETE FROM unembedded WHERE document IN (SELECT number FROM documents WHERE job_id = $1)
+                 RETURNING document
+             )
+             UPDATE documents SET fingerprint = NULL WHERE number IN (SELECT document FROM dropped)",
+        );
+        stop_embedding.bind(text(id)).execute(&mut *tx).await?;
+        tx.commit().await?;
+        Ok(Some(job))
+    }
+
+    async fn anonymize(&self, jobs: &[JobRow]) -> Result<()> {
+        let mut tx = self.pool.begin().await?;
+        for job in jobs {
+            let (request, report) = job.anonymous();
+            let update = sqlx::query(
+                "UPDATE jobs SET request = $1, report = $2, later_notices = '{}', origin = NULL, digest = NULL
+                 WHERE number = $3 AND phase IN ('completed', 'failed', 'cancelled')",
+            );
+            update
+                .bind(to_json(&request)?)
+                .bind(to_json(&report)?)
+                .bind(job.number)
+                .execute(&mut *tx)
+                .await?;
+        }
+        Ok(tx.commit().await?)
+    }
+
+    async fn find_jobs(&self, filter: JobFilter<'_>) -> Result<Vec<JobRow>> {
+        let query = match filter {
+            JobFilter::Unfinished => {
+                sqlx::query("SELECT * FROM jobs WHERE phase IN ('queued', 'working') OR phase = 'embedding'")
+            }
+            JobFilter::Within(origin) => sqlx::query(
+                "SELECT * FROM jobs
+                 WHERE (left(origin, 600) = left($1, 600) AND origin = $1)
+                    OR (left(origin, 600) BETWEEN left($2 || '/', 600) AND left($2 || '0', 600)
+                        AND starts_with(origin, $2 || '/'))",
+            )
+            .bind(self.qualified(origin))
+            .bind(is_path(origin).then(|| self.qualified(origin).trim_end_matches('/').to_owned())),
+        };
+        Ok(query.try_map(|row| self.job_row(&row)).fetch_all(&self.pool).await?)
     }
 
     async fn job(&self, id: &str) -> Result<Option<JobRow>> {
@@ -165,6 +247,10 @@ impl PostgresStore {
         request
     }
 
+    pub(super) fn origin_of(&self, arrival: &Arrival) -> Option<String> {
+        arrival.origin.as_deref().map(|origin| self.qualified(origin))
+    }
+
     pub(super) fn report_json(&self, report: &Report) -> sqlx::Result<String> {
         to_json(&Report {
             origin: report.origin.as_deref().map(|origin| self.qualified(origin)),
@@ -180,6 +266,11 @@ impl PostgresStore {
             number: row.try_get("number")?,
             request: json_column(row, "request")?,
             reach: row.try_get::<Option<&str>, _>("reach")?.map(reach_from_text),
+            arrival: Arrival {
+                ticket: row.try_get("ticket")?,
+                origin: row.try_get::<Option<String>, _>("origin")?.map(|origin| self.unqualified(origin)),
+                digest: row.try_get("digest")?,
+            },
             phase: from_word(row.try_get("phase")?)?,
             attempt: row.try_get("attempt")?,
             abandoned: row.try_get("abandoned")?,

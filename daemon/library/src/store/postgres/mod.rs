@@ -29,19 +29,8 @@ pub struct PostgresStore {
 }
 
 impl PostgresStore {
-    /// Opens or creates the shared library, as the daemon of a state folder.
+    /// Opens or creates the shared library, as the daemon of a state folder or beside it.
     pub async fn open(state_folder: &Path, url: &Secret, settings: &Settings) -> Result<Self> {
-        let store = Self::visit(state_folder, url, settings).await?;
-        // Whoever held these leases was an earlier run of this daemon.
-        sqlx::query("UPDATE jobs SET leased_until = '-infinity' WHERE phase = 'working' AND worker = $1")
-            .bind(&store.daemon)
-            .execute(&store.pool)
-            .await?;
-        Ok(store)
-    }
-
-    /// Opens it beside a daemon that may be running.
-    pub async fn visit(state_folder: &Path, url: &Secret, settings: &Settings) -> Result<Self> {
         let pool = connect::pool(url, settings.connection_count()).await?;
         let daemon = Layout::new(state_folder).daemon_id()?;
         Ok(Self { pool, own_paths: format!("{ELSEWHERE}{daemon}:"), daemon, lease: settings.lease() })
@@ -71,11 +60,6 @@ impl Store for PostgresStore {
 
     async fn follow(&self, tell: &(dyn Fn(News) + Sync)) {
         tokio::join!(self.relay_notifications(tell), self.prompt_regularly(tell));
-    }
-
-    /// A shared database is backed up with Postgres's own tools.
-    async fn backup_to(&self, _: &Path) -> Result<()> {
-        Ok(())
     }
 
     async fn release_memory(&self) {}

@@ -41,6 +41,7 @@ impl PostgresStore {
             match notification.payload() {
                 "queued" => tell(News::JobQueued),
                 "embedding" => tell(News::ChunksWaiting),
+                "cancelled" => tell(News::JobWithdrawn),
                 _ => {}
             }
         }

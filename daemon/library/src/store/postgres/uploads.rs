@@ -25,6 +25,10 @@ pub(super) async fn put(db: &mut PgConnection, job: i64, from: &Path) -> Result<
     Ok(())
 }
 
+pub(super) async fn discard(db: &mut PgConnection, job: i64) -> sqlx::Result<()> {
+    sqlx::query("DELETE FROM uploads WHERE job = $1").bind(job).execute(db).await.map(drop)
+}
+
 pub(super) async fn get(pool: &PgPool, job: i64, to: &Path) -> Result<()> {
     let mut file = File::create(to).await.map_err(Error::storage)?;
     for position in 0_i32.. {

@@ -115,7 +115,8 @@ impl PostgresStore {
             _ => {}
         }
         let rebuild = format!(
-            "INSERT INTO unembedded SELECT id, document FROM chunks FOR KEY SHARE ON CONFLICT DO NOTHING;
+            "INSERT INTO unembedded SELECT id, document FROM chunks WHERE (SELECT model IS NOT NULL FROM space)
+                 FOR KEY SHARE ON CONFLICT DO NOTHING;
              DROP INDEX IF EXISTS vectors_by_signs;
              TRUNCATE vectors;
              CREATE INDEX vectors_by_signs ON vectors USING hnsw (({}) bit_hamming_ops)",

@@ -3,12 +3,12 @@
 use async_trait::async_trait;
 use sqlx::{FromRow, QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow, types::Json};
 
-use super::{Durability, SqliteStore, json_column, keywords, now, vectors};
+use super::{Durability, SqliteStore, jobs, json_column, keywords, now, vectors};
 use crate::{
     Error, Result,
     store::{
         Body, Chunk, ChunkId, DocumentRow, DocumentStore, Filter, Identity, JobRow, NewDocument, Passage,
-        Space, from_word, to_word,
+        Space, forgotten_key, forgotten_keys, from_word, to_word,
     },
 };
 
@@ -16,12 +16,26 @@ const CHUNKS_PER_STATEMENT: usize = 500;
 
 #[async_trait]
 impl DocumentStore for SqliteStore {
-    async fn put_document(&self, document: &NewDocument, claim: Option<&JobRow>) -> Result<()> {
-        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
+    async fn put_document(&self, document: &NewDocument, claim: Option<&JobRow>) -> Result<bool> {
+        let (mut tx, _turn) = self.write(Durability::Committed).await?;
         if let Some(claim) = claim {
             let held = sqlx::query("SELECT 1 FROM jobs WHERE number = ? AND attempt = ?");
             let held = held.bind(claim.number).bind(claim.attempt).fetch_optional(&mut *tx).await?;
             held.ok_or_else(Error::lease_lost)?;
+        }
+        let is_outdated = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM documents WHERE origin = ?2 AND ticket > ?1)
+                 OR EXISTS (SELECT 1 FROM json_each(?3) JOIN forgotten ON forgotten.key = value WHERE ticket > ?1)",
+        );
+        let Identity { ticket, origin, .. } = &document.identity;
+        if is_outdated
+            .bind(ticket)
+            .bind(origin)
+            .bind(Json(forgotten_keys(origin)))
+            .fetch_one(&mut *tx)
+            .await?
+        {
+            return Ok(false);
         }
         let replaced: Vec<i64> =
             sqlx::query_scalar("SELECT number FROM documents WHERE id = ? OR origin = ?")
@@ -35,7 +49,23 @@ impl DocumentStore for SqliteStore {
         keywords::index(&mut tx, number, &document.chunks).await?;
         tx.commit().await?;
         self.drop_signs(deleted).await;
-        Ok(())
+        Ok(true)
+    }
+
+    async fn mark_forgotten(&self, origin: &str) -> Result<()> {
+        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let ticket = jobs::draw_ticket(&mut tx).await?;
+        let mark = sqlx::query("REPLACE INTO forgotten VALUES (?, ?); UPDATE corpus SET awaits_scrub = 1");
+        mark.bind(forgotten_key(origin)).bind(ticket).execute(&mut *tx).await?;
+        Ok(tx.commit().await?)
+    }
+
+    async fn set_disk(&self, numbers: &[i64], disk: &str) -> Result<()> {
+        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let update =
+            sqlx::query("UPDATE documents SET disk = ? WHERE number IN (SELECT value FROM json_each(?))");
+        update.bind(disk).bind(Json(numbers)).execute(&mut *tx).await?;
+        Ok(tx.commit().await?)
     }
 
     async fn find_documents(&self, filter: Filter<'_>) -> Result<Vec<DocumentRow>> {
@@ -67,7 +97,7 @@ impl DocumentStore for SqliteStore {
     }
 
     async fn delete_documents(&self, numbers: &[i64]) -> Result<()> {
-        let (mut tx, _turn) = self.db.write(Durability::Synced).await?;
+        let (mut tx, _turn) = self.write(Durability::Synced).await?;
         let deleted = delete(&mut tx, numbers).await?;
         tx.commit().await?;
         self.drop_signs(deleted).await;
@@ -75,7 +105,7 @@ impl DocumentStore for SqliteStore {
     }
 
     async fn assign_folder(&self, folder: &str, job_id: &str) -> Result<()> {
-        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.write(Durability::Committed).await?;
         let query = sqlx::query("UPDATE documents SET job_id = ? WHERE folder = ?");
         query.bind(job_id).bind(folder).execute(&mut *tx).await?;
         Ok(tx.commit().await?)
@@ -90,7 +120,7 @@ impl DocumentStore for SqliteStore {
             true => "INSERT OR IGNORE INTO watched_folders VALUES (?)",
             false => "DELETE FROM watched_folders WHERE path = ?",
         };
-        let (mut tx, _turn) = self.db.write(Durability::Synced).await?;
+        let (mut tx, _turn) = self.write(Durability::Synced).await?;
         sqlx::query(sql).bind(folder).execute(&mut *tx).await?;
         Ok(tx.commit().await?)
     }
@@ -129,9 +159,9 @@ impl SqliteStore {
 async fn insert_document(db: &mut SqliteConnection, document: &NewDocument) -> sqlx::Result<i64> {
     let identity = &document.identity;
     let number = sqlx::query(
-        "INSERT INTO documents (id, origin, source, job_id, folder, fingerprint,
+        "INSERT INTO documents (id, origin, source, job_id, folder, fingerprint, disk, ticket,
                                 title, category, metadata, chunk_count, updated_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )
     .bind(&identity.id)
     .bind(&identity.origin)
@@ -139,6 +169,8 @@ async fn insert_document(db: &mut SqliteConnection, document: &NewDocument) -> s
     .bind(&identity.job_id)
     .bind(&identity.folder)
     .bind(&identity.fingerprint)
+    .bind(&identity.disk)
+    .bind(identity.ticket)
     .bind(&document.title)
     .bind(to_word(document.category))
     .bind(Json(&document.metadata))
@@ -192,6 +224,8 @@ impl FromRow<'_, SqliteRow> for DocumentRow {
                 job_id: row.try_get("job_id")?,
                 folder: row.try_get("folder")?,
                 fingerprint: row.try_get("fingerprint")?,
+                disk: row.try_get("disk")?,
+                ticket: row.try_get("ticket")?,
             },
             title: row.try_get("title")?,
             category: from_word(row.try_get("category")?)?,

@@ -7,23 +7,19 @@ mod signs;
 mod uploads;
 mod vectors;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::HashSet, fs, path::Path, sync::Arc};
 
 use async_trait::async_trait;
-use rabbithole_sqlite::{Database, Durability, OpenError, Pools, is_damage};
+use rabbithole_sqlite::{Database, Durability, OpenError, Pools, Transaction, Turn, is_damage};
 use rabbithole_wire::ErrorCode;
 use serde::de::DeserializeOwned;
 use sqlx::{Row, migrate::Migrator, sqlite::SqliteRow, types::Json};
 use tokio::{runtime::Handle, sync::RwLock};
 
 use self::signs::Signs;
-use super::{Store, postgres};
+use super::{JobFilter, JobStore, Phase, Store, postgres};
 use crate::{
-    Error, Result,
+    Error, Result, backup,
     layout::{DATABASE, Layout},
     system,
 };
@@ -31,27 +27,20 @@ use crate::{
 static MIGRATOR: Migrator = sqlx::migrate!("../../migrations/library");
 
 pub struct SqliteStore {
-    uploads: PathBuf,
+    layout: Layout,
     db: Pools,
     signs: Arc<RwLock<Option<Signs>>>,
+    /// A backup holds this alone, so that no upload goes between the copy of its job and its own.
+    deleting: RwLock<()>,
 }
 
 impl SqliteStore {
-    /// Opens or creates the library of a state folder.
+    /// Opens or creates the library of a state folder. One that is up to date is not written to.
     pub async fn open(state_folder: &Path) -> Result<Self> {
-        let store = Self::visit(state_folder).await?;
-        let (mut tx, _turn) = store.db.write(Durability::Committed).await?;
-        // Whoever held these leases was an earlier run of this daemon.
-        sqlx::query("UPDATE jobs SET leased_until = 0 WHERE phase = 'working'").execute(&mut *tx).await?;
-        tx.commit().await?;
-        Ok(store)
-    }
-
-    /// Opens it to be read, beside a daemon that may be running.
-    pub async fn visit(state_folder: &Path) -> Result<Self> {
         let layout = Layout::new(state_folder);
         let (path, marker) = (layout.database(), layout.first_use_marker());
-        fs::create_dir_all(layout.own_folder()).map_err(Error::storage)?;
+        // On a full disk the library must still be read.
+        fs::create_dir_all(layout.own_folder()).ok();
         let (file, backups, was_used, runtime) =
             (path.clone(), layout.backups(), marker.exists(), Handle::current());
         // The writer's thread starts here and keeps the low priority. Readers connect later.
@@ -61,16 +50,59 @@ impl SqliteStore {
         });
         let db = (opening.await?)
             .map_err(|error| Error::new(ErrorCode::Storage, format!("{}: {error}.", path.display())))?;
-        fs::write(marker, "").map_err(Error::storage)?;
-        Ok(Self { uploads: layout.uploads(), db, signs: Arc::default() })
+        if !was_used {
+            fs::write(marker, "").ok();
+        }
+        Ok(Self { layout, db, signs: Arc::default(), deleting: RwLock::default() })
+    }
+
+    async fn write(&self, durability: Durability) -> Result<(Transaction, Turn)> {
+        self.db.write(durability).await.map_err(file_failure)
+    }
+
+    async fn execute(&self, sql: &'static str) -> Result<()> {
+        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        sqlx::query(sql).execute(&mut *tx).await?;
+        Ok(tx.commit().await?)
     }
 }
 
 #[async_trait]
 impl Store for SqliteStore {
-    async fn backup_to(&self, folder: &Path) -> Result<()> {
+    async fn backup_to(&self, folder: &Path) -> Result<Option<String>> {
+        let _alone = self.deleting.write().await;
+        let copy = Layout::new(folder).database();
         fs::create_dir_all(folder).map_err(Error::storage)?;
-        Ok(self.db.copy_to(&folder.join(DATABASE)).await?)
+        let damage = match self.db.copy_to(&copy).await {
+            Ok(()) => backup::sync(copy).await.map(|()| None)?,
+            Err(error) if is_damage(&error) => {
+                fs::remove_file(copy).ok();
+                Some(Error::from(error).message)
+            }
+            Err(error) => return Err(error.into()),
+        };
+        backup::copy_uploads(&self.layout, folder).await.map(|()| damage)
+    }
+
+    async fn sweep_uploads(&self) -> Result<()> {
+        let mut jobs = self.find_jobs(JobFilter::Unfinished).await?;
+        jobs.retain(|job| job.phase != Phase::Embedding);
+        let awaited: HashSet<_> = jobs.iter().filter_map(|job| self.upload_of(&job.request)).collect();
+        let files =
+            fs::read_dir(self.layout.uploads()).into_iter().flatten().flatten().map(|file| file.path());
+        files.filter(|file| !awaited.contains(file)).try_for_each(fs::remove_file).map_err(Error::storage)
+    }
+
+    async fn scrub(&self) -> Result<()> {
+        let is_due = sqlx::query_scalar::<_, bool>("SELECT awaits_scrub FROM corpus");
+        if !is_due.fetch_one(&self.db.readers).await? {
+            return Ok(());
+        }
+        let _no_backup = self.deleting.read().await;
+        // FTS5 keeps a deleted chunk's terms until its segments are merged.
+        self.execute("INSERT INTO keywords (keywords) VALUES ('optimize')").await?;
+        self.db.scrub().await.map_err(file_failure)?;
+        self.execute("UPDATE corpus SET awaits_scrub = 0").await
     }
 
     async fn release_memory(&self) {
@@ -96,6 +128,11 @@ impl From<sqlx::Error> for Error {
             _ => Self::internal(error),
         }
     }
+}
+
+/// Elsewhere an I/O error is taken for a lost connection to Postgres.
+fn file_failure(error: sqlx::Error) -> Error {
+    if let sqlx::Error::Io(cause) = error { Error::storage(cause) } else { error.into() }
 }
 
 fn now() -> i64 {

@@ -1,11 +1,30 @@
 //! Uploads wait for their jobs as files beside the database.
 
-use std::{fs, io, path::Path};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use rabbithole_wire::library::{NewJob, Source};
 use tokio::task::spawn_blocking;
 
+use super::SqliteStore;
 use crate::{Error, Result};
+
+impl SqliteStore {
+    /// Only the file's name counts, since the state folder may have been moved or restored elsewhere.
+    pub fn upload_of(&self, request: &NewJob) -> Option<PathBuf> {
+        let Source::Upload { spooled, .. } = &request.source else { return None };
+        Some(self.layout.uploads().join(spooled.file_name()?))
+    }
+
+    pub(super) async fn discard_upload(&self, request: &NewJob) {
+        if let Some(file) = self.upload_of(request) {
+            let _no_backup = self.deleting.read().await;
+            tokio::fs::remove_file(file).await.ok();
+        }
+    }
+}
 
 /// Returns the request with its upload, if it has one, moved into `folder`.
 pub(super) async fn keep(request: &NewJob, folder: &Path) -> Result<NewJob> {

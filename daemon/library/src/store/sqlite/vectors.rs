@@ -19,14 +19,14 @@ const SIGNS_PER_READ: i64 = 50_000;
 #[async_trait]
 impl VectorIndex for SqliteStore {
     async fn adopt_space(&self, space: &Space) -> Result<bool> {
-        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.write(Durability::Committed).await?;
         if current_space(&mut tx).await?.as_ref() == Some(space) {
             return Ok(true);
         }
         sqlx::query(
             "DELETE FROM vectors;
              DELETE FROM signs;
-             INSERT OR IGNORE INTO unembedded SELECT id, document FROM chunks;
+             INSERT OR IGNORE INTO unembedded SELECT id, document FROM chunks, corpus WHERE model IS NOT NULL;
              UPDATE corpus SET model = ?, dimensions = ?",
         )
         .bind(&space.model)
@@ -54,7 +54,7 @@ impl VectorIndex for SqliteStore {
     }
 
     async fn put_vectors(&self, space: &Space, vectors: &[(ChunkId, Option<Vec<f32>>)]) -> Result<()> {
-        let (mut tx, _turn) = self.db.write(Durability::Committed).await?;
+        let (mut tx, _turn) = self.write(Durability::Committed).await?;
         if current_space(&mut tx).await?.as_ref() != Some(space) {
             return Ok(());
         }
