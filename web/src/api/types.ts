@@ -203,7 +203,11 @@ option: number, correct: boolean, revealed: boolean,
 /**
  * The question and the picked option's words, for the agent.
  */
-question?: string, chosen?: string, };
+question?: string, chosen?: string,
+/**
+ * Tells this quiz from another that has the same block id.
+ */
+fingerprint?: string, };
 
 /**
  * Everything about a card but its body.
@@ -218,7 +222,7 @@ parent_id?: string, kind: NodeKind, title: string, status: NodeStatus, origin?: 
  */
 ask?: Ask, author?: AgentRef,
 /**
- * The version on show, from 1.
+ * The version on show, from 1. A card that is asked again stays on its earlier one until new text comes.
  */
 version: number, version_count: number,
 /**
@@ -238,7 +242,7 @@ rect?: Rect, collapsed: boolean, unread: boolean,
  */
 docked: boolean,
 /**
- * By block id.
+ * By block id, or by `ID~FINGERPRINT` where another quiz has had that id.
  */
 checks?: { [key in string]: CheckResult }, pdf?: Pdf,
 /**
@@ -403,7 +407,11 @@ export type AskAgain = {
 /**
  * Becomes the `request_id`. Sending it again changes nothing.
  */
-id?: string, agent_id?: string, };
+id?: string,
+/**
+ * Without it, the ask keeps the agent that it was addressed to or kept from.
+ */
+agent_id?: string, };
 
 /**
  * Changes who may take a queued ask: one agent, or with no `agent_id` anyone.

@@ -47,9 +47,9 @@ export function addNote(workspace: Workspace, subject: Subject, content: string)
 
 export function askSecondOpinion(workspace: Workspace, card: Card): void {
   const { origin: first, parent_id } = card.node;
-  const { question = "", selected_text, anchor, lens } = first ?? {};
+  const { question = "", ...asked } = first ?? {};
   const rect = card.rect && claimPlace(workspace.model, { ...card.rect, ...DEFAULT_SIZES.answer });
-  const body = { question, selected_text, anchor, lens, rect, parent_node_id: parent_id, second_opinion_of: card.id };
+  const body = { ...asked, question, rect, parent_node_id: parent_id, second_opinion_of: card.id };
   create(workspace, { type: "ask", nodeId: crypto.randomUUID(), body });
 }
 

@@ -13,8 +13,8 @@ import { cardQuery } from "../workspace/view";
 import type { Workspace } from "../workspace/workspace";
 import { turnIntoAsk } from "./note-editor";
 
-const isSettledAnswer = (_: Workspace, { node }: Card) =>
-  node.kind === "answer" && node.status !== "pending" && node.origin !== undefined;
+const isSettledAnswer = (_: Workspace, { node, unsent }: Card) =>
+  node.kind === "answer" && node.status !== "pending" && node.origin !== undefined && unsent.peek() !== "again";
 const isNote = (_: Workspace, { node }: Card) => node.kind === "note";
 const setDocked = ({ model }: Workspace, card: Card, docked: boolean) =>
   model.write({ type: "patch", nodeId: card.id, body: { docked } });

@@ -1,7 +1,8 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { DocumentView, type TextTarget } from "../document";
-import type { Card } from "../hole/card";
+import { resultsFor } from "../document/blocks/check-results";
+import { type Card, showsEarlierText } from "../hole/card";
 import { showToast } from "../ui/toasts";
 import { useWorkspace } from "../workspace/context";
 import type { Workspace } from "../workspace/workspace";
@@ -46,7 +47,7 @@ function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFir
     onMarksLost: marksLost(card),
   });
   const isLoaded = computed(() => card.body.value !== undefined);
-  const isStreaming = computed(() => card.node.status === "pending");
+  const isStreaming = computed(() => card.node.status === "pending" && !showsEarlierText(card.node));
   let isDrawn = false;
   let returning = 0;
 
@@ -65,7 +66,7 @@ function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFir
     leave,
     model.bodies.use(card),
     computed(() => card.node.base_url).subscribe((baseUrl) => view.setOptions({ baseUrl })),
-    computed(() => card.node.checks).subscribe((checks) => view.setOptions({ checks })),
+    computed(() => resultsFor(card.node.version, card.node.checks)).subscribe((checks) => view.setOptions({ checks })),
     model.assets.subscribe((assets) => view.setOptions({ assetUrl: assetFinder(assets) })),
     effect(() => {
       const [markdown, streaming] = [card.body.value, isStreaming.value];

@@ -1,6 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import type { Card } from "../hole/card";
+import type { Version } from "../api/types";
+import { type Card, showsEarlierText } from "../hole/card";
 import { IS_LIVE } from "../hole/link";
 import { agentName } from "../hole/presence";
 import { statusOf } from "../hole/status";
@@ -11,19 +12,24 @@ import { Remedies } from "./remedies";
 
 export function Progress({ card }: { card: Card }) {
   const status = statusOf(useWorkspace().model, card);
-  if (!status) return <Byline card={card} />;
+  const { node } = card;
+  const isUnderWay = node.status === "pending" || card.unsent.value !== undefined;
+  // A transcription has its place in the PDF's toolbar.
+  const hasByline = node.pdf ? !isUnderWay || card.unsent.value === "version" : node.status !== "pending" || showsEarlierText(node);
   return (
     <>
-      <div class="progress" data-tone={status.tone}>
-        <p>
-          <span class="dot" data-tone={status.tone} />
-          <span>
-            <Message text={status.text} />
-          </span>
-        </p>
-        {IS_LIVE && <Remedies card={card} remedies={status.remedies} />}
-      </div>
-      {card.node.status === "stopped" && <Byline card={card} />}
+      {hasByline && <Byline card={card} />}
+      {status && (
+        <div class="progress" data-tone={status.tone} data-in-sight={(isUnderWay && !node.pdf) || undefined}>
+          <p>
+            <span class="dot" data-tone={status.tone} />
+            <span>
+              <Message text={status.text} />
+            </span>
+          </p>
+          {IS_LIVE && <Remedies card={card} remedies={status.remedies} />}
+        </div>
+      )}
     </>
   );
 }
@@ -37,42 +43,41 @@ function Byline({ card }: { card: Card }) {
   ).value;
   // A document's versions are offered above it.
   const hasVersions = IS_LIVE && count > 1 && (card !== model.root || pdf !== undefined);
-  const wasCutShort = useCutShort(card, hasVersions);
+  const known = useVersions(card, hasVersions);
+  const isCutShort = (number: number) => known.some((each) => each.version === number && each.interrupted);
+  // Numbers may have gaps.
+  const earlier = known.findLast((each) => each.version < version)?.version ?? version - 1;
+  const later = known.find((each) => each.version > version)?.version ?? version + 1;
   const show = (other: number) => model.write({ type: "patch", nodeId: card.id, body: { version: other } });
   if (!author && !hasVersions) return null;
   return (
     <div class="byline">
       <span>
         {author}
-        {wasCutShort && " (cut short)"}
+        {isCutShort(version) ? " (cut short)" : isCutShort(count) && " · a later try was cut short"}
       </span>
       {hasVersions && (
         <span class="versions" role="group" aria-label="Versions">
-          <IconButton icon="left" label="Earlier version" disabled={version <= 1} onClick={() => show(version - 1)} />
+          <IconButton icon="left" label="Earlier version" disabled={version <= 1} onClick={() => show(earlier)} />
           Version {version} of {count}
-          <IconButton
-            icon="right"
-            label="Later version"
-            disabled={version >= count}
-            onClick={() => show(version + 1)}
-          />
+          <IconButton icon="right" label="Later version" disabled={version >= count} onClick={() => show(later)} />
         </span>
       )}
     </div>
   );
 }
 
-function useCutShort(card: Card, hasVersions: boolean): boolean {
+/** Oldest first. */
+function useVersions(card: Card, hasVersions: boolean): Pick<Version, "version" | "interrupted">[] {
   const { link } = useWorkspace().model;
-  const { version, version_count: count } = card.node;
-  const [interrupted, setInterrupted] = useState<number[]>([]);
+  const [known, setKnown] = useState<ReturnType<typeof useVersions>>([]);
   useEffect(() => {
     if (!hasVersions) return;
     // Without the list the versions still work, only unlabelled.
     link?.versions(card.id).then(
-      (all) => setInterrupted(all.filter((each) => each.interrupted).map((each) => each.version)),
+      (all) => setKnown(all.map(({ version, interrupted }) => ({ version, interrupted }))),
       () => undefined,
     );
-  }, [count]);
-  return interrupted.includes(version);
+  }, [card.node.version_count]);
+  return known;
 }

@@ -7,8 +7,11 @@ import { Copyable } from "../ui/notice";
 import { useWorkspace } from "../workspace/context";
 import type { Workspace } from "../workspace/workspace";
 
+const stop = ({ model }: Workspace, card: Card) => model.write({ type: "stop", nodeId: card.id });
+
 const BUTTONS: Partial<Record<Remedy, { label: string; run: (workspace: Workspace, card: Card) => void }>> = {
-  stop: { label: "Stop", run: ({ model }, card) => model.write({ type: "stop", nodeId: card.id }) },
+  stop: { label: "Stop", run: stop },
+  "keep-the-text": { label: "Keep this text", run: stop },
   "ask-again": { label: "Ask again", run: askAgain },
   "send-to-anyone": { label: "Send to anyone", run: readdress },
 };

@@ -3,6 +3,7 @@ import { pdfPosition } from "../anchoring/pdf";
 import type { Node, NodeKind, Rect } from "../api/types";
 import type { Size } from "../canvas/geometry";
 import type { MarkBox } from "../document";
+import type { AskChange } from "./writes";
 
 export const HEADER_HEIGHT = 44;
 
@@ -19,6 +20,11 @@ export function lookOf({ kind, parent_id }: Node): NodeKind {
   return kind === "document" && parent_id !== undefined ? "answer" : kind;
 }
 
+/** A card that is asked again shows its earlier text until new text comes. Streamed text has no length yet. */
+export function showsEarlierText({ status, length }: Node): boolean {
+  return status === "pending" && length > 0;
+}
+
 /** What the daemon calls a note until it is renamed. */
 export const NOTE_TITLE = "Note";
 const LONGEST_LABEL = 200;
@@ -30,6 +36,8 @@ export class Card {
   readonly body = signal<string | undefined>(undefined);
   /** Where the marks of its branches are, as last laid out. */
   readonly markBoxes = signal(NO_MARKS);
+  /** The last thing that the person did about its answer, until the daemon has it. */
+  readonly unsent = signal<AskChange | undefined>(undefined);
   readonly #node;
   readonly #rect;
   readonly #children: Card[] = [];

@@ -4,7 +4,7 @@ import { placeNewCards } from "./arrange";
 import { BodyLoader } from "./bodies";
 import { Card, walk } from "./card";
 import { type HoleLink, IS_LIVE } from "./link";
-import { type HeldWrite, isCreation, provisionalNode, type Write } from "./writes";
+import { askChangeOf, type HeldWrite, isCreation, provisionalNode, type Write } from "./writes";
 
 /** Cards that arrive in a burst are placed together. */
 const PLACING_DELAY_MS = 20;
@@ -31,6 +31,7 @@ export class HoleModel {
   readonly #nodesVersion = signal(0);
   readonly #stopFollowingOutbox: (() => void) | undefined;
   #refused: readonly HeldWrite[] = [];
+  #withUnsent: Card[] = [];
   #placing: ReturnType<typeof setTimeout> | undefined;
 
   /** The document first, then the cards that float free. */
@@ -145,6 +146,7 @@ export class HoleModel {
       if (card?.isProvisional && !held.some((other) => other.id === id)) this.#drop(card);
     }
     this.#refused = held.filter(({ refusal }) => refusal);
+    for (const card of this.#withUnsent.splice(0)) card.unsent.value = undefined;
     for (const { write } of held) this.#applyWrite(write);
   }
 
@@ -152,6 +154,10 @@ export class HoleModel {
     const card = "nodeId" in write ? this.card(write.nodeId) : undefined;
     if (IS_LIVE && isCreation(write) && !card) {
       this.#put(provisionalNode(write)).body.value = write.type === "note" ? write.body.content : "";
+    }
+    if (IS_LIVE && card && askChangeOf(write)) {
+      card.unsent.value = askChangeOf(write);
+      this.#withUnsent.push(card);
     }
     if (write.type === "patch" && card) this.#patch(card, write.body);
     if (write.type === "layout" && !write.body.only_unplaced) this.#move(write.body.cards);

@@ -1,19 +1,26 @@
 // Where an ask stands, in words, and what the person can do about it.
 import type { Ask, Node, Presence } from "../api/types";
-import type { Card } from "./card";
+import { type Card, showsEarlierText } from "./card";
 import { IS_LIVE } from "./link";
 import type { HoleModel } from "./model";
 import { agentName, type Surroundings, type Tone } from "./presence";
 import { attachedAmong, standingBy } from "./responders";
-import { type HeldCreation, isCreation } from "./writes";
+import { type AskChange, type HeldCreation, isCreation } from "./writes";
 
-export type Remedy = "stop" | "ask-again" | "send-to-anyone" | "use-a-responder" | "call-an-agent";
+export type Remedy = "stop" | "keep-the-text" | "ask-again" | "send-to-anyone" | "use-a-responder" | "call-an-agent";
 
 interface AskStatus {
   tone: Tone;
   text: string;
   remedies: Remedy[];
 }
+
+const UNSENT: Record<AskChange, { sending?: string; held: string }> = {
+  again: { sending: "Sending…", held: "The ask" },
+  readdress: { sending: "Sending…", held: "Your choice of who answers" },
+  stop: { sending: "Stopping…", held: "Stop" },
+  version: { held: "Your choice of version" },
+};
 
 export function heldCreation({ link }: HoleModel, card: Card): HeldCreation | undefined {
   return link?.held.value.find((held): held is HeldCreation => isCreation(held.write) && held.write.nodeId === card.id);
@@ -23,6 +30,8 @@ export function heldCreation({ link }: HoleModel, card: Card): HeldCreation | un
 export function statusOf(model: HoleModel, card: Card): AskStatus | undefined {
   const { link } = model;
   if (!IS_LIVE || !link) return card.node.status === "answered" ? undefined : { tone: "idle", text: "Not answered.", remedies: [] };
+  const unsent = card.unsent.value && unsentStatus(card.unsent.value, link.obstacle.value);
+  if (unsent) return unsent;
   if (!card.isProvisional)
     return askStatus(card.node, { connection: link.connection.value, agents: link.agents.value });
   const held = heldCreation(model, card);
@@ -36,6 +45,12 @@ export function statusOf(model: HoleModel, card: Card): AskStatus | undefined {
   return card.node.kind === "note" ? undefined : { tone: "idle", text: "Sending…", remedies: [] };
 }
 
+function unsentStatus(change: AskChange, obstacle: string | undefined): AskStatus | undefined {
+  const { sending, held } = UNSENT[change];
+  if (obstacle) return { tone: "warn", text: `${held} is held in this browser until it can be sent. ${obstacle}`, remedies: [] };
+  return sending === undefined ? undefined : { tone: "idle", text: sending, remedies: [] };
+}
+
 /** Where an ask that the daemon has stands. Undefined once it is answered. */
 export function askStatus(node: Node, { connection, agents }: Surroundings): AskStatus | undefined {
   const { ask } = node;
@@ -45,11 +60,11 @@ export function askStatus(node: Node, { connection, agents }: Surroundings): Ask
     return { tone: ask?.problem ? "danger" : "idle", text: ask?.problem ?? "Stopped.", remedies: ["ask-again"] };
   }
   if (connection === "connecting") return { tone: "idle", text: "Saved.", remedies: [] };
-  if (connection === "lost") return { tone: "warn", text: "Saved. Reconnecting to the daemon…", remedies: [] };
+  if (connection === "lost") return { tone: "warn", text: "Saved. Reconnecting to the daemon…", remedies: ["stop"] };
 
   if (ask?.state === "claimed") {
     const holder = agents.find((agent) => agent.node_id === node.id);
-    const author = holder ?? node.author;
+    const author = holder ?? (showsEarlierText(node) ? undefined : node.author);
     const name = author ? agentName(author, agents) : "An agent";
     if (holder?.silent) return { tone: "warn", text: `${name} has gone quiet.`, remedies: ["stop"] };
     if (!holder)
@@ -57,7 +72,10 @@ export function askStatus(node: Node, { connection, agents }: Surroundings): Ask
     return { tone: "busy", text: `${name} is answering…`, remedies: ["stop"] };
   }
 
-  return ask && queuedStatus(ask, agents);
+  const queued = ask && queuedStatus(ask, agents);
+  if (!queued || !showsEarlierText(node) || queued.remedies.includes("stop")) return queued;
+  // This stays in sight over the text, so it is kept short, and can be ended.
+  return { ...queued, remedies: [...queued.remedies.filter((each) => each !== "call-an-agent"), "keep-the-text"] };
 }
 
 function queuedStatus({ addressed_to: addressee, not_for: excluded, saved, problem }: Ask, agents: readonly Presence[]): AskStatus {

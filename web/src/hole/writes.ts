@@ -32,6 +32,14 @@ export function isCreation(write: Write): write is Creation {
   return write.type === "ask" || write.type === "note";
 }
 
+/** Writes whose outcome only the daemon knows, so that the card can only say that they are on their way. */
+export type AskChange = "again" | "readdress" | "stop" | "version";
+
+export function askChangeOf(write: Write): AskChange | undefined {
+  if (write.type === "patch") return write.body.version === undefined ? undefined : "version";
+  return write.type === "again" || write.type === "readdress" || write.type === "stop" ? write.type : undefined;
+}
+
 /** What to show for a new ask or note until the daemon's own node arrives. */
 export function provisionalNode(write: Creation): Node {
   const { parent_node_id, selected_text = "", anchor, rect } = write.body;

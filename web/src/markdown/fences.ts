@@ -36,7 +36,7 @@ function label(token: Token, lastLine: number): void {
 }
 
 /** FNV-1a, so a block keeps its id wherever it moves. */
-function digest(source: string): string {
+export function digest(source: string): string {
   let hash = 0x81_1c_9d_c5;
   for (let at = 0; at < source.length; at++) hash = Math.imul(hash ^ source.charCodeAt(at), 0x01_00_01_93);
   return (hash >>> 0).toString(36).padStart(7, "0");

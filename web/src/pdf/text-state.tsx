@@ -18,6 +18,7 @@ const STATES: Record<PdfText, string> = {
 export function TextState({ card, pdf }: { card: Card; pdf: Pdf }) {
   const workspace = useWorkspace();
   const { status, ask, version, version_count: count } = card.node;
+  if (card.unsent.value === "again") return null;
   if (status === "pending") {
     return attachedAmong(workspace.model.link?.agents.value ?? []).length > 0 ? null : (
       <div class="aside">
@@ -44,5 +45,5 @@ export function TextState({ card, pdf }: { card: Card; pdf: Pdf }) {
 
 /** Stays in sight beside the toolbar, since the pages can be read meanwhile. */
 export function Transcribing({ card }: { card: Card }) {
-  return card.node.status === "pending" ? <Progress card={card} /> : null;
+  return card.node.status === "pending" || card.unsent.value === "again" ? <Progress card={card} /> : null;
 }

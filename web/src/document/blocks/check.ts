@@ -5,12 +5,13 @@ import { renderPhrase } from "../../markdown/render";
 import { button, element } from "../dom";
 import { seal } from "../morph";
 import { sanitiseProse } from "../sanitise";
+import { fingerprintOf, resultKey } from "./check-results";
 import type { Drawing } from "./drawing";
 import { drawMaths } from "./maths";
 
 export interface CheckBook {
-  resultOf(blockId: string): CheckResult | undefined;
-  record(blockId: string, result: CheckResult): void;
+  resultOf(key: string): CheckResult | undefined;
+  record(key: string, result: CheckResult): void;
 }
 
 const refreshers = new WeakMap<Element, () => void>();
@@ -24,6 +25,7 @@ export function drawCheck(placeholder: HTMLElement, drawing: Drawing): HTMLEleme
   const id = placeholder.dataset["mdId"] ?? "";
   const check = parseCheck(placeholder.textContent);
   const { checks } = drawing;
+  const key = () => resultKey(id, check, (each) => checks.resultOf(each));
 
   const options = check.options.map((words) => button("doc-option", element("span", "", phrase(words, drawing))));
   const verdict = Object.assign(element("span", "doc-verdict"), { role: "status" });
@@ -41,7 +43,7 @@ export function drawCheck(placeholder: HTMLElement, drawing: Drawing): HTMLEleme
   const contents = id + placeholder.textContent + block.querySelectorAll(".doc-tex").length;
 
   const refresh = () => {
-    const result = checks.resultOf(id);
+    const result = checks.resultOf(key());
     const settled = isSettled(result);
     options.forEach((option, index) => {
       const picked = result?.option === index;
@@ -56,12 +58,12 @@ export function drawCheck(placeholder: HTMLElement, drawing: Drawing): HTMLEleme
   };
   options.forEach((option, index) =>
     option.addEventListener("click", () => {
-      const earlier = checks.resultOf(id);
-      if (!isSettled(earlier) && earlier?.option !== index) checks.record(id, attempt(check, index, earlier));
+      const earlier = checks.resultOf(key());
+      if (!isSettled(earlier) && earlier?.option !== index) checks.record(key(), attempt(check, index, earlier));
     }),
   );
   giveUp.addEventListener("click", () => {
-    checks.record(id, { ...checks.resultOf(id)!, revealed: true });
+    checks.record(key(), { ...checks.resultOf(key())!, revealed: true });
     options[check.answer]!.focus({ preventScroll: true });
   });
 
@@ -74,9 +76,10 @@ function isSettled(result: CheckResult | undefined): boolean {
   return result !== undefined && (result.correct || result.revealed);
 }
 
-function attempt({ question, options, answer }: Check, option: number, earlier: CheckResult | undefined): CheckResult {
-  const correct = option === answer;
-  return { attempts: (earlier?.attempts ?? 0) + 1, option, correct, revealed: correct, question, chosen: options[option]! };
+function attempt(check: Check, option: number, earlier: CheckResult | undefined): CheckResult {
+  const correct = option === check.answer;
+  const about = { question: check.question, chosen: check.options[option]!, fingerprint: fingerprintOf(check) };
+  return { attempts: (earlier?.attempts ?? 0) + 1, option, correct, revealed: correct, ...about };
 }
 
 function verdictOn({ answer }: Check, result: CheckResult | undefined): string {
