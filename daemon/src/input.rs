@@ -1,7 +1,7 @@
 //! Checks on what senders give us.
 
 use rabbithole_outside::is_web_address;
-use rabbithole_wire::{Rect, limits};
+use rabbithole_wire::{Origin, Rect, limits};
 use url::Url;
 
 use crate::{
@@ -31,6 +31,25 @@ pub fn content_size(bytes: usize) -> Result<()> {
         return Err(Error::too_large(format!("A card holds at most {mebibytes} MiB. Split the text.")));
     }
     Ok(())
+}
+
+/// Every limit on what a card grew from.
+pub fn origin(origin: &Origin) -> Result<()> {
+    let at_most = |count: usize, most: usize, what: &str| {
+        let refusal = || Error::too_large(format!("An ask takes at most {most} {what}. Remove some."));
+        (count <= most).then_some(()).ok_or_else(refusal)
+    };
+    within("question", &origin.question, limits::QUESTION_CHARS)?;
+    let evidence = origin.anchor.iter().flat_map(|anchor| [&anchor.exact, &anchor.prefix, &anchor.suffix]);
+    for text in evidence.chain([&origin.selected_text]) {
+        within("selected_text", text, limits::SELECTION_CHARS)?;
+    }
+    let fragments = origin.anchor.iter().flat_map(|anchor| &anchor.pdf).flat_map(|pdf| &pdf.fragments);
+    let boxes = fragments.map(|fragment| fragment.quads.len().max(1)).sum();
+    at_most(boxes, limits::SELECTION_BOXES, "selected boxes of a PDF")?;
+    at_most(origin.attachments.iter().flatten().count(), limits::ATTACHMENTS_PER_ASK, "images")?;
+    at_most(origin.synthesis.iter().flatten().count(), limits::SYNTHESIS_CARDS, "cards in `synthesis`")?;
+    origin.synthesis.iter().flatten().try_for_each(|id| within("synthesis", id, limits::ID_CHARS))
 }
 
 /// The sender's id for a write, or a fresh one. Ids travel in URL paths, where dots alone mean folders.

@@ -40,7 +40,9 @@ test("listening while holding an ask gives it again, as a new attempt once text 
   const again = await agent.listen(hole_id);
   expect(again.node_id).toBe(node_id);
   expect(again.request_id).not.toBe(request.request_id);
-  expect((await sandbox.card(hole_id, node_id)).markdown).toBe("");
+  expect((await sandbox.card(hole_id, node_id)).markdown).toBe("Lost thread");
+  await agent.chunk(again, "Afresh");
+  expect((await sandbox.card(hole_id, node_id)).markdown).toBe("Afresh");
   expect(await sandbox.versions(hole_id, node_id)).toMatchObject([{ markdown: "Lost thread", interrupted: true }]);
 });
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use rabbithole_wire::{AnswerOutcome, AnswerPart, AnswerReceipt, AskState, Change, PdfText};
+use rabbithole_wire::{AnswerOutcome, AnswerPart, AnswerReceipt, AskState, Change, PdfText, limits};
 
-use super::queue;
+use super::{queue, versions};
 use crate::{
     app::{App, Write},
     documents,
@@ -19,6 +19,7 @@ use crate::{
 };
 
 pub async fn write(app: &Arc<App>, session_id: &str, mut part: AnswerPart) -> Result<AnswerReceipt> {
+    input::within("id", &part.id, limits::ID_CHARS)?;
     part.title = input::title(part.title)?;
     part.base_url = input::base_url(part.base_url)?;
     let mut stored = assets::store_files(app, part.assets.take()).await?;
@@ -50,7 +51,7 @@ pub async fn write(app: &Arc<App>, session_id: &str, mut part: AnswerPart) -> Re
         session_over: session.told_by.is_some(),
         warnings: Vec::new(),
     };
-    let Some(ask) = held else {
+    let Some(mut ask) = held else {
         receipt.outcome = match attempt.finished_by {
             // The shim is repeating a write whose receipt it never got.
             Some(write_id) if write_id == part.id => AnswerOutcome::Written,
@@ -64,14 +65,19 @@ pub async fn write(app: &Arc<App>, session_id: &str, mut part: AnswerPart) -> Re
     part.content = renamed.apply(part.content);
     if ask.streamed == 0 {
         write.mark_briefed(session_id, &ask.hole_id).await?;
+        if !part.partial || !part.content.is_empty() {
+            versions::make_way(&mut write, &mut node, &mut ask, &session.agent).await?;
+        }
     }
     if part.partial {
         append(&mut write, &mut node, &ask, part).await?;
+        write.commit().await?;
     } else {
         let markdown = finish(&mut write, &mut node, ask, part, transcription, &renamed).await?;
-        receipt.warnings = warnings::about(&mut write, &node.hole_id, &markdown).await?;
+        write.commit().await?;
+        // This parses the whole answer, so it comes after the writer's turn.
+        receipt.warnings = warnings::about(&mut app.read().await?, &node.hole_id, &markdown).await?;
     }
-    write.commit().await?;
     Ok(receipt)
 }
 
@@ -82,7 +88,7 @@ pub async fn start_over(app: &Arc<App>, session_id: &str, request_id: &str) -> R
         let mut node = write.node_by_key(ask.node_key).await?;
         node.revision += 1;
         write.forget_chunks(node.key).await?;
-        write.save_node(&node).await?;
+        versions::fall_back(&mut write, &mut node).await?;
         write.save_ask(&AskRow { streamed: 0, ..ask }).await?;
         write.announce_node(node.key).await?;
     }
@@ -100,7 +106,7 @@ async fn transcription_with_figures(app: &App, part: &AnswerPart) -> Result<Opti
     let Some(attempt) = attempt else { return Ok(None) };
     let node = tx.node_by_key(attempt.node_key).await?;
     let Some(pdf) = pdfs::file_of(app, &mut tx, &node).await? else { return Ok(None) };
-    let streamed = tx.body(node.key).await?;
+    let streamed = tx.streamed(node.key).await?;
     drop(tx);
     let text = [streamed.as_str(), unsent(&streamed, &part.content)].concat();
     pdfs::transcription::cut_figures(app, &pdf, &text).await.map(Some)
@@ -127,7 +133,8 @@ async fn check_session(tx: &mut Tx, given: &SessionRow, key: NodeKey, request_id
 fn unknown(field: &str) -> Error {
     Error::not_found(format!(
         "That `{field}` is unknown. Copy it from the branch_request that you are answering, \
-         or call open_rabbithole with the hole_id to be given the ask again."
+         or call open_rabbithole with the hole_id to be given the ask again. \
+         If the person has erased that hole, drop this answer."
     ))
 }
 
@@ -154,7 +161,7 @@ async fn finish(
     transcription: Option<String>,
     renamed: &Renamed,
 ) -> Result<String> {
-    let mut markdown = write.body(node.key).await?;
+    let mut markdown = write.streamed(node.key).await?;
     let rest = unsent(&renamed.apply(markdown.clone()), &part.content);
     markdown.push_str(rest);
     input::content_size(markdown.len())?;

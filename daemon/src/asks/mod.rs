@@ -1,21 +1,23 @@
 //! What a person does with asks. `queue` moves them between agents, and `answers` fills them.
 
+pub mod addressees;
 pub mod answers;
 #[cfg(test)]
 mod model_test;
 pub mod queue;
+mod versions;
 
 use std::sync::Arc;
 
-use rabbithole_wire::{
-    AgentRef, AskAgain, AskState, Asked, NewAsk, NodeKind, NodeStatus, Origin, Readdress, Settled, limits,
-};
+use rabbithole_wire::{AskAgain, AskState, Asked, NewAsk, NodeKind, NodeStatus, Origin, Readdress, Settled};
 
+use self::addressees::Audience;
+pub use self::versions::show_version;
 use crate::{
     app::{App, Write},
     error::{Error, Result},
     holes::{self, cards},
-    input, responders, sessions, stamps,
+    input, sessions, stamps,
     store::{AskRow, Durability, NodeRow, Tx},
     text,
 };
@@ -24,7 +26,6 @@ pub const PROVISIONAL_TITLE_CHARS: usize = 80;
 
 pub async fn ask(app: &Arc<App>, hole_id: &str, new: NewAsk) -> Result<Asked> {
     let node_id = input::id_or_new(new.id)?;
-    input::within("question", &new.question, limits::QUESTION_CHARS)?;
     let mut origin = Origin {
         question: new.question.trim().to_owned(),
         lens: new.lens,
@@ -32,6 +33,7 @@ pub async fn ask(app: &Arc<App>, hole_id: &str, new: NewAsk) -> Result<Asked> {
         synthesis: new.synthesis,
         ..cards::selection(new.selected_text, new.anchor)?
     };
+    input::origin(&origin)?;
 
     let mut write = app.write(Durability::Synced).await?;
     let hole = holes::find(&mut write, hole_id).await?;
@@ -43,14 +45,14 @@ pub async fn ask(app: &Arc<App>, hole_id: &str, new: NewAsk) -> Result<Asked> {
         });
     }
     let mut parent_id = Some(input::given(new.parent_node_id).unwrap_or(hole.root_id));
-    let mut not_for = None;
+    let mut audience = Audience::default();
     if let Some(first_id) = input::given(new.second_opinion_of) {
         let first = holes::find_node(&mut write, hole_id, &first_id).await?;
         let asked = first.origin.filter(|_| first.kind == NodeKind::Answer);
         let asked =
             asked.ok_or_else(|| Error::invalid("Only an answer can have a second opinion. Ask anew."))?;
         origin = Origin { second_opinion_of: Some(first_id), ..asked };
-        (parent_id, not_for) = (first.parent_id, first.author);
+        (parent_id, audience.not_for) = (first.parent_id, first.author);
     }
     check_origin(&mut write, hole_id, &origin).await?;
     let parent = match parent_id {
@@ -62,7 +64,8 @@ pub async fn ask(app: &Arc<App>, hole_id: &str, new: NewAsk) -> Result<Asked> {
     node.origin = Some(origin);
     node.rect = new.rect.map(input::rect).transpose()?;
     write.insert_node(&mut node).await?;
-    let asked = enqueue(&mut write, &node, stamps::new_id(), new.agent_id, not_for).await?;
+    let audience = audience.chosen(&mut write, hole_id, new.agent_id).await?;
+    let asked = enqueue(&mut write, &node, stamps::new_id(), audience).await?;
     write.commit().await?;
     Ok(asked)
 }
@@ -73,12 +76,7 @@ async fn check_origin(tx: &mut Tx, hole_id: &str, origin: &Origin) -> Result<()>
     if origin.question.is_empty() && !speaks_for_itself {
         return Err(Error::invalid("The `question` is empty. Write one, or pick a lens."));
     }
-    let attachments = origin.attachments.as_deref().unwrap_or_default();
-    if attachments.len() > limits::ATTACHMENTS_PER_ASK {
-        let most = limits::ATTACHMENTS_PER_ASK;
-        return Err(Error::too_large(format!("An ask takes at most {most} images. Remove some.")));
-    }
-    for name in attachments {
+    for name in origin.attachments.iter().flatten() {
         if tx.asset_file(hole_id, name).await?.is_none() {
             return Err(Error::invalid(format!(
                 "The attachment {name:?} is not in this hole. Upload it first."
@@ -95,22 +93,14 @@ fn provisional_title(origin: &Origin) -> String {
 }
 
 /// Puts a card's question in the queue as a new request.
-async fn enqueue(
-    write: &mut Write,
-    node: &NodeRow,
-    request_id: String,
-    agent_id: Option<String>,
-    not_for: Option<AgentRef>,
-) -> Result<Asked> {
-    let addressed_to = addressee(write, agent_id).await?;
+async fn enqueue(write: &mut Write, node: &NodeRow, request_id: String, audience: Audience) -> Result<Asked> {
     let ask = AskRow {
         node_key: node.key,
         hole_id: node.hole_id.clone(),
         request_id,
-        not_for: not_for.filter(|_| addressed_to.is_none()),
-        saved: !is_responder(write, &addressed_to)
-            && !sessions::anyone_attached(write, &node.hole_id).await?,
-        addressed_to,
+        saved: !audience.is_responder(write) && !sessions::anyone_attached(write, &node.hole_id).await?,
+        addressed_to: audience.addressed_to,
+        not_for: audience.not_for,
         asked_at: stamps::now(),
         ..AskRow::default()
     };
@@ -120,25 +110,7 @@ async fn enqueue(
     Ok(Asked { node_id: node.id.clone(), request_id: ask.request_id })
 }
 
-fn is_responder(write: &Write, agent: &Option<AgentRef>) -> bool {
-    agent.as_ref().is_some_and(|agent| write.app.settings().responder(&agent.id).is_some())
-}
-
-/// A responder also goes by its bare name.
-async fn addressee(write: &mut Write, agent_id: Option<String>) -> Result<Option<AgentRef>> {
-    let Some(agent_id) = input::given(agent_id) else { return Ok(None) };
-    let settings = write.app.settings();
-    if let Some(responder) = settings.responder(&responders::agent_id(&agent_id)) {
-        return Ok(Some(responder.agent()));
-    }
-    let unknown = || {
-        Error::not_found(format!(
-            "No agent or responder is known as {agent_id:?}. Leave it out to ask anyone."
-        ))
-    };
-    Ok(Some(write.latest_session(&agent_id, None).await?.ok_or_else(unknown)?.agent))
-}
-
+/// It goes to whom it went before, unless another is named.
 pub async fn ask_again(app: &Arc<App>, hole_id: &str, node_id: &str, again: AskAgain) -> Result<Asked> {
     let request_id = input::id_or_new(again.id)?;
     let mut write = app.write(Durability::Synced).await?;
@@ -146,7 +118,7 @@ pub async fn ask_again(app: &Arc<App>, hole_id: &str, node_id: &str, again: AskA
     match write.attempt(&request_id).await? {
         Some(attempt) if attempt.node_key == node.key => return Ok(Asked { node_id: node.id, request_id }),
         Some(_) => return Err(Error::conflict("That `id` was used for another card. Use a new one.")),
-        None if node.status() == NodeStatus::Pending => return Err(still_pending()),
+        None if is_under_way(&node) => return Err(still_pending()),
         None => {}
     }
     match node.kind {
@@ -157,8 +129,8 @@ pub async fn ask_again(app: &Arc<App>, hole_id: &str, node_id: &str, again: AskA
         }
         NodeKind::Note => {
             let question = write.body(node.key).await?.trim().to_owned();
-            input::within("question", &question, limits::QUESTION_CHARS)?;
             let origin = Origin { question, ..node.origin.take().unwrap_or_default() };
+            input::origin(&origin)?;
             check_origin(&mut write, hole_id, &origin).await?;
             if !node.renamed {
                 node.title = provisional_title(&origin);
@@ -166,12 +138,32 @@ pub async fn ask_again(app: &Arc<App>, hole_id: &str, node_id: &str, again: AskA
             (node.kind, node.docked, node.origin) = (NodeKind::Answer, false, Some(origin));
             // Its words live on as the question.
             write.forget_versions(node.key).await?;
+            queue::begin_version(&mut write, &mut node).await?;
         }
     }
-    queue::begin_version(&mut write, &mut node).await?;
-    let asked = enqueue(&mut write, &node, request_id, again.agent_id, None).await?;
+    let audience = earlier_audience(&mut write, &node).await?;
+    let audience = audience.chosen(&mut write, hole_id, again.agent_id).await?;
+    let asked = enqueue(&mut write, &node, request_id, audience).await?;
     write.commit().await?;
+    app.roster.person_seen(hole_id);
     Ok(asked)
+}
+
+async fn earlier_audience(tx: &mut Tx, node: &NodeRow) -> Result<Audience> {
+    if let Some(AskRow { addressed_to, not_for, .. }) = tx.ask(node.key).await? {
+        return Ok(Audience { addressed_to, not_for });
+    }
+    // An imported answer has no ask, but may still be a second opinion.
+    let first = match node.origin.as_ref().and_then(|origin| origin.second_opinion_of.as_ref()) {
+        Some(first_id) => tx.node(&node.hole_id, first_id).await?,
+        None => None,
+    };
+    Ok(Audience { addressed_to: None, not_for: first.and_then(|first| first.author) })
+}
+
+/// Pending, and no responder has failed at it.
+fn is_under_way(node: &NodeRow) -> bool {
+    node.status() == NodeStatus::Pending && node.ask.as_ref().is_none_or(|ask| ask.problem.is_none())
 }
 
 fn still_pending() -> Error {
@@ -194,9 +186,10 @@ pub async fn readdress(app: &Arc<App>, hole_id: &str, node_id: &str, to: Readdre
     let node = holes::find_node(&mut write, hole_id, node_id).await?;
     // An ask that was taken meanwhile has what the person wanted for it.
     if let Some(ask) = write.ask(node.key).await?.filter(|ask| ask.state == AskState::Queued) {
-        let addressed_to = addressee(&mut write, to.agent_id).await?;
-        let saved = ask.saved && !is_responder(&write, &addressed_to);
-        queue::put(&mut write, &AskRow { addressed_to, not_for: None, problem: None, saved, ..ask }).await?;
+        let audience = Audience::default().chosen(&mut write, hole_id, to.agent_id).await?;
+        let saved = ask.saved && !audience.is_responder(&write);
+        let Audience { addressed_to, not_for } = audience;
+        queue::put(&mut write, &AskRow { addressed_to, not_for, problem: None, saved, ..ask }).await?;
     }
     write.commit().await
 }
@@ -207,8 +200,7 @@ pub async fn settled(app: &App, hole_id: &str, node_id: &str) -> Result<Settled>
     loop {
         let mut tx = app.read().await?;
         let node = holes::find_node(&mut tx, hole_id, node_id).await?;
-        if node.status() != NodeStatus::Pending || node.ask.as_ref().is_some_and(|ask| ask.problem.is_some())
-        {
+        if !is_under_way(&node) {
             return Ok(Settled { markdown: tx.body(node.key).await?, node: node.into() });
         }
         drop(tx);
@@ -217,24 +209,4 @@ pub async fn settled(app: &App, hole_id: &str, node_id: &str) -> Result<Settled>
         };
         app.shutdown.run_until_cancelled(changed).await.ok_or_else(|| app.interruption())?;
     }
-}
-
-/// Puts a settled version on show. The caller saves and announces the node.
-pub async fn show_version(write: &mut Write, node: &mut NodeRow, number: u32) -> Result<()> {
-    if node.status() == NodeStatus::Pending {
-        return Err(still_pending());
-    }
-    let missing = || Error::not_found(format!("This card has no version {number}. Pick one that it lists."));
-    let version = write.version(node.key, number).await?.ok_or_else(missing)?;
-    if !node.renamed {
-        node.title = version.title;
-    }
-    (node.version, node.author, node.length) = (number, version.author, version.markdown.len());
-    node.revision += 1;
-    if let Some(ask) = write.ask(node.key).await? {
-        let is_whole = !version.interrupted && ask.problem.is_none();
-        let state = if is_whole { AskState::Answered } else { AskState::Stopped };
-        write.save_ask(&AskRow { state, ..ask }).await?;
-    }
-    Ok(())
 }

@@ -75,6 +75,11 @@ impl Card {
         matches!(self.state, AskState::Queued | AskState::Claimed)
     }
 
+    /// What it says while nothing streams: its last whole answer, else the last that was cut short.
+    fn best(&self) -> Option<&(String, bool)> {
+        self.versions.iter().rfind(|(_, cut_short)| !cut_short).or(self.versions.last())
+    }
+
     fn leave_holder(&mut self, state: AskState) {
         if !self.streamed.is_empty() {
             self.versions.push((std::mem::take(&mut self.streamed), state != AskState::Answered));
@@ -238,8 +243,8 @@ impl World {
                 assert_eq!(super::stop(app, HOLE, id).await.is_ok(), !card.trashed);
                 if card.is_pending() && !card.trashed {
                     card.leave_holder(AskState::Stopped);
-                    // Stopping a retry that had said nothing brings back the whole answer before it.
-                    if card.versions.last().is_some_and(|(_, cut_short)| !cut_short) {
+                    // Stopping a retry brings back the whole answer before it.
+                    if card.best().is_some_and(|(_, cut_short)| !cut_short) {
                         card.state = AskState::Answered;
                     }
                 }
@@ -283,8 +288,11 @@ impl World {
                 versions.map(|kept| (kept.markdown, kept.interrupted)).collect::<Vec<_>>(),
                 card.versions
             );
-            let settled = card.versions.last().filter(|_| !card.is_pending());
-            assert_eq!(&tx.body(node.key).await.unwrap(), settled.map_or(&card.streamed, |(text, _)| text));
+            let settled = card.best().filter(|_| card.streamed.is_empty());
+            let shown = settled.map_or(&card.streamed, |(text, _)| text);
+            assert_eq!(&tx.body(node.key).await.unwrap(), shown);
+            let whole = card.best().filter(|(_, cut_short)| !cut_short);
+            assert_eq!(&tx.whole_text(node.key).await.unwrap(), whole.map_or(shown, |(text, _)| text));
         }
     }
 }

@@ -6,6 +6,7 @@
 
 use rabbithole_wire::AskState;
 
+use super::versions;
 use crate::{
     app::Write,
     error::Result,
@@ -47,10 +48,10 @@ pub async fn claim(
     Ok(claimed)
 }
 
-/// For asks that come back from the trash.
+/// For asks that come back from the trash or from a file. There may be thousands, so the calls come to them.
 pub async fn offer_all(write: &mut Write, hole_id: &str) -> Result<()> {
-    for ask in write.queued_asks(hole_id).await? {
-        offer(write, &ask).await?;
+    for session in write.live_sessions().await?.iter().filter(|session| session.serves(hole_id)) {
+        write.wake(&session.id);
     }
     Ok(())
 }
@@ -73,11 +74,13 @@ async fn offer(write: &mut Write, ask: &AskRow) -> Result<bool> {
     Ok(false)
 }
 
-/// Shows the holder as the card's author.
+/// Shows the holder as the card's author, unless the card still shows what another wrote.
 async fn sign(write: &mut Write, ask: &AskRow, session: &SessionRow) -> Result<()> {
     let mut node = write.node_by_key(ask.node_key).await?;
-    node.author = Some(session.agent.clone());
-    write.save_node(&node).await?;
+    if !versions::shows_earlier(write, &node).await? {
+        node.author = Some(session.agent.clone());
+        write.save_node(&node).await?;
+    }
     write.announce_node(node.key).await
 }
 
@@ -120,11 +123,20 @@ pub async fn set_aside(write: &mut Write, ask: AskRow, problem: String) -> Resul
     }
 }
 
-/// Makes what still waits, in one hole or in all, a backlog that no responder spends on unbidden.
+/// Makes what is unanswered, in one hole or in all, a backlog that no responder spends on unbidden.
 pub async fn leave_as_backlog(write: &mut Write, hole_id: Option<&str>) -> Result<()> {
-    if !write.responder_sessions().await?.is_empty() {
-        for key in write.mark_queued_as_saved(hole_id).await? {
-            write.announce_node(key).await?;
+    leave_where(write, |ask, _| hole_id.is_none_or(|id| id == ask.hole_id)).await
+}
+
+/// An ask that is held goes on, but is left too: its holder may yet let go of it.
+pub async fn leave_where(write: &mut Write, is_left: impl Fn(&AskRow, &NodeRow) -> bool) -> Result<()> {
+    if write.responder_sessions().await?.is_empty() {
+        return Ok(());
+    }
+    for ask in write.unsaved_asks().await? {
+        if is_left(&ask, &write.node_by_key(ask.node_key).await?) {
+            write.save_ask(&AskRow { saved: true, ..ask }).await?;
+            write.announce_node(ask.node_key).await?;
         }
     }
     Ok(())
@@ -135,7 +147,7 @@ pub async fn release_trashed(write: &mut Write) -> Result<()> {
     for ask in write.claimed_asks_in_trash().await? {
         release(write, ask, Blame::Nobody).await?;
     }
-    Ok(())
+    leave_where(write, |_, node| node.trashed_with.is_some()).await
 }
 
 /// Returns the ask as it should be queued, unless it has failed too often and was stopped.
@@ -149,33 +161,23 @@ async fn end_attempt(write: &mut Write, mut ask: AskRow, blame: Blame) -> Result
     }
     let mut node = write.node_by_key(ask.node_key).await?;
     // Text from two attempts must never mix, so the next one gets its own request id and version.
-    if keep_interrupted_text(write, &mut node, &mut ask).await? {
+    if versions::keep_unfinished(write, &mut node, &ask).await? {
         ask.request_id = stamps::new_id();
         write.add_attempt(&ask.request_id, node.key).await?;
-        begin_version(write, &mut node).await?;
-    } else {
-        node.author = None;
-        write.save_node(&node).await?;
+        versions::fall_back(write, &mut node).await?;
     }
     Ok(Some(vacate(write, ask, AskState::Queued)))
 }
 
-pub async fn stop(write: &mut Write, mut ask: AskRow, problem: Option<String>) -> Result<()> {
+pub async fn stop(write: &mut Write, ask: AskRow, problem: Option<String>) -> Result<()> {
     let mut node = write.node_by_key(ask.node_key).await?;
-    let has_text = keep_interrupted_text(write, &mut node, &mut ask).await?;
-    let ask = AskRow { problem, ..vacate(write, ask, AskState::Stopped) };
-    write.save_ask(&ask).await?;
-    let last = write.last_version(node.key).await?;
-    if !has_text {
-        node = write.node_by_key(node.key).await?;
-        node.author = None;
-        // With nothing new to show, the card goes back to what it last said.
-        if last > 0 {
-            node.version_count = last;
-            super::show_version(write, &mut node, last).await?;
-        }
-        write.save_node(&node).await?;
+    // A PDF's card shows its pages, so a transcription stays where the person stopped it.
+    let stays = node.pdf.is_some() && problem.is_none();
+    if versions::keep_unfinished(write, &mut node, &ask).await? && !stays {
+        versions::fall_back(write, &mut node).await?;
     }
+    let ask = AskRow { problem, ..vacate(write, ask, AskState::Stopped) };
+    versions::rest(write, &node, ask).await?;
     write.announce_node(node.key).await
 }
 
@@ -185,16 +187,6 @@ pub fn vacate(write: &mut Write, ask: AskRow, state: AskState) -> AskRow {
         write.wake(session_id);
     }
     AskRow { state, session_id: None, call_id: None, streamed: 0, ..ask }
-}
-
-async fn keep_interrupted_text(write: &mut Write, node: &mut NodeRow, ask: &mut AskRow) -> Result<bool> {
-    if ask.streamed == 0 {
-        return Ok(false);
-    }
-    let text = write.body(node.key).await?;
-    write.settle(node, &text, true).await?;
-    ask.streamed = 0;
-    Ok(true)
 }
 
 /// Moves a card on to an empty version after its last.

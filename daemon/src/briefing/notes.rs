@@ -1,5 +1,7 @@
 //! The person's notes, as an agent sees them.
 
+use std::collections::HashSet;
+
 use rabbithole_wire::{NodeKind, Note};
 
 use super::budget::{Budget, TRUNCATED_FIELD, size};
@@ -32,16 +34,25 @@ pub async fn all(tx: &mut Tx, hole_id: &str) -> Result<Vec<Note>> {
     Ok(notes)
 }
 
-/// Notes that are ancestors of the ask, then those that float free, then those on an ancestor.
-pub async fn for_thread(tx: &mut Tx, hole_id: &str, lineage: &[NodeRow]) -> Result<Vec<Note>> {
+/// Notes that are ancestors of the ask, then those on a source of its synthesis, then those that float free,
+/// then those on an ancestor. A note that is a source itself is told as that.
+pub async fn for_thread(
+    tx: &mut Tx,
+    hole_id: &str,
+    lineage: &[NodeRow],
+    sources: &[NodeRow],
+) -> Result<Vec<Note>> {
     let mut notes = Vec::new();
     for node in lineage.iter().filter(|node| node.kind == NodeKind::Note) {
         notes.push(load(tx, node, true).await?);
     }
     let is_ancestor = |key| lineage.iter().any(|node| node.key == key);
+    let sources: HashSet<_> = sources.iter().map(|node| node.key).collect();
+    let is_on_source = |note: &NodeRow| note.parent_key.is_some_and(|key| sources.contains(&key));
     let mut others = tx.notes(hole_id).await?;
-    others.retain(|note| !is_ancestor(note.key) && note.parent_key.is_none_or(is_ancestor));
-    others.sort_by_key(|note| note.parent_key.is_some());
+    others.retain(|note| !is_ancestor(note.key) && !sources.contains(&note.key));
+    others.retain(|note| is_on_source(note) || note.parent_key.is_none_or(is_ancestor));
+    others.sort_by_key(|note| (!is_on_source(note), note.parent_key.is_some()));
     for node in others {
         notes.push(load(tx, &node, false).await?);
     }

@@ -35,7 +35,8 @@ pub async fn read(app: &App, hole_id: &str, query: ReadQuery) -> Result<Reading>
 
     if let Some(node_id) = input::given(query.node_id) {
         let node = holes::find_node(&mut tx, hole_id, &node_id).await?;
-        let (page, next) = page_of(card(&node, tx.body(node.key).await?), cursor as usize, &mut budget)?;
+        let (page, next) =
+            page_of(card(&node, tx.whole_text(node.key).await?), cursor as usize, &mut budget)?;
         (reading.node, reading.next_cursor) = (Some(page), next.map(|offset| offset.to_string()));
     } else {
         let nodes =

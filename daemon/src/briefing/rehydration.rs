@@ -12,7 +12,7 @@ use super::{
 use crate::{
     error::Result,
     input::non_empty,
-    store::{HoleRow, NodeRow, Tx},
+    store::{HoleRow, NodeKey, NodeRow, Tx},
     text,
 };
 
@@ -23,12 +23,14 @@ pub async fn build(
     tx: &mut Tx,
     hole: &HoleRow,
     lineage: &[NodeRow],
+    asked: NodeKey,
     budget: &mut Budget,
 ) -> Result<Rehydration> {
     let nodes = tx.nodes(&hole.id).await?;
-    let (pending, settled): (Vec<_>, Vec<_>) =
-        nodes.iter().partition(|node| node.status() == NodeStatus::Pending);
-    let saved_asks: Vec<SavedAsk> = pending.into_iter().map(saved_ask).collect();
+    // An agent that saw half an answer to its own ask might only finish it.
+    let settled: Vec<_> = nodes.iter().filter(|node| node.has_text() && node.key != asked).collect();
+    let pending = nodes.iter().filter(|node| node.status() == NodeStatus::Pending);
+    let saved_asks: Vec<SavedAsk> = pending.map(saved_ask).collect();
     let mut all = Rehydration {
         title: text::abbreviate(&hole.title, TITLE_CHARS),
         node_count: nodes.len(),
@@ -40,7 +42,7 @@ pub async fn build(
 
     if settled.iter().map(|node| node.length).sum::<usize>() < budget.left() {
         for node in &settled {
-            all.nodes.push(card(node, tx.body(node.key).await?));
+            all.nodes.push(card(node, tx.whole_text(node.key).await?));
         }
         if budget.spend(size(&all)) {
             return Ok(all);
@@ -59,7 +61,7 @@ pub async fn build(
         if budget.left() < SMALLEST_CARD {
             break;
         }
-        let whole = card(node, tx.body(node.key).await?);
+        let whole = card(node, tx.whole_text(node.key).await?);
         let share = (budget.left() / 2).max(SMALLEST_CARD);
         cards.extend(budget.at_most(share, |part| part.card(whole)).map(|card| (node.key, card)));
     }

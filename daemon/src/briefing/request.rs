@@ -1,9 +1,9 @@
 //! An ask, with as much of what surrounds it as there is room for.
 
+use std::collections::HashSet;
+
 use rabbithole_extract::Crop;
-use rabbithole_wire::{
-    Attachment, BranchRequest, Card, CheckReport, Event, NodeStatus, Origin, Passage, Region,
-};
+use rabbithole_wire::{Attachment, BranchRequest, Card, CheckReport, Event, Origin, Passage, Region};
 
 use super::{
     FIELD_NAMES,
@@ -16,7 +16,7 @@ use crate::{
     holes,
     input::non_empty,
     library, pdfs,
-    store::{AskRow, NodeRow, SessionRow, Tx},
+    store::{AskRow, NodeKey, NodeRow, SessionRow, Tx},
 };
 
 /// More of the parent than this is rarely worth its tokens. `read_rabbithole` has the rest.
@@ -102,18 +102,22 @@ async fn branch_request(
             on_page.map_or_else(|| context::around(&parent_body, &origin, part.left()), |crop| &crop.context),
         )
     });
-    let notes = notes::for_thread(tx, &hole.id, &lineage).await?;
+    let drawn_on = match &origin.synthesis {
+        Some(ids) => drawn_on(tx, &hole.id, ids, ask.node_key).await?,
+        None => Vec::new(),
+    };
+    let notes = notes::for_thread(tx, &hole.id, &lineage, &drawn_on).await?;
     request.notes = non_empty(budget.share(30, |part| notes::fit(part, notes)));
-    request.checks = non_empty(budget.share(10, |part| part.list(check_reports(&lineage))));
-    if let Some(ids) = &origin.synthesis {
-        request.sources = Some(sources(tx, &hole.id, ids, &mut budget).await?);
+    request.checks = non_empty(budget.share(10, |part| part.list(check_reports(&lineage, &drawn_on))));
+    if origin.synthesis.is_some() {
+        request.sources = Some(sources(tx, drawn_on, &mut budget).await?);
     }
     request.truncated = budget.was_cut();
     let related = library::related(app, &origin, &parent_body).await;
     request.related = non_empty(budget.share(35, |part| passages(part, related)));
 
     if !tx.is_briefed(&session.id, &hole.id).await? {
-        request.rehydration = Some(rehydration::build(tx, &hole, &lineage, &mut budget).await?);
+        request.rehydration = Some(rehydration::build(tx, &hole, &lineage, ask.node_key, &mut budget).await?);
     }
     let mut told =
         request.rehydration.iter().flat_map(|all| &all.nodes).chain(request.sources.iter().flatten());
@@ -161,8 +165,9 @@ async fn attachments(
     Ok(non_empty(attachments))
 }
 
-fn check_reports(lineage: &[NodeRow]) -> impl Iterator<Item = CheckReport> {
-    lineage.iter().rev().flat_map(|node| {
+fn check_reports<'a>(lineage: &'a [NodeRow], sources: &'a [NodeRow]) -> impl Iterator<Item = CheckReport> {
+    let mut seen = HashSet::new();
+    sources.iter().chain(lineage.iter().rev()).filter(move |node| seen.insert(node.key)).flat_map(|node| {
         node.checks.iter().flat_map(|checks| checks.values()).map(|result| CheckReport {
             node_id: node.id.clone(),
             question: result.question.clone(),
@@ -173,11 +178,17 @@ fn check_reports(lineage: &[NodeRow]) -> impl Iterator<Item = CheckReport> {
     })
 }
 
-/// The cards of a synthesis share the room, the short ones leaving what they do not need to the long.
-async fn sources(tx: &mut Tx, hole_id: &str, ids: &[String], budget: &mut Budget) -> Result<Vec<Card>> {
-    const SMALLEST_SHARE: usize = 500;
+/// The chosen cards of a synthesis, or with none chosen the whole hole. One that is asked again is not its own source.
+async fn drawn_on(tx: &mut Tx, hole_id: &str, ids: &[String], own_key: NodeKey) -> Result<Vec<NodeRow>> {
+    let ids: HashSet<_> = ids.iter().collect();
     let mut nodes = tx.nodes(hole_id).await?;
-    nodes.retain(|node| node.status() != NodeStatus::Pending && (ids.is_empty() || ids.contains(&node.id)));
+    nodes.retain(|node| node.key != own_key && node.has_text() && (ids.is_empty() || ids.contains(&node.id)));
+    Ok(nodes)
+}
+
+/// The cards of a synthesis share the room, the short ones leaving what they do not need to the long.
+async fn sources(tx: &mut Tx, mut nodes: Vec<NodeRow>, budget: &mut Budget) -> Result<Vec<Card>> {
+    const SMALLEST_SHARE: usize = 500;
     let mut room = budget.split(75);
     if nodes.len() > room.left() / SMALLEST_SHARE {
         nodes.truncate(room.left() / SMALLEST_SHARE);
@@ -186,7 +197,7 @@ async fn sources(tx: &mut Tx, hole_id: &str, ids: &[String], budget: &mut Budget
     nodes.sort_by_key(|node| node.length);
     let mut cards = Vec::new();
     for (done, node) in nodes.iter().enumerate() {
-        let whole = card(node, tx.body(node.key).await?);
+        let whole = card(node, tx.whole_text(node.key).await?);
         let share = room.left() / (nodes.len() - done);
         cards.extend(room.at_most(share, |part| part.card(whole)).map(|card| (node.key, card)));
     }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rabbithole_wire::{
     Anchor, Bodies, Change, Layout, NewNode, NodeAdded, NodeKind, NodePatch, Origin, VersionQuery, Versions,
-    limits,
 };
 
 use super::{asset_names, assets, find, find_node, warnings};
@@ -21,11 +20,8 @@ const NOTE_TITLE: &str = "Note";
 /// The origin of a card that grew from selected words, or from none.
 pub fn selection(selected_text: Option<String>, anchor: Option<Anchor>) -> Result<Origin> {
     let selected_text = selected_text.unwrap_or_default().trim().to_owned();
-    let evidence = anchor.iter().flat_map(|anchor| [&anchor.exact, &anchor.prefix, &anchor.suffix]);
-    for text in evidence.chain([&selected_text]) {
-        input::within("selected_text", text, limits::SELECTION_CHARS)?;
-    }
-    Ok(Origin { selected_text, anchor, ..Origin::default() })
+    let origin = Origin { selected_text, anchor, ..Origin::default() };
+    input::origin(&origin).map(|()| origin)
 }
 
 pub async fn add(app: &Arc<App>, hole_id: &str, new: NewNode) -> Result<NodeAdded> {

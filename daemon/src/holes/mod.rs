@@ -4,6 +4,7 @@ pub mod asset_names;
 pub mod assets;
 pub mod cards;
 mod create;
+pub mod index;
 pub mod search;
 pub mod trash;
 pub mod warnings;

@@ -1,14 +1,15 @@
 //! Finding cards by their words.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use rabbithole_wire::{SearchHit, SearchHits, SearchQuery};
 
+use super::index::catch_up;
 use crate::{
     app::App,
     error::Result,
     input,
-    store::{Durability, NodeRow},
+    store::NodeRow,
     text::{self, markdown::Plain},
 };
 
@@ -18,9 +19,6 @@ const QUERY_CHARS: usize = 1000;
 const SNIPPET_SIDE_BYTES: usize = 90;
 const PASSAGE_SIDE_BYTES: usize = 350;
 const SHORT_WORD_BYTES: usize = 3;
-const INDEX_BATCH: u32 = 32;
-/// Indexing waits this long after a change, to stay out of the way of whatever is being written.
-const INDEX_DELAY: Duration = Duration::from_secs(2);
 
 pub async fn search(app: &Arc<App>, query: SearchQuery) -> Result<SearchHits> {
     input::within("query", &query.query, QUERY_CHARS)?;
@@ -50,8 +48,9 @@ pub async fn search(app: &Arc<App>, query: SearchQuery) -> Result<SearchHits> {
     let side = if is_broad { PASSAGE_SIDE_BYTES } else { SNIPPET_SIDE_BYTES };
     let mut found = Vec::new();
     for (key, hole_title) in matches {
-        found.push((tx.node_by_key(key).await?, tx.body(key).await?, hole_title));
+        found.push((tx.node_by_key(key).await?, tx.whole_text(key).await?, hole_title));
     }
+    drop(tx);
     let describe = move |(node, body, hole_title): (NodeRow, String, String)| {
         hit(node, &body, hole_title, &query.query, side)
     };
@@ -59,7 +58,7 @@ pub async fn search(app: &Arc<App>, query: SearchQuery) -> Result<SearchHits> {
     Ok(SearchHits { hits })
 }
 
-fn heading(node: &NodeRow) -> String {
+pub(super) fn heading(node: &NodeRow) -> String {
     let question = node.origin.as_ref().map_or("", |origin| &origin.question);
     if question == node.title { node.title.clone() } else { format!("{} {question}", node.title) }
 }
@@ -98,43 +97,5 @@ fn hit(node: NodeRow, body: &str, hole_title: String, query: &str, side: usize) 
         matched: flatten(&source[range]),
         after: flatten(after.trim_end()),
         line,
-    }
-}
-
-pub async fn keep_index(app: Arc<App>) {
-    loop {
-        tokio::time::sleep(INDEX_DELAY).await;
-        if let Err(error) = catch_up(&app).await {
-            tracing::warn!("the search index is behind: {error}");
-        }
-        app.text_changed.notified().await;
-    }
-}
-
-/// Words are prepared outside the writer's turn, so an ask never waits for that.
-async fn catch_up(app: &Arc<App>) -> Result<()> {
-    loop {
-        let mut tx = app.read().await?;
-        let mut cards = Vec::new();
-        for key in tx.unindexed(INDEX_BATCH).await? {
-            cards.push((tx.node_by_key(key).await?, tx.body(key).await?));
-        }
-        drop(tx);
-        if cards.is_empty() {
-            return Ok(());
-        }
-        let prepare = |(node, body): (NodeRow, String)| (text::search_terms(&Plain::of(&body).text), node);
-        let cards: Vec<_> =
-            tokio::task::spawn_blocking(move || cards.into_iter().map(prepare).collect()).await?;
-
-        let mut write = app.write(Durability::Committed).await?;
-        for (terms, read) in cards {
-            let node = write.node_by_key(read.key).await?;
-            // A card that changed meanwhile stays on the list.
-            if (node.revision, node.length) == (read.revision, read.length) {
-                write.index(node.key, &text::search_terms(&heading(&node)), &terms).await?;
-            }
-        }
-        write.commit().await?;
     }
 }

@@ -181,7 +181,7 @@ async fn serve(home: Home, manager: manager::Manager, arguments: Arguments) -> a
 
     manager.say_ready();
 
-    tokio::spawn(holes::search::keep_index(app.clone()));
+    tokio::spawn(holes::index::keep_index(app.clone()));
     match app.home.backup() {
         Some(_) => drop(tokio::spawn(backup::stand_in::leave_when_idle(app.clone()))),
         None => take_up_work(&app),

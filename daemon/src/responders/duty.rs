@@ -10,25 +10,30 @@ use crate::{
     app::App,
     asks::queue,
     error::Result,
-    sessions, stamps,
+    sessions,
+    settings::Settings,
+    stamps,
     store::{AskRow, Durability, SessionRow, Tx},
 };
 
 /// Sets each idle responder to work, if there is any for it.
-pub async fn hand_out(app: &Arc<App>, responders: &[Definition]) -> Result<()> {
-    for definition in responders {
+pub async fn hand_out(app: &Arc<App>, enrolled: &Settings) -> Result<()> {
+    for definition in &enrolled.responders {
         // Most looks find nothing, and should not cost the writer's turn.
         if next_ask(app, &mut app.read().await?, definition).await?.is_none() {
             continue;
         }
         let mut write = app.write(Durability::Committed).await?;
         let Some((session, ask)) = next_ask(app, &mut write, definition).await? else { continue };
+        // Responders that have changed meanwhile must first make a backlog of what waits.
+        if app.settings().responders != enrolled.responders {
+            return Ok(());
+        }
         let call_id = stamps::new_id();
         let Some(ask) = queue::claim(&mut write, &ask, &session, &call_id).await? else { continue };
         // It remembers nothing between asks, so it is given the thread each time and never the whole hole.
         write.mark_briefed(&session.id, &ask.hole_id).await?;
         let call = app.roster.begin_call(&session, &call_id);
-        call.stop_waiting();
         write.commit().await?;
         tokio::spawn(answer::run(app.clone(), definition.clone(), session, ask, call));
     }

@@ -20,9 +20,10 @@ use tokio::time::sleep;
 pub use self::definition::Definition;
 use self::definition::Voice;
 use crate::{
-    app::App,
+    app::{App, Write},
     asks::queue::{self, Blame},
-    error::Result,
+    error::{Error, Result},
+    settings::Settings,
     stamps,
     store::{Durability, RESPONDER_SHIM, SessionRow},
 };
@@ -42,9 +43,12 @@ pub async fn keep_running(app: Arc<App>) {
         let round = async {
             if enrolled.as_ref() != Some(&settings.responders) {
                 enrol(&app).await?;
+                if enrolled.is_none() {
+                    leave_old_asks(&app).await?;
+                }
                 enrolled = Some(settings.responders.clone());
             }
-            duty::hand_out(&app, &settings.responders).await
+            duty::hand_out(&app, &settings).await
         };
         match round.await {
             // Published after anything that could give a responder work.
@@ -58,15 +62,20 @@ pub async fn keep_running(app: Arc<App>) {
     }
 }
 
+/// What has outlasted a session's time-out while the daemon was down is a backlog, as it would have become.
+async fn leave_old_asks(app: &Arc<App>) -> Result<()> {
+    let long_ago = stamps::ago(app.settings().session_timeout);
+    let mut write = app.write(Durability::Committed).await?;
+    queue::leave_where(&mut write, |ask, _| ask.asked_at < long_ago).await?;
+    write.commit().await
+}
+
 /// Makes the responders' sessions match the settings, and frees asks that a former daemon held.
 async fn enrol(app: &Arc<App>) -> Result<()> {
     let mut write = app.write(Durability::Committed).await?;
     let (settings, sessions) = (app.settings(), write.responder_sessions().await?);
-    let (mut has_lost_one, mut had_standby) = (false, false);
     for session in &sessions {
         let definition = settings.responder(&session.agent.id);
-        has_lost_one |= definition.is_none();
-        had_standby |= definition.is_some_and(|known| known.standby);
         if let Some(ask) = write.held_ask(&session.id).await?
             && (definition.is_none() || !app.roster.signs(session).in_call)
         {
@@ -85,7 +94,7 @@ async fn enrol(app: &Arc<App>) -> Result<()> {
         }
     }
     // What waits was asked with other models in mind.
-    if has_lost_one || (!had_standby && settings.standing_by().next().is_some()) {
+    if record_lineup(&mut write, &settings, &sessions).await? {
         queue::leave_as_backlog(&mut write, None).await?;
     }
     for gone in sessions.iter().filter(|session| settings.responder(&session.agent.id).is_none()) {
@@ -94,6 +103,27 @@ async fn enrol(app: &Arc<App>) -> Result<()> {
     write.commit().await?;
     app.roster.changed.notify_one();
     Ok(())
+}
+
+/// True if a responder has come, gone or changed its place, model or destination since the last record.
+async fn record_lineup(write: &mut Write, settings: &Settings, enrolled: &[SessionRow]) -> Result<bool> {
+    let describe = |definition: &Definition| {
+        let destination = match &definition.voice {
+            Voice::Endpoint(endpoint) => endpoint.url.clone(),
+            Voice::Command(program) => Some(program.name()),
+        };
+        (definition.agent(), definition.standby, destination)
+    };
+    let described: Vec<_> = settings.responders.iter().map(describe).collect();
+    let lineup = serde_json::to_string(&described).map_err(Error::internal)?;
+    let before = write.responder_lineup().await?;
+    if before.as_ref() == Some(&lineup) {
+        return Ok(false);
+    }
+    write.save_responder_lineup(&lineup).await?;
+    // A database from before there was a record knows only their names.
+    let is_kept = |session: &SessionRow| settings.responder(&session.agent.id).is_some();
+    Ok(before.is_some() || enrolled.len() != described.len() || !enrolled.iter().all(is_kept))
 }
 
 /// For each responder, what was found or what is wrong. It spends nothing.

@@ -28,14 +28,10 @@ pub async fn listen(app: &Arc<App>, session_id: &str, listen: Listen) -> Result<
     let SessionRow { id: session_id, scope: hole_id, .. } = session.clone();
     loop {
         let (out_of_time, stopping) = (Instant::now() >= deadline, app.shutdown.is_cancelled());
-        // No more offers are made from here on, so the look below misses nothing.
-        if out_of_time {
-            call.stop_waiting();
-        }
         if call.was_taken_over() {
             return Ok(Event::AlreadyListening { session_id, hole_id });
         }
-        match look(app, &session_id, &call, &listen).await {
+        match look(app, &session_id, &call, &listen, !out_of_time).await {
             Ok(Some(event)) => return Ok(event),
             // Even when the close could not be written down.
             _ if stopping && app.was_stopped() => {
@@ -72,10 +68,21 @@ pub async fn listen(app: &Arc<App>, session_id: &str, listen: Listen) -> Result<
 }
 
 /// Whatever the database has for this call. Signals only ever say "look again".
-async fn look(app: &Arc<App>, session_id: &str, call: &Call, listen: &Listen) -> Result<Option<Event>> {
+async fn look(
+    app: &Arc<App>,
+    session_id: &str,
+    call: &Call,
+    listen: &Listen,
+    will_wait: bool,
+) -> Result<Option<Event>> {
     let mut write = app.write(Durability::Committed).await?;
-    let Some(mut session) = write.session(session_id).await?.filter(|_| !call.was_taken_over()) else {
+    if call.was_taken_over() {
         return Ok(None);
+    }
+    // Only erasing its hole removes a session that is in a call.
+    let Some(mut session) = write.session(session_id).await? else {
+        let (session_id, reason) = (session_id.into(), CloseReason::Deleted);
+        return Ok(Some(Event::SessionClosed(SessionClosed { session_id, reason, ..Default::default() })));
     };
     // It was given up for dead, yet here it is.
     if session.close_reason == Some(CloseReason::AgentExited) && app.roster.has_lifeline(&session.shim_id) {
@@ -89,6 +96,8 @@ async fn look(app: &Arc<App>, session_id: &str, call: &Call, listen: &Listen) ->
             briefing::session_closed(&mut app.read().await?, &session, reason, listen.budget).await?;
         return Ok(Some(Event::SessionClosed(closed)));
     }
+    // In the writer's turn, so that no new ask is offered ahead of an older one, or after the last look.
+    call.set_waiting(will_wait);
     let taken = queue::take(&mut write, &session, &listen.call_id).await?;
     write.commit().await?;
     app.roster.changed.notify_one();

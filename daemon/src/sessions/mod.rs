@@ -6,7 +6,7 @@ mod upkeep;
 
 use std::{collections::HashSet, sync::Arc};
 
-use rabbithole_wire::{Agent, AgentRef, CloseReason, EVERY_HOLE, OpenSession, SessionOpened};
+use rabbithole_wire::{Agent, AgentRef, CloseReason, EVERY_HOLE, OpenSession, SessionOpened, limits};
 
 pub use self::{
     listen::{abandon, listen},
@@ -15,7 +15,10 @@ pub use self::{
 };
 use crate::{
     app::{App, Write},
-    asks::queue::{self, Blame},
+    asks::{
+        addressees,
+        queue::{self, Blame},
+    },
     error::{Error, Result},
     holes::{self, asset_names, assets},
     input, pdfs,
@@ -27,7 +30,7 @@ const AGENT_NAME_CHARS: usize = 60;
 
 /// Continues the agent's session on a hole, or starts one.
 pub async fn open(app: &Arc<App>, open: OpenSession) -> Result<SessionOpened> {
-    let scope = open.hole_id;
+    let (scope, host) = (open.hole_id, host_name(&open.agent));
     let mut stored = Vec::new();
     if scope != EVERY_HOLE {
         stored.extend(pdfs::ingest::staged(app, open.ingest_id).await?);
@@ -68,18 +71,27 @@ pub async fn open(app: &Arc<App>, open: OpenSession) -> Result<SessionOpened> {
         }
     };
     asset_names::attach_as_agent(&mut write, &scope, &session.agent.id, stored).await?;
+    if session.close_reason.is_none() {
+        addressees::take_places(&mut write, &session, &host).await?;
+    }
     app.roster.heard_from(&session.id, app.settings().silence);
     write.wake(&session.id);
     write.commit().await?;
     Ok(SessionOpened { session_id: session.id, scope: session.scope, has_tab: app.roster.has_tab(&scope) })
 }
 
+fn host_name(agent: &Agent) -> String {
+    text::abbreviate(&agent.name, AGENT_NAME_CHARS)
+}
+
 /// An agent keeps its name. A second one from the same host is numbered.
 pub async fn name_agent(tx: &mut Tx, agent: &Agent) -> Result<AgentRef> {
+    input::within("shim_id", &agent.shim_id, limits::ID_CHARS)?;
+    input::within("chat_id", agent.chat_id.as_deref().unwrap_or_default(), limits::ID_CHARS)?;
     if let Some(session) = tx.latest_session(&agent.id(), None).await? {
         return Ok(session.agent);
     }
-    let host = text::abbreviate(&agent.name, AGENT_NAME_CHARS);
+    let host = host_name(agent);
     let taken: HashSet<_> = tx.live_sessions().await?.into_iter().map(|session| session.agent.name).collect();
     let mut name = host.clone();
     for number in 2.. {
@@ -122,7 +134,7 @@ async fn close(write: &mut Write, session: &SessionRow, reason: CloseReason) -> 
         write.set_close(&session.id, Some(reason), None).await?;
         write.wake(&session.id);
         if matches!(reason, CloseReason::Disconnected | CloseReason::Timeout) {
-            queue::leave_as_backlog(write, Some(&session.scope)).await?;
+            queue::leave_as_backlog(write, session.hole_id()).await?;
         }
     }
     Ok(())

@@ -129,14 +129,14 @@ impl Roster {
         }
     }
 
-    /// Takes over from any call that the session is already blocked in.
+    /// Takes over from any call that the session is already blocked in. It is offered nothing until it waits.
     pub fn begin_call(self: &Arc<Self>, session: &SessionRow, call_id: &str) -> Call {
         let call = Arc::new(BlockedCall {
             session: session.clone(),
             id: call_id.into(),
             since: Instant::now(),
             wake: Notify::new(),
-            waiting: AtomicBool::new(true),
+            waiting: AtomicBool::new(false),
             taken_over: AtomicBool::new(false),
         });
         if let Some(earlier) = self.state.lock().calls.insert(session.id.clone(), call.clone()) {
@@ -165,10 +165,7 @@ impl Roster {
     /// The sessions that may take this ask now, with their calls, longest wait first.
     pub fn calls_waiting_for(&self, ask: &AskRow) -> Vec<(SessionRow, String)> {
         let state = self.state.lock();
-        let calls = state
-            .calls
-            .values()
-            .filter(|call| call.waiting.load(Ordering::SeqCst) && ask.is_for(&call.session));
+        let calls = state.calls.values().filter(|call| call.is_waiting() && ask.is_for(&call.session));
         let mut calls: Vec<_> = calls.collect();
         calls.sort_by_key(|call| call.since);
         calls.into_iter().map(|call| (call.session.clone(), call.id.clone())).collect()
@@ -251,8 +248,11 @@ fn count_down(counts: &mut HashMap<String, usize>, key: &str) -> bool {
 }
 
 impl BlockedCall {
+    fn is_waiting(&self) -> bool {
+        self.waiting.load(Ordering::SeqCst) && !self.taken_over.load(Ordering::SeqCst)
+    }
+
     fn end(&self) {
-        self.waiting.store(false, Ordering::SeqCst);
         self.taken_over.store(true, Ordering::SeqCst);
         self.wake.notify_one();
     }
@@ -269,8 +269,8 @@ impl Call {
         self.call.wake.notified().await;
     }
 
-    pub fn stop_waiting(&self) {
-        self.call.waiting.store(false, Ordering::SeqCst);
+    pub fn set_waiting(&self, waiting: bool) {
+        self.call.waiting.store(waiting, Ordering::SeqCst);
     }
 
     pub fn was_taken_over(&self) -> bool {

@@ -19,6 +19,7 @@ use crate::{
 const SETTLE: Duration = Duration::from_millis(15);
 const RETRY: Duration = Duration::from_secs(5);
 const CLOSED_SESSIONS_KEPT: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const FORGOTTEN_PER_TURN: u32 = 200;
 
 #[derive(Clone, Copy)]
 enum Due {
@@ -49,9 +50,14 @@ pub async fn keep_up(app: Arc<App>) {
 }
 
 async fn forget_old_sessions(app: &Arc<App>) -> Result<()> {
-    let mut write = app.write(Durability::Committed).await?;
-    write.forget_closed_sessions(&stamps::ago(CLOSED_SESSIONS_KEPT)).await?;
-    write.commit().await
+    let mut has_more = true;
+    while has_more {
+        let mut write = app.write(Durability::Committed).await?;
+        has_more =
+            write.forget_closed_sessions(&stamps::ago(CLOSED_SESSIONS_KEPT), FORGOTTEN_PER_TURN).await?;
+        write.commit().await?;
+    }
+    Ok(())
 }
 
 /// Publishes who is here, does what is due, and returns when something next will be.

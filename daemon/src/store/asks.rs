@@ -22,6 +22,15 @@ pub struct AskRow {
     pub failures: u32,
     pub problem: Option<String>,
     pub asked_at: String,
+    /// The version that the card showed before the current attempt's first text.
+    pub shown_before: Option<u32>,
+}
+
+/// The two ways in which an ask names an agent. It never uses both.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Naming {
+    Addressee,
+    Excluded,
 }
 
 impl AskRow {
@@ -48,6 +57,7 @@ impl FromRow<'_, SqliteRow> for AskRow {
             failures: row.try_get("failures")?,
             problem: row.try_get("problem")?,
             asked_at: row.try_get("asked_at")?,
+            shown_before: row.try_get("shown_before")?,
         })
     }
 }
@@ -64,6 +74,14 @@ macro_rules! queued {
     () => {
         " FROM asks a CROSS JOIN nodes n ON n.key = a.node_key CROSS JOIN holes h ON h.id = a.hole_id
           WHERE a.state = 'queued' AND n.trashed_with IS NULL AND h.deleted_at IS NULL "
+    };
+}
+
+/// Asks in the hole `?1`, or in any, that name an agent: as excluded if `?2`, else as their addressee.
+macro_rules! naming {
+    () => {
+        " WHERE coalesce(addressed_to, not_for) IS NOT NULL AND hole_id = coalesce(?1, hole_id)
+            AND (addressed_to IS NULL) = ?2 "
     };
 }
 
@@ -89,7 +107,7 @@ impl Tx {
         // OR REPLACE would also delete another ask that the session holds, where this must fail.
         query(
             "DELETE FROM asks WHERE node_key = ?1;
-             INSERT INTO asks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
+             INSERT INTO asks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)",
         )
         .bind(ask.node_key)
         .bind(&ask.hole_id)
@@ -104,6 +122,7 @@ impl Tx {
         .bind(ask.failures)
         .bind(&ask.problem)
         .bind(&ask.asked_at)
+        .bind(ask.shown_before)
         .execute(self.db())
         .await?;
         Ok(())
@@ -143,13 +162,6 @@ impl Tx {
         Ok(claim.bind(key).fetch_optional(self.db()).await?)
     }
 
-    /// Oldest first.
-    pub async fn queued_asks(&mut self, hole_id: &str) -> Result<Vec<AskRow>> {
-        let asks =
-            query_as(concat!("SELECT a.*", queued!(), "AND a.hole_id = ? ORDER BY a.asked_at, a.node_key"));
-        Ok(asks.bind(hole_id).fetch_all(self.db()).await?)
-    }
-
     /// Those addressed to it, and questions to anyone, unless they are saved. Oldest first.
     pub async fn asks_for_responder(&mut self, agent_id: &str) -> Result<Vec<AskRow>> {
         let asks = query_as(concat!(
@@ -161,13 +173,39 @@ impl Tx {
         Ok(asks.bind(agent_id).fetch_all(self.db()).await?)
     }
 
-    /// In one hole or in all. Returns those that were not saved before.
-    pub async fn mark_queued_as_saved(&mut self, hole_id: Option<&str>) -> Result<Vec<NodeKey>> {
-        let mark = query_scalar(
-            "UPDATE asks SET saved = 1 WHERE state = 'queued' AND NOT saved AND hole_id = coalesce(?, hole_id)
-             RETURNING node_key",
+    /// Those that are queued or held and no backlog, in the trash too.
+    pub async fn unsaved_asks(&mut self) -> Result<Vec<AskRow>> {
+        let asks = query_as(
+            "SELECT * FROM asks WHERE state = 'queued' AND NOT saved
+             UNION ALL SELECT * FROM asks WHERE state = 'claimed' AND NOT saved",
         );
-        Ok(mark.bind(hole_id).fetch_all(self.db()).await?)
+        Ok(asks.fetch_all(self.db()).await?)
+    }
+
+    /// The agents that asks name, in one hole or in all. Answered asks count, as they can be asked again.
+    pub async fn named_agents(&mut self, hole_id: Option<&str>, naming: Naming) -> Result<Vec<AgentRef>> {
+        let agents =
+            query_scalar(concat!("SELECT DISTINCT coalesce(addressed_to, not_for) FROM asks", naming!()));
+        let agents: Vec<Json<AgentRef>> =
+            agents.bind(hole_id).bind(naming == Naming::Excluded).fetch_all(self.db()).await?;
+        Ok(agents.into_iter().map(|agent| agent.0).collect())
+    }
+
+    /// Returns the asks that changed.
+    pub async fn replace_named_agent(
+        &mut self,
+        hole_id: Option<&str>,
+        naming: Naming,
+        agent_id: &str,
+        heir: &AgentRef,
+    ) -> Result<Vec<AskRow>> {
+        let replace = query_as(concat!(
+            "UPDATE asks SET addressed_to = iif(?2, NULL, ?4), not_for = iif(?2, ?4, NULL)",
+            naming!(),
+            "AND coalesce(addressed_to, not_for) ->> 'id' = ?3 RETURNING *"
+        ));
+        let replace = replace.bind(hole_id).bind(naming == Naming::Excluded).bind(agent_id).bind(Json(heir));
+        Ok(replace.fetch_all(self.db()).await?)
     }
 
     pub async fn count_queued_asks(&mut self) -> Result<usize> {

@@ -22,7 +22,7 @@ use serde::de::DeserializeOwned;
 use sqlx::{Row, SqliteConnection, sqlite::SqliteRow, types::Json};
 
 pub use self::{
-    asks::{AskRow, AttemptRow},
+    asks::{AskRow, AttemptRow, Naming},
     files::FileRow,
     holes::{HoleFilter, HoleRow},
     nodes::{NodeKey, NodeRow},

@@ -59,6 +59,11 @@ impl NodeRow {
         }
     }
 
+    /// False while it waits for its first answer.
+    pub fn has_text(&self) -> bool {
+        self.status() != NodeStatus::Pending || self.length > 0 || self.version > 1
+    }
+
     pub fn status(&self) -> NodeStatus {
         match self.ask.as_ref().map(|ask| ask.state) {
             None | Some(AskState::Answered) => NodeStatus::Answered,

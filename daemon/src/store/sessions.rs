@@ -1,5 +1,5 @@
 use rabbithole_wire::{AgentRef, CloseReason, EVERY_HOLE};
-use sqlx::{FromRow, Row, query, query_as, sqlite::SqliteRow};
+use sqlx::{FromRow, Row, query, query_as, query_scalar, sqlite::SqliteRow};
 
 use super::{Tx, from_word, to_word};
 use crate::{error::Result, stamps};
@@ -22,6 +22,11 @@ pub struct SessionRow {
 }
 
 impl SessionRow {
+    /// `None` for one that serves every hole.
+    pub fn hole_id(&self) -> Option<&str> {
+        Some(self.scope.as_str()).filter(|scope| *scope != EVERY_HOLE)
+    }
+
     pub fn serves(&self, hole_id: &str) -> bool {
         self.scope == hole_id || self.scope == EVERY_HOLE
     }
@@ -115,13 +120,28 @@ impl Tx {
         Ok(())
     }
 
-    pub async fn forget_closed_sessions(&mut self, opened_before: &str) -> Result<()> {
-        let forget = query(
-            "DELETE FROM sessions WHERE close_reason IS NOT NULL AND created_at < ?
-               AND id NOT IN (SELECT session_id FROM asks WHERE state = 'claimed')",
-        );
-        forget.bind(opened_before).execute(self.db()).await?;
+    pub async fn responder_lineup(&mut self) -> Result<Option<String>> {
+        Ok(query_scalar("SELECT responders FROM responder_lineup").fetch_optional(self.db()).await?)
+    }
+
+    pub async fn save_responder_lineup(&mut self, responders: &str) -> Result<()> {
+        query("INSERT OR REPLACE INTO responder_lineup VALUES (1, ?)")
+            .bind(responders)
+            .execute(self.db())
+            .await?;
         Ok(())
+    }
+
+    /// Forgets at most `limit`, and returns whether there may be more.
+    pub async fn forget_closed_sessions(&mut self, opened_before: &str, limit: u32) -> Result<bool> {
+        let forget = query(
+            "DELETE FROM sessions WHERE id IN (
+                 SELECT id FROM sessions WHERE close_reason IS NOT NULL AND created_at < ?
+                   AND id NOT IN (SELECT session_id FROM asks WHERE state = 'claimed')
+                 LIMIT ?)",
+        );
+        let forgotten = forget.bind(opened_before).bind(limit).execute(self.db()).await?.rows_affected();
+        Ok(forgotten == u64::from(limit))
     }
 
     pub async fn mark_briefed(&mut self, session_id: &str, hole_id: &str) -> Result<()> {

@@ -18,10 +18,52 @@ macro_rules! body {
     };
 }
 
+/// Among a node's versions: the whole one that it last showed, else the newest whole one, else the newest.
+macro_rules! best_first {
+    () => {
+        " ORDER BY interrupted,
+              NOT interrupted AND number IS (SELECT shown_before FROM asks WHERE node_key = ?1) DESC, number DESC
+          LIMIT 1"
+    };
+}
+
 impl Tx {
     pub async fn body(&mut self, key: NodeKey) -> Result<String> {
         let body = query_scalar(concat!("SELECT ", body!(), " FROM nodes n WHERE key = ?"));
         Ok(body.bind(key).fetch_one(self.db()).await?)
+    }
+
+    /// The body, unless that is unfinished and the card has a whole text. For search, and for agents to read.
+    pub async fn whole_text(&mut self, key: NodeKey) -> Result<String> {
+        let text = query_scalar(concat!(
+            "SELECT coalesce(
+                 (SELECT markdown FROM versions WHERE node_key = ?1 AND number = n.version AND NOT interrupted),
+                 (SELECT markdown FROM versions WHERE node_key = ?1 AND NOT interrupted",
+            best_first!(),
+            "), ",
+            body!(),
+            ") FROM nodes n WHERE key = ?1"
+        ));
+        Ok(text.bind(key).fetch_one(self.db()).await?)
+    }
+
+    /// What the attempt under way has sent so far.
+    pub async fn streamed(&mut self, key: NodeKey) -> Result<String> {
+        let text = query_scalar(
+            "SELECT coalesce(group_concat(text, '' ORDER BY position), '') FROM chunks WHERE node_key = ?",
+        );
+        Ok(text.bind(key).fetch_one(self.db()).await?)
+    }
+
+    pub async fn best_version(&mut self, key: NodeKey) -> Result<Option<u32>> {
+        let best = query_scalar(concat!("SELECT number FROM versions WHERE node_key = ?1", best_first!()));
+        Ok(best.bind(key).fetch_optional(self.db()).await?)
+    }
+
+    /// Whether that version is settled and was not cut short.
+    pub async fn is_whole(&mut self, key: NodeKey, number: u32) -> Result<bool> {
+        let find = query("SELECT 1 FROM versions WHERE node_key = ? AND number = ? AND NOT interrupted");
+        Ok(find.bind(key).bind(number).fetch_optional(self.db()).await?.is_some())
     }
 
     pub async fn bodies(&mut self, hole_id: &str, ids: &[String]) -> Result<BTreeMap<String, String>> {
@@ -113,4 +155,37 @@ fn read_version(row: SqliteRow) -> sqlx::Result<Version> {
         interrupted: row.try_get("interrupted")?,
         created_at: row.try_get("created_at")?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use sqlx::{Connection, SqliteConnection, raw_sql};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_card_that_the_first_release_left_waiting_on_an_empty_version_shows_its_best_text() {
+        let mut db = SqliteConnection::connect("sqlite::memory:").await.unwrap();
+        let waiting = "
+            INSERT INTO holes VALUES ('h', '', '', '', 0, '', '', NULL);
+            INSERT INTO nodes (key, hole_id, id, kind, title, created_at, version, version_count)
+            VALUES (1, 'h', 'again', 'answer', '', '', 3, 3), (2, 'h', 'new', 'answer', '', '', 1, 1);
+            INSERT INTO versions VALUES (1, 1, '', NULL, 0, '', 'Wholé'), (1, 2, '', NULL, 1, '', 'Half');
+            INSERT INTO asks (node_key, hole_id, state, request_id, saved, asked_at)
+            SELECT key, 'h', 'queued', id, 0, '' FROM nodes";
+        let migrations = [
+            include_str!("../../../migrations/0001_holes.sql"),
+            include_str!("../../../migrations/0003_asks.sql"),
+        ];
+        for sql in [migrations[0], waiting, migrations[1]] {
+            raw_sql(sql).execute(&mut db).await.unwrap();
+        }
+        let cards = query_as(concat!(
+            "SELECT version, version_count, length, ",
+            body!(),
+            " FROM nodes n ORDER BY key"
+        ));
+        let cards: Vec<(u32, u32, u32, String)> = cards.fetch_all(&mut db).await.unwrap();
+        assert_eq!(cards, [(1, 2, 6, "Wholé".into()), (1, 1, 0, String::new())]);
+    }
 }

@@ -100,6 +100,7 @@ pub struct NewAsk {
 pub struct AskAgain {
     /// Becomes the `request_id`. Sending it again changes nothing.
     pub id: Option<String>,
+    /// Without it, the ask keeps the agent that it was addressed to or kept from.
     pub agent_id: Option<String>,
 }
 

@@ -15,5 +15,7 @@ pub const URL_CHARS: usize = 2_000;
 pub const ID_CHARS: usize = 200;
 pub const QUESTION_CHARS: usize = 100_000;
 pub const SELECTION_CHARS: usize = 200_000;
+pub const SELECTION_BOXES: usize = 20_000;
+pub const SYNTHESIS_CARDS: usize = 1_000;
 /// Room for the largest content even when JSON escaping inflates it.
 pub const JSON_BODY_BYTES: usize = 64 * MIB;

@@ -46,6 +46,8 @@ pub struct CheckResult {
     /// The question and the picked option's words, for the agent.
     pub question: Option<String>,
     pub chosen: Option<String>,
+    /// Tells this quiz from another that has the same block id.
+    pub fingerprint: Option<String>,
 }
 
 /// Everything about a card but its body.
@@ -61,7 +63,7 @@ pub struct Node {
     /// Present until the ask is answered.
     pub ask: Option<Ask>,
     pub author: Option<AgentRef>,
-    /// The version on show, from 1.
+    /// The version on show, from 1. A card that is asked again stays on its earlier one until new text comes.
     pub version: u32,
     pub version_count: u32,
     /// Changes whenever the body is replaced rather than appended to.
@@ -75,7 +77,7 @@ pub struct Node {
     pub unread: bool,
     /// A note drawn in its parent's margin rather than as a card.
     pub docked: bool,
-    /// By block id.
+    /// By block id, or by `ID~FINGERPRINT` where another quiz has had that id.
     pub checks: Option<BTreeMap<String, CheckResult>>,
     pub pdf: Option<Pdf>,
     /// What was left out or guessed while reading the document.
