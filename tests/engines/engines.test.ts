@@ -16,14 +16,12 @@ const RICH = ["So $e^{x}$ grows.", fence("js", "const a = 1;"), fence("show", "<
 
 for (const engine of engines) {
   const test = base.extend<{ window: Window }>({
-    window: async ({ sandbox }, use) => {
-      const window = new Window(await launch(sandbox, engine));
-      await use(window);
-      expect(await window.thrown()).toEqual([]);
-    },
+    window: async ({ sandbox }, use) => use(new Window(await launch(sandbox, engine))),
   });
 
   describe.skipIf(!driverOf(engine))(engine, () => {
+    test.afterEach(async ({ window }) => expect(await window.thrown()).toEqual([]));
+
     test("select, ask, branch and note, through a restart and cleared storage, until Done", async ({ sandbox, window }) => {
       const { hole_id, root_id } = await sandbox.hole(LESSON);
       const agent = await sandbox.agent({ name: "claude-code" });
@@ -53,6 +51,7 @@ for (const engine of engines) {
       await expect.poll(async () => (await nodesOf(sandbox, hole_id)).at(-1)).toMatchObject({ kind: "note", origin: { selected_text: "one door" } });
 
       await sandbox.killDaemon();
+      await sandbox.ctl("start");
       await window.driver.executeScript("localStorage.clear()");
       expect(await window.thrown()).toEqual([]);
       await window.open(await window.driver.getCurrentUrl());

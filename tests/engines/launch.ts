@@ -55,7 +55,7 @@ export async function launch(sandbox: Sandbox, engine: Engine): Promise<WebDrive
   await expect.poll(async () => (await fetch(`${address}/status`)).ok).toBe(true);
 
   const driver = await new Builder().disableEnvironmentOverrides().usingServer(address).withCapabilities({ ...capabilities, proxy }).build();
-  sandbox.cleanups.push(() => driver.quit());
+  sandbox.cleanups.push(() => driver.quit().catch(() => undefined));
   await driver.manage().window().setRect({ width: 1400, height: 1000 });
   return driver;
 }
