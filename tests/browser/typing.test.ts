@@ -147,13 +147,38 @@ test("a key that opens a field does so before the next key, on a folded or dista
   await expect.poll(() => nodesOf(sandbox, id)).toMatchObject([{}, { title: "Router" }, { title: "what for", parent_id: noteId }]);
 });
 
-test("keys stay with a margin note after its edit is saved", async ({ sandbox, page }) => {
+test("keys stay with a margin note after its edit is saved, and with the edit if the note is deleted", async ({ sandbox, page }) => {
   const { id, branch, branchId } = await onBranch(sandbox, page);
-  await sandbox.api("POST", `/holes/${id}/nodes`, { content: "Aside", parent_node_id: branchId, selected_text: "All about", docked: true });
+  const note = { content: "Aside", parent_node_id: branchId, selected_text: "All about", docked: true };
+  const { node_id } = await sandbox.api("POST", `/holes/${id}/nodes`, note);
   await button(branch, "Note").click();
   const margin = page.getByRole("dialog", { name: "Note" });
   await shows(margin, "Aside");
   await burst(page, "e", ..."s", "Enter");
   await shows(margin.locator(".doc"), "Asides");
   expect(await margin.locator(":focus").count()).toBe(1);
+
+  await burst(page, "e", ..." to");
+  await sandbox.api("DELETE", `/holes/${id}/nodes/${node_id}`);
+  await page.getByRole("dialog", { name: "Write a note" }).waitFor();
+  await page.keyboard.type(" keep");
+  expect(await page.locator("textarea:focus").inputValue()).toBe("Asides to keep");
+});
+
+test("a search started from a box gives the focus back, or leaves the keys free at its result", async ({ sandbox, page }) => {
+  const { branchId } = await onBranch(sandbox, page);
+  await burst(page, "h", "r");
+  await select(page.getByRole("main", { name: "Reader" }).getByRole("article").first(), "hashes");
+  await page.keyboard.type("Half");
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox", { name: "Search" }).press("Escape");
+  await page.keyboard.type(" of it");
+  expect(await page.locator("textarea:focus").inputValue()).toBe("Half of it");
+
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox", { name: "Search" }).fill("branch");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => currentCard(page)).toBe(branchId);
+  await page.keyboard.press("r");
+  await page.getByRole("main", { name: "Canvas" }).waitFor();
 });

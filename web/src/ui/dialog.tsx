@@ -13,7 +13,15 @@ export function Dialog({ label, class: extra, onClose, children }: DialogProps) 
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    return () => element?.close();
+    return () => {
+      if (!element?.open) return;
+      element.close();
+      // Chromium gives a field its focus back but not its caret, and then drops what is typed.
+      const field = document.activeElement;
+      if (!(field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement)) return;
+      field.blur();
+      field.focus({ preventScroll: true });
+    };
   }, []);
   const closeOnBackdrop = ({ target }: Event) => target === dialog.current && onClose();
   return (

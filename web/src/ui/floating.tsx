@@ -62,6 +62,8 @@ export function Floating(props: FloatingProps) {
     };
     const closeOnEscape = (event: KeyboardEvent) => {
       if (event.key !== "Escape" || isComposing(event) || layers.at(-1) !== element) return;
+      // A dialog lies above every panel.
+      if ((event.target as Element).closest("dialog")) return;
       event.preventDefault();
       latest.current.onClose(event);
     };
@@ -70,8 +72,8 @@ export function Floating(props: FloatingProps) {
     return () => {
       listening.abort();
       layers.splice(layers.indexOf(element), 1);
-      const focused = document.activeElement;
-      if (focused === document.body || element.contains(focused)) opener?.focus({ preventScroll: true });
+      // Whatever opens in its place has the first claim on the focus.
+      queueMicrotask(() => document.activeElement === document.body && opener?.focus({ preventScroll: true }));
     };
   }, []);
 

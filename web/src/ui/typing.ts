@@ -34,9 +34,8 @@ export function hasLostField(): boolean {
 /** Calls `onEnter` as any field takes the focus or some text. */
 export function watchTyping(onEnter: () => void, signal: AbortSignal): void {
   const enter = (event: Event) => {
-    if (!isTyping(event)) return;
-    field = event.target as Element;
-    onEnter();
+    field = isTyping(event) ? (event.target as Element) : undefined;
+    if (field) onEnter();
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Escape" || event.key === "Tab") noticeMovedOn();
