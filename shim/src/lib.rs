@@ -8,6 +8,7 @@ pub mod rh;
 mod siblings;
 mod terminal;
 mod tunnel;
+mod whole_files;
 
 use std::{io, path::Path};
 

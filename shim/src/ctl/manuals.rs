@@ -1,7 +1,6 @@
 //! Shell completions and man pages, made from the command lines themselves.
 
 use std::{
-    fs,
     io::{self, Write},
     path::Path,
 };
@@ -13,6 +12,7 @@ use clap_mangen::Man;
 use serde_json::json;
 
 use super::output::{Report, count};
+use crate::whole_files::Drafts;
 
 /// Kept by hand, because this crate may not link the daemon.
 const DAEMON_PAGE: &str = include_str!("../../../packaging/man/rabbitholed.1");
@@ -44,8 +44,9 @@ pub fn write(folder: &Path) -> Result<Report> {
         render(&program, &mut pages)?;
     }
     let save = || {
-        fs::create_dir_all(folder)?;
-        pages.iter().try_for_each(|(name, page)| fs::write(folder.join(name), page))
+        let mut drafts = Drafts::default();
+        pages.iter().try_for_each(|(name, page)| drafts.add(&folder.join(name), page.as_slice()))?;
+        drafts.put_in_place()
     };
     save().with_context(|| format!("{} cannot be written to. Choose another folder", folder.display()))?;
     Ok(Report {

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::control::ControlError;
 use self::definition::Definition;
+use crate::whole_files;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -102,9 +103,8 @@ impl Service {
     }
 
     pub fn write(&self, home: &Home, text: &str) -> io::Result<()> {
-        self.file.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(&self.file, text)?;
-        fs::write(home.service_record(), serde_json::to_vec(self)?)
+        whole_files::write(&self.file, text)?;
+        whole_files::write(&home.service_record(), serde_json::to_vec(self)?)
     }
 
     /// Leaves the manager with no trace of it, as far as it can be reached.
@@ -129,7 +129,7 @@ impl Service {
     /// Changes nothing else in the file.
     pub fn change_program(&self, from: &Path, to: &Path) -> io::Result<()> {
         let [from, to] = [plain(from)?, plain(to)?].map(|program| self.manager.spell_program(program));
-        fs::write(&self.file, fs::read_to_string(&self.file)?.replacen(&from, &to, 1))
+        whole_files::write(&self.file, fs::read_to_string(&self.file)?.replacen(&from, &to, 1))
     }
 }
 
