@@ -46,6 +46,14 @@ test("a result cannot bring markup or terminal escapes", async ({ sandbox }) => 
   ]);
 });
 
+test("a result's brackets and prices cannot become maths", async ({ sandbox }) => {
+  const { url } = await scriptedSearch(sandbox, json(200, { results: [{ title: "[x^2]", url: "https://a.example/", content: "a[i_1], $a or b$" }] }));
+  expect((await search(sandbox, { RH_SEARXNG_ENDPOINT: url }, "q", "--text")).stdout.split("\n").slice(4, 6)).toEqual([
+    String.raw`- [&#91;x^2\]](https://a.example/)`,
+    String.raw`  a&#91;i_1\], \$a or b\$…`,
+  ]);
+});
+
 test.for([
   ["JSON switched off", json(403, "Forbidden"), /Add json to search\.formats/],
   ["the rate limiter", json(429, "Too Many Requests"), /rate limiter.*pass_ip/],

@@ -1,7 +1,7 @@
 //! Writing markdown so that text reads as it was written.
 
 use pulldown_cmark::{Options, Parser};
-pub use rabbithole_text::markdown::{escape, escape_line, is_markup};
+pub use rabbithole_text::markdown::{escape, escape_line, is_markup, opening_bracket};
 
 /// A parser for the dialect that the canvas renders.
 pub fn parser(markdown: &str) -> Parser<'_> {

@@ -1,7 +1,7 @@
 //! Escapes and front matter, which need no parser.
 //!
-//! `\[` and `\(` open maths in our dialect, so brackets are never escaped that way: a link is broken at
-//! its closing bracket instead.
+//! `\[` and `\(` open maths in our dialect, so a link is broken at its closing bracket. Where the opening
+//! one has to be escaped too, [`opening_bracket`] says how.
 
 /// Escapes text that will stand within a line.
 pub fn escape(text: &str) -> String {
@@ -13,6 +13,28 @@ pub fn escape(text: &str) -> String {
         escaped.push(c);
     }
     escaped
+}
+
+/// Escapes text onto one line, to stand as a link's label or among markdown that someone else wrote.
+pub fn escape_phrase(text: &str) -> String {
+    let text = crate::one_line(text);
+    let mut escaped = String::with_capacity(text.len());
+    for (index, c) in text.char_indices() {
+        let after = &text[index + c.len_utf8()..];
+        match c {
+            '[' => escaped.push_str(opening_bracket(after, "]")),
+            _ if c == ']' || is_markup(&text[..index], c, after) => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// An escaped `[` that cannot open maths, given the text after it and how that spells `]`. Only around a
+/// few plain words, as in `\[1\]`, is a backslash safe.
+pub fn opening_bracket(after: &str, closer: &str) -> &'static str {
+    let rest = after.trim_start_matches(|c: char| c.is_alphanumeric() || " ,.-".contains(c));
+    if after.starts_with(char::is_alphanumeric) && rest.starts_with(closer) { r"\[" } else { "&#91;" }
 }
 
 /// Whether `c` could be read as markup between these neighbours. `snake_case` and `R&D` could not.
@@ -29,7 +51,11 @@ pub fn is_markup(before: &str, c: char, after: &str) -> bool {
 
 /// Escapes text that will open a line, where it could also start a heading, list, quote or rule.
 pub fn escape_line(line: &str) -> String {
-    let mut escaped = escape(line);
+    guard_line_start(escape(line))
+}
+
+/// Keeps escaped text from starting a block.
+pub fn guard_line_start(mut escaped: String) -> String {
     let digits = escaped.bytes().take_while(u8::is_ascii_digit).count();
     let opens_block = match escaped.as_bytes()[digits..] {
         [b'.' | b')'] | [b'.' | b')', b' ' | b'\t', ..] => digits > 0,

@@ -1,24 +1,7 @@
 //! Putting strangers' words into markdown, so that they stay words.
 
+pub use rabbithole_text::markdown::escape_phrase as escape;
 use rabbithole_text::one_line;
-
-/// For the middle of a line. Only what could start markup is escaped, since people read this as it is.
-pub fn escape(text: &str) -> String {
-    let characters: Vec<char> = one_line(text).chars().collect();
-    let is_in_word = |at: usize| {
-        at > 0
-            && characters[at - 1].is_alphanumeric()
-            && characters.get(at + 1).is_some_and(|c| c.is_alphanumeric())
-    };
-    let mut escaped = String::new();
-    for (at, c) in characters.iter().enumerate() {
-        if "\\`*[]<".contains(*c) || (*c == '_' && !is_in_word(at)) {
-            escaped.push('\\');
-        }
-        escaped.push(*c);
-    }
-    escaped
-}
 
 pub fn link(title: &str, url: &str) -> String {
     let title = escape(if title.trim().is_empty() { url } else { title });

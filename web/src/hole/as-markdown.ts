@@ -1,11 +1,7 @@
 import { quoteOf } from "../anchoring/pdf";
+import { escaped, portable } from "../markdown/portable";
 import type { Card } from "./card";
 import type { HoleModel } from "./model";
-
-/** Titles, quotes and questions are plain text, and must stay so. */
-function escaped(text: string): string {
-  return text.replace(/[\\`*_[\]<>$~&|]|^[#+=-]|(?<=^\d+)[.)]/gm, "\\$&");
-}
 
 function section({ node: { origin }, title }: Card, body: string): string {
   const hasOwnTitle = !origin && /^\s*(?:# |---\n)/.test(body);
@@ -14,7 +10,7 @@ function section({ node: { origin }, title }: Card, body: string): string {
     !hasOwnTitle && `# ${escaped(title)}`,
     quote && escaped(quote).replace(/^/gm, "> "),
     question && `**Asked:** ${escaped(question)}`,
-    body.replace(/^\n+/, "").trimEnd(),
+    portable(body, !hasOwnTitle).replace(/^\n+/, "").trimEnd(),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -34,9 +34,13 @@ export function renderPhrase(text: string): string {
   return phraseParser.renderInline(text);
 }
 
+export function blocksOf(source: string): Token[] {
+  return parser.parse(source, {});
+}
+
 /** The words on one line, for an excerpt. Maths stays as TeX. */
 export function plainText(source: string): string {
-  return parser.parse(source, {}).map(wordsIn).join(" ").replace(/\s+/g, " ").trim();
+  return blocksOf(source).map(wordsIn).join(" ").replace(/\s+/g, " ").trim();
 }
 
 function wordsIn({ type, content, children }: Token): string {

@@ -18,7 +18,7 @@ const USUAL_LENGTH = 5000;
 /** A block longer than this is cut in the middle. */
 const LONGEST = 16_000;
 
-const FRONT_MATTER = /^---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*[\w"'-][^:\n]*:(?:\s|$))(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+export const FRONT_MATTER = /^---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*[\w"'-][^:\n]*:(?:\s|$))(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const UNFINISHED_FRONT_MATTER = /^---[ \t]*\n(?:[\w-]*$|[\w-]+:(?:.|\n(?!\n))*$)/;
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})\s*(\S*)/;
 const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)])\s/;

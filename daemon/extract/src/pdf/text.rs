@@ -128,10 +128,11 @@ fn reflow(text: &str) -> String {
         .join("\n\n")
 }
 
-/// pdf-inspector escapes nothing, so `Vec<T>` would vanish as a tag and two prices would make a formula.
+/// pdf-inspector escapes only a table's `|`, so `Vec<T>` would vanish as a tag, and two prices or a printed
+/// `\[x^2\]` would make a formula.
 fn clean(markdown: &str) -> String {
     static ACCIDENTAL: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"</?(?:u|s|sub|sup|br)>|(\$|<[A-Za-z/!?])").unwrap());
+        LazyLock::new(|| Regex::new(r"</?(?:u|s|sub|sup|br)>|\\\||(\$|\\|<[A-Za-z/!?])").unwrap());
     let markdown = glyphs::spell_out_ligatures(markdown);
     let is_code = |event: &Event| {
         matches!(event, Event::Code(_) | Event::End(TagEnd::CodeBlock) | Event::Start(Tag::Link { .. }))

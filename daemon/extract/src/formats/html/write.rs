@@ -121,23 +121,28 @@ fn text_of(node: &Node) -> String {
     )
 }
 
-/// htmd escapes every `_` and `[`, which hides `snake_case` from search and makes `[1]` open a formula.
+/// htmd escapes every `_` and `[`, which hides `snake_case` from search and makes `[x^2]` a formula.
 fn drop_needless_escapes(markdown: &str) -> String {
     let mut edits = Vec::new();
-    let mut verbatim_depth = 0;
+    let (mut is_code, mut link_depth) = (false, 0);
     for (event, range) in markup::parser(markdown).into_offset_iter() {
         match event {
-            Event::Start(Tag::CodeBlock(_) | Tag::Link { .. } | Tag::Image { .. }) => verbatim_depth += 1,
-            Event::End(TagEnd::CodeBlock | TagEnd::Link | TagEnd::Image) => verbatim_depth -= 1,
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => is_code = !is_code,
+            Event::Start(Tag::Link { .. } | Tag::Image { .. }) => link_depth += 1,
+            Event::End(TagEnd::Link | TagEnd::Image) => link_depth -= 1,
             // An escaped character starts a new run of text, just past its backslash.
-            Event::Text(_) if verbatim_depth == 0 => {
+            Event::Text(_) if !is_code => {
                 let (before, rest) = markdown.split_at(range.start);
                 let backslashes = before.len() - before.trim_end_matches('\\').len();
-                if let Some(c @ ('_' | '[' | ']' | '&')) = rest.chars().next()
-                    && backslashes % 2 == 1
-                    && !markup::is_markup(&before[..before.len() - 1], c, &rest[1..])
-                {
-                    edits.push((range.start - 1..range.start, String::new()));
+                let Some(c @ ('_' | '[' | ']' | '&')) = rest.chars().next().filter(|_| backslashes % 2 == 1)
+                else {
+                    continue;
+                };
+                let escaped = range.start - 1..range.start + 1;
+                if link_depth == 0 && !markup::is_markup(&before[..before.len() - 1], c, &rest[1..]) {
+                    edits.push((escaped, c.into()));
+                } else if c == '[' {
+                    edits.push((escaped, markup::opening_bracket(&rest[1..], r"\]").into()));
                 }
             }
             _ => {}
