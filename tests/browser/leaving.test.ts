@@ -81,6 +81,17 @@ test("a card, or the trail to it, is copied as Markdown", async ({ sandbox, prof
   await expect.poll(copied).toBe("# Bloom filters\n\nIt uses several hashes.\n\n---\n\n# Why \\*k\\*\n\n> several hashes\n\nTo **spread** the bits.\n");
 });
 
+test("a snapshot tells a stopped answer from an ask that waits", async ({ sandbox, page }) => {
+  const [{ hole_id: id }, agent] = [await sandbox.hole(), await sandbox.agent()];
+  const [stopped, waiting] = [await sandbox.ask(id, "Why?"), await sandbox.ask(id, "How?")];
+  await agent.chunk(await agent.listen(id), "Half of it");
+  await sandbox.api("POST", `/holes/${id}/nodes/${stopped.node_id}/stop`);
+  await openSnapshot(sandbox, page, id);
+  await shows(card(page, stopped.node_id), "Half of it");
+  await shows(card(page, stopped.node_id), "Stopped before the end.");
+  await shows(card(page, waiting.node_id), "Not answered yet.");
+});
+
 test("a snapshot works in a preview pane, which has no address or storage", async ({ sandbox, page }) => {
   const { hole_id: id } = await sandbox.hole(LESSON);
   const { bytes } = await sandbox.request("GET", `/holes/${id}/export?format=html`);

@@ -3,15 +3,10 @@ import { join } from "node:path";
 import { tinyPdf } from "../support/pdf.ts";
 import { fixture, Sandbox } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
-import { asset, open, sample, whole } from "./helpers.ts";
+import { asset, exported, open, sample, whole } from "./helpers.ts";
 
 const CHART = sample("documents/chart.png");
 const HOSTILE = ["../../escaped", "/rooted", "<img src=x onerror=alert(1)>", "a]] [[b|c#d", "CON", "..", "Same", "same", "é".repeat(300)];
-
-async function exported(sandbox: Sandbox, holeId: string, format: string, ...flags: string[]) {
-  const { path } = await sandbox.ctl("export", holeId, "--format", format, "-o", `out/${format}`, ...flags);
-  return format === "obsidian" ? path : readFileSync(path, "utf8");
-}
 
 /** A hole with one of everything. */
 async function livedInHole(sandbox: Sandbox) {
@@ -107,7 +102,8 @@ test("Markdown is one document in reading order, and notes stay behind on reques
   expect(markdown.match(/^#+ .*/gm)).toEqual(["# Tides", "## My title", "### Stop me", "## Still going", "## Note", "## Note", "## SECRET thought"]);
   expect(markdown).toContain("[More](https://example.org/sea/more.html)");
   expect(markdown).toContain("> Moon\n\n**Asked:** Why?");
-  expect(markdown).toContain(`![Chart](data:image/png;base64,${CHART.toString("base64")})`);
+  expect(markdown).toContain("![Chart][embedded-image-1]");
+  expect(markdown).toContain(`\n[embedded-image-1]: data:image/png;base64,${CHART.toString("base64")}\n`);
   expect(markdown).toContain("```js\nhalf(\n```\n\n*Stopped before the end.*");
   expect(new Set(markdown.match(/^\[\^.*]:/gm)).size).toBe(2);
   expect((await sandbox.run("rabbitholectl", ["export", holeId, "--format", "markdown", "-o", "-"])).stdout).toBe(markdown);

@@ -28,6 +28,12 @@ export async function holeTitled(sandbox: Sandbox, title: string) {
 export const asset = async (sandbox: Sandbox, holeId: string, name: string) =>
   (await sandbox.request("GET", `/holes/${holeId}/assets/${name}`)).bytes;
 
+/** Exports to `out/FORMAT`. Returns the file's text, or an Obsidian folder's path. */
+export async function exported(sandbox: Sandbox, holeId: string, format: string, ...flags: string[]) {
+  const { path } = await sandbox.ctl("export", holeId, "--format", format, "-o", `out/${format}`, ...flags);
+  return format === "obsidian" ? path : readFileSync(path, "utf8");
+}
+
 export function pngSize(png: Buffer) {
   expect(png.toString("latin1", 1, 4)).toBe("PNG");
   return { width: png.readUInt32BE(16), height: png.readUInt32BE(20) };

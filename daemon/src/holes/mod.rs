@@ -26,7 +26,7 @@ use crate::{
 
 const DEFAULT_PAGE: usize = 50;
 const LARGEST_PAGE: usize = 1000;
-const VIEW_BYTES: usize = 64 << 10;
+pub const VIEW_BYTES: usize = 64 << 10;
 
 /// A hole that may be in the trash.
 pub async fn find_anywhere(tx: &mut Tx, hole_id: &str) -> Result<HoleRow> {

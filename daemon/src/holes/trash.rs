@@ -10,7 +10,7 @@ use crate::{
     asks::queue,
     error::{Error, Result},
     sessions, stamps,
-    store::{BranchRow, Durability, HoleRow},
+    store::{BranchRow, Durability, HoleRow, NodeKey},
 };
 
 pub async fn branches(app: &App) -> Result<Trash> {
@@ -72,12 +72,16 @@ pub async fn restore_node(app: &Arc<App>, hole_id: &str, node_id: &str) -> Resul
     let mut write = app.write(Durability::Synced).await?;
     find(&mut write, hole_id).await?;
     let node = write.node(hole_id, node_id).await?.ok_or_else(|| no_such_node(node_id))?;
-    for deletion in write.lineage(node.key).await?.iter().filter_map(|ancestor| ancestor.trashed_with) {
+    bring_back(&mut write, hole_id, node.key).await?;
+    write.commit().await
+}
+
+pub async fn bring_back(write: &mut Write, hole_id: &str, key: NodeKey) -> Result<()> {
+    for deletion in write.lineage(key).await?.iter().filter_map(|ancestor| ancestor.trashed_with) {
         for key in write.restore_subtree(hole_id, deletion).await? {
             write.announce_node(key).await?;
         }
     }
     write.touch(hole_id);
-    queue::offer_all(&mut write, hole_id).await?;
-    write.commit().await
+    queue::offer_all(write, hole_id).await
 }

@@ -1,6 +1,9 @@
 //! Mistakes in an agent's markdown that it can do better next time. None of them refuses the text.
 
-use serde::Deserialize;
+use std::collections::HashMap;
+
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
 use crate::{
     error::Result,
@@ -9,13 +12,6 @@ use crate::{
 };
 
 const MOST_WARNINGS: usize = 8;
-
-#[derive(Deserialize)]
-struct Check {
-    question: String,
-    options: Vec<String>,
-    answer: usize,
-}
 
 pub async fn about(tx: &mut Tx, hole_id: &str, content: &str) -> Result<Vec<String>> {
     let checks = markdown::fences(content).into_iter().filter(|(language, _)| language == "check");
@@ -36,14 +32,49 @@ pub async fn about(tx: &mut Tx, hole_id: &str, content: &str) -> Result<Vec<Stri
     Ok(warnings)
 }
 
+/// Agrees with the canvas (`web/src/markdown/check.ts`), so it reads JSON as JavaScript does.
 fn check_problem(json: &str) -> Option<String> {
-    match serde_json::from_str::<Check>(json) {
-        Err(error) => Some(format!("it is not JSON with question, options and answer ({error})")),
-        Ok(check) if check.question.trim().is_empty() => Some("its question is empty".into()),
-        Ok(check) if !(2..=6).contains(&check.options.len()) => Some("it needs 2 to 6 options".into()),
-        Ok(check) if check.answer >= check.options.len() => {
-            Some("`answer` must index `options`, from 0".into())
+    let mut json = json.as_bytes().to_vec();
+    rabbithole_wire::json::mend_half_characters(&mut json);
+    if let Err(error) = serde_json::from_slice::<&RawValue>(&json) {
+        return Some(format!("it is not valid JSON ({error})"));
+    }
+    let fields: Fields = serde_json::from_slice(&json).unwrap_or_default();
+    let options: Vec<String> = field(&fields, "options").unwrap_or_default();
+    let is_option = |answer: f64| (0..options.len()).any(|index| index as f64 == answer);
+    let problem = if !field(&fields, "question").is_some_and(|question: String| is_words(&question)) {
+        "it needs a `question`"
+    } else if !(2..=6).contains(&options.len()) || !options.iter().all(|option| is_words(option)) {
+        "it needs 2 to 6 options, each a string that is not blank"
+    } else if !field(&fields, "answer").is_some_and(is_option) {
+        "`answer` must index `options`, from 0"
+    } else {
+        return None;
+    };
+    Some(problem.into())
+}
+
+type Fields<'a> = HashMap<String, &'a RawValue>;
+
+fn field<T: DeserializeOwned>(fields: &Fields, name: &str) -> Option<T> {
+    serde_json::from_str(fields.get(name)?.get()).ok()
+}
+
+/// JavaScript's white space has the byte order mark, and lacks U+0085.
+fn is_words(text: &str) -> bool {
+    text.chars().any(|c| c == '\u{85}' || !(c.is_whitespace() || c == '\u{feff}'))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_shared_cases_are_judged_as_on_the_canvas() {
+        let cases = include_str!("../../../tests/fixtures/markdown/checks.json");
+        for (source, expected) in serde_json::from_str::<Vec<(String, Option<String>)>>(cases).unwrap() {
+            match (super::check_problem(&source), expected) {
+                (Some(problem), Some(word)) => assert!(problem.contains(&word), "{source}: {problem}"),
+                (problem, expected) => assert_eq!(problem, expected, "{source}"),
+            }
         }
-        Ok(_) => None,
     }
 }

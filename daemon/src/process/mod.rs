@@ -30,6 +30,7 @@ use crate::{
     http::{self, fleet::Listener},
     pdfs, responders, sessions,
     settings::Settings,
+    transfer,
 };
 
 /// How long requests under way get to finish at shutdown.
@@ -227,5 +228,6 @@ fn take_up_work(app: &Arc<App>) {
     tokio::spawn(pdfs::resume_texts(app.clone()));
     tokio::spawn(pdfs::cache::keep_tidy(app.clone()));
     tokio::spawn(sessions::keep_up(app.clone()));
+    tokio::spawn(transfer::discard_unfinished(app.clone()));
     tokio::spawn(erase::finish(app.clone()));
 }

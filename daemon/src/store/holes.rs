@@ -94,7 +94,10 @@ impl Tx {
 
     /// Finds a hole in the trash too.
     pub async fn hole(&mut self, id: &str) -> Result<Option<HoleRow>> {
-        Ok(query_as("SELECT * FROM holes WHERE id = ?").bind(id).fetch_optional(self.db()).await?)
+        Ok(query_as("SELECT * FROM holes WHERE id = ? AND NOT arriving")
+            .bind(id)
+            .fetch_optional(self.db())
+            .await?)
     }
 
     pub async fn counted_hole(&mut self, id: &str) -> Result<Hole> {
@@ -107,7 +110,7 @@ impl Tx {
         // "~" sorts after every time.
         let (updated_at, id) = filter.after.unwrap_or(("~", ""));
         let holes: Vec<CountedHole> = query_as(select_counted!(
-            "WHERE (updated_at, h.id) < (?1, ?2) AND (deleted_at IS NOT NULL) = ?3
+            "WHERE (updated_at, h.id) < (?1, ?2) AND (deleted_at IS NOT NULL) = ?3 AND NOT arriving
                AND NOT EXISTS (SELECT 1 FROM json_each(?4) WHERE instr(folded_title, value) = 0)
                AND (?5 IS NULL OR instr(id, ?5) = 1 OR folded_title = ?6)
              ORDER BY updated_at DESC, id DESC LIMIT ?7"

@@ -1,6 +1,7 @@
 //! SQLite. All SQL is in this folder.
 
 mod access;
+mod arrivals;
 mod asks;
 mod assets;
 mod files;

@@ -243,9 +243,11 @@ impl Tx {
     }
 
     pub async fn pdfs_without_text(&mut self) -> Result<Vec<NodeKey>> {
-        Ok(query_scalar("SELECT key FROM nodes WHERE pdf ->> 'text' = 'extracting'")
-            .fetch_all(self.db())
-            .await?)
+        let unread = query_scalar(
+            "SELECT key FROM nodes
+             WHERE pdf ->> 'text' = 'extracting' AND hole_id NOT IN (SELECT id FROM holes WHERE arriving)",
+        );
+        Ok(unread.fetch_all(self.db()).await?)
     }
 
     pub async fn keep_for_export(&mut self, key: NodeKey, fields: &Value) -> Result<()> {

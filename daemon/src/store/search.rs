@@ -33,7 +33,11 @@ macro_rules! matching {
 
 impl Tx {
     pub async fn unindexed(&mut self, limit: u32) -> Result<Vec<NodeKey>> {
-        Ok(query_scalar("SELECT node_key FROM unindexed LIMIT ?").bind(limit).fetch_all(self.db()).await?)
+        let waiting = query_scalar(
+            "SELECT key FROM unindexed CROSS JOIN nodes ON key = node_key
+             WHERE hole_id NOT IN (SELECT id FROM holes WHERE arriving) LIMIT ?",
+        );
+        Ok(waiting.bind(limit).fetch_all(self.db()).await?)
     }
 
     /// The keys of those cards that are still there, and say what they said when they were read.

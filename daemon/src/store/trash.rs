@@ -39,7 +39,9 @@ impl Tx {
     }
 
     pub async fn trashed_holes(&mut self) -> Result<Vec<String>> {
-        Ok(query_scalar("SELECT id FROM holes WHERE deleted_at IS NOT NULL").fetch_all(self.db()).await?)
+        Ok(query_scalar("SELECT id FROM holes WHERE deleted_at IS NOT NULL AND NOT arriving")
+            .fetch_all(self.db())
+            .await?)
     }
 
     /// Its sessions stay, so that their agents can be told.

@@ -6,7 +6,13 @@ use anyhow::bail;
 use rabbithole_wire::{NodeKind, NodeStatus, limits};
 
 use super::{Bundle, Card};
-use crate::{input, stamps, text};
+use crate::{
+    error::{Error, Result},
+    holes, input, stamps, text,
+};
+
+/// Leaves room for the versions to come.
+const HIGHEST_VERSION: u32 = u32::MAX / 2;
 
 /// Refuses what cannot be stored, and mends what can.
 pub fn check(bundle: &mut Bundle) -> anyhow::Result<()> {
@@ -32,11 +38,16 @@ pub fn check(bundle: &mut Bundle) -> anyhow::Result<()> {
             bail!("{:?} cannot be an id", text::abbreviate(id, 80));
         }
     }
-    for Card { node, .. } in &mut bundle.cards {
+    bundle.view.take_if(|view| view.to_string().len() > holes::VIEW_BYTES);
+    for Card { node, versions, .. } in &mut bundle.cards {
         (node.title, node.created_at) = (title(&node.title), time(&node.created_at));
         node.base_url = input::base_url(node.base_url.take()).ok().flatten();
         node.rect = node.rect.and_then(|rect| input::rect(rect).ok());
-        node.version = node.version.clamp(1, u32::MAX / 2);
+        node.version = node.version.clamp(1, HIGHEST_VERSION);
+        for version in versions {
+            (version.title, version.created_at) = (title(&version.title), time(&version.created_at));
+            version.version = version.version.clamp(1, HIGHEST_VERSION);
+        }
         if node.id == hole.root_id {
             node.kind = NodeKind::Document;
         }
@@ -45,4 +56,23 @@ pub fn check(bundle: &mut Bundle) -> anyhow::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Release 0.1.0 stored imports of any size, so a card that a Rabbithole exported is taken as it is.
+pub fn within_limits(bundle: &Bundle) -> Result<()> {
+    bundle.cards.iter().filter(|card| !card.was_stored).try_for_each(|card| {
+        card_within_limits(card).map_err(|excess| {
+            let (title, id) = (text::abbreviate(&card.node.title, 80), &card.node.id);
+            Error::invalid(format!("its card “{title}”, with the id {id:?}, is over a limit. {excess}"))
+        })
+    })
+}
+
+fn card_within_limits(Card { node, markdown, versions, .. }: &Card) -> Result<()> {
+    let mut texts = versions.iter().map(|version| &version.markdown).chain([markdown]);
+    texts.try_for_each(|text| input::content_size(text.len()))?;
+    if node.pdf.as_ref().is_some_and(|pdf| pdf.page_count as usize > limits::PDF_PAGES) {
+        return Err(Error::too_large(format!("A PDF has at most {} pages. Split it.", limits::PDF_PAGES)));
+    }
+    node.origin.iter().try_for_each(input::origin)
 }

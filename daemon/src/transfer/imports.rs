@@ -10,7 +10,7 @@ use anyhow::{Context, bail};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use rabbithole_wire::{ErrorCode, Imported, Snapshot, limits};
 
-use super::{Bundle, Card, Content, check::check, exports::html::DATA_ELEMENT_ID, json, node_format, save};
+use super::{Bundle, Card, Content, check, exports::html::DATA_ELEMENT_ID, json, node_format, save};
 use crate::{
     app::App,
     documents::following,
@@ -125,13 +125,19 @@ async fn read(path: PathBuf, name: String, with_assets_beside: bool) -> Result<B
         if is_garbled {
             bail!("it is not in UTF-8, so its accents would be lost");
         }
-        check(&mut bundle)?;
+        check::check(&mut bundle)?;
         if with_assets_beside {
             add_assets_beside(&mut bundle, &path);
         }
         Ok(bundle)
     };
-    tokio::task::spawn_blocking(read).await?.map_err(|cause| unreadable(&name, cause))
+    let read_within_limits = move || {
+        let bundle = read().map_err(|cause| unreadable(&name, cause))?;
+        check::within_limits(&bundle)
+            .map_err(|excess| Error::invalid(format!("“{name}” cannot be imported: {excess}")))?;
+        Ok(bundle)
+    };
+    tokio::task::spawn_blocking(read_within_limits).await?
 }
 
 fn parse(text: &str) -> anyhow::Result<Bundle> {
@@ -156,10 +162,9 @@ fn script_element<'a>(html: &'a str, id: &str) -> Option<&'a str> {
 fn from_snapshot(Snapshot { hole, nodes, mut bodies, assets }: Snapshot) -> Bundle {
     let decode =
         |url: &str| BASE64_STANDARD.decode(url.split_once(',').unwrap_or_default().1).unwrap_or_default();
-    let card = |node: rabbithole_wire::Node| Card {
-        markdown: bodies.remove(&node.id).unwrap_or_default(),
-        node,
-        ..Card::default()
+    let card = |node: rabbithole_wire::Node| {
+        let markdown = bodies.remove(&node.id).unwrap_or_default();
+        Card { was_stored: markdown.len() == node.length, markdown, node, ..Card::default() }
     };
     Bundle {
         hole,

@@ -1,17 +1,22 @@
 //! Holes arriving from files and leaving as files. Both pass through a [`Bundle`].
 
+mod arrival;
 mod check;
 pub mod exports;
 pub mod imports;
 mod json;
 mod layout;
 pub mod node_format;
+mod repeat;
 mod save;
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{collections::BTreeMap, fs::File, io, path::PathBuf};
 
+use base64::{prelude::BASE64_STANDARD, write::EncoderStringWriter};
 use rabbithole_wire::{Hole, Node, Version};
 use serde_json::Value;
+
+pub use self::save::discard_unfinished;
 
 /// A whole hole, apart from any database or format.
 #[derive(Default)]
@@ -31,19 +36,28 @@ pub struct Card {
     pub renamed: bool,
     /// Fields of the Node version that we have no use for, and hand back on export.
     pub kept_for_export: Option<Value>,
+    /// The file shows that a Rabbithole stored this card as it is.
+    pub was_stored: bool,
 }
 
+#[derive(PartialEq, Eq, Hash)]
 pub enum Content {
     Bytes(Vec<u8>),
     File(PathBuf),
 }
 
 impl Content {
-    pub fn into_bytes(self) -> std::io::Result<Vec<u8>> {
+    pub fn copy_to(&self, out: &mut impl io::Write) -> io::Result<()> {
         match self {
-            Self::Bytes(bytes) => Ok(bytes),
-            Self::File(path) => std::fs::read(path),
+            Self::Bytes(bytes) => out.write_all(bytes),
+            Self::File(path) => io::copy(&mut File::open(path)?, out).map(drop),
         }
+    }
+
+    pub fn base64(&self) -> io::Result<String> {
+        let mut encoder = EncoderStringWriter::new(&BASE64_STANDARD);
+        self.copy_to(&mut encoder)?;
+        Ok(encoder.into_inner())
     }
 }
 

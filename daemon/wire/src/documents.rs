@@ -138,6 +138,8 @@ pub struct ImportedHole {
     pub title: String,
     /// It was here before, and nothing was added.
     pub existing: bool,
+    /// How many of its cards came back from the trash.
+    pub restored: Option<usize>,
 }
 
 #[apply(record)]

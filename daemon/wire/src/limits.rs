@@ -5,6 +5,7 @@ const MIB: usize = 1024 * 1024;
 pub const CONTENT_BYTES: usize = 10 * MIB;
 pub const DOCUMENT_FILE_BYTES: usize = 200 * MIB;
 pub const IMPORT_FILE_BYTES: usize = 1024 * MIB;
+pub const PDF_PAGES: usize = 2_000;
 pub const ASSET_BYTES: usize = 20 * MIB;
 pub const ASSETS_PER_CALL: usize = 50;
 pub const ASSET_NAME_CHARS: usize = 300;

@@ -1,7 +1,6 @@
 //! Commands that bring files in and take them out.
 
 use std::{
-    fs,
     io::{self, Cursor, Read, Write},
     path::{Path, PathBuf},
 };
@@ -9,15 +8,17 @@ use std::{
 use anyhow::{Context, Result, bail};
 use rabbithole_wire::{ExportFormat, ExportQuery, HoleMade, ImportPath, Imported, NewHole, Upload, limits};
 use serde_json::json;
+use tokio::signal::unix::{SignalKind, signal};
 use zip::ZipArchive;
 
 use super::{
     Export, Format, Open, canvas, holes,
-    output::{Report, table, warn},
+    output::{Report, count, table, warn},
 };
 use crate::{
     client::{Daemon, hole_route, with_query},
     full_path, new_id,
+    whole_files::{self, Drafts},
 };
 
 pub async fn open(daemon: &Daemon, Open { source, title, browser }: Open) -> Result<Report> {
@@ -54,11 +55,12 @@ pub async fn import(daemon: &Daemon, path: PathBuf) -> Result<Report> {
     let imported: Imported = daemon.post("/imports/local", &ImportPath { path: full_path(path)? }).await?;
     warn(imported.problems.clone());
     let rows = imported.holes.iter().map(|hole| {
-        [
-            if hole.existing { "Already here" } else { "Imported" }.into(),
-            hole.hole_id.clone(),
-            hole.title.clone(),
-        ]
+        let outcome = match hole.restored {
+            Some(cards) => format!("Restored {}", count(cards, "card")),
+            None if hole.existing => "Already here".into(),
+            None => "Imported".into(),
+        };
+        [outcome, hole.hole_id.clone(), hole.title.clone()]
     });
     Ok(Report { text: table(rows), json: json!(imported) })
 }
@@ -79,17 +81,14 @@ pub async fn export(daemon: &Daemon, export: Export) -> Result<Report> {
         return Ok(io::stdout().write_all(&bytes).map(|()| Report::SILENT)?);
     }
     let path = full_path(&export.output)?;
+    // A limit on the size of files should fail the write, as a full disk does, and not end the program.
+    let _file_too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
     let written = match export.format {
         Format::Obsidian => unpack(&bytes, Path::new(&path), export.force),
-        _ => write_file(&bytes, Path::new(&path)),
+        _ => whole_files::write(Path::new(&path), &bytes).map_err(Into::into),
     };
     written.with_context(|| format!("{path} was not written. Name another with -o"))?;
     Ok(Report { text: format!("Wrote {path}"), json: json!({ "hole_id": hole.hole_id, "path": path }) })
-}
-
-fn write_file(bytes: &[u8], path: &Path) -> Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    Ok(fs::write(path, bytes)?)
 }
 
 /// Notes from an earlier export may have been edited since, so none is replaced unasked.
@@ -98,5 +97,11 @@ fn unpack(zip: &[u8], folder: &Path, force: bool) -> Result<()> {
     if let Some(name) = archive.file_names().find(|name| !force && folder.join(name).exists()) {
         bail!("it already has “{name}”, which --force would replace");
     }
-    Ok(archive.extract(folder)?)
+    let mut drafts = Drafts::default();
+    for index in 0..archive.len() {
+        let file = archive.by_index(index)?;
+        let name = file.enclosed_name().context("the export names a file outside it")?;
+        drafts.add(&folder.join(name), file)?;
+    }
+    Ok(drafts.put_in_place()?)
 }

@@ -485,7 +485,11 @@ export type ImportedHole = { hole_id: string, title: string,
 /**
  * It was here before, and nothing was added.
  */
-existing: boolean, };
+existing: boolean,
+/**
+ * How many of its cards came back from the trash.
+ */
+restored?: number, };
 
 export type Imported = { holes: Array<ImportedHole>,
 /**

@@ -29,7 +29,10 @@ export function heldCreation({ link }: HoleModel, card: Card): HeldCreation | un
 /** Where a card stands, from the moment it is typed until it is answered. */
 export function statusOf(model: HoleModel, card: Card): AskStatus | undefined {
   const { link } = model;
-  if (!IS_LIVE || !link) return card.node.status === "answered" ? undefined : { tone: "idle", text: "Not answered.", remedies: [] };
+  if (!IS_LIVE || !link) {
+    const text = { answered: undefined, stopped: "Stopped before the end.", pending: "Not answered yet." }[card.node.status];
+    return text === undefined ? undefined : { tone: "idle", text, remedies: [] };
+  }
   const unsent = card.unsent.value && unsentStatus(card.unsent.value, link.obstacle.value);
   if (unsent) return unsent;
   if (!card.isProvisional)

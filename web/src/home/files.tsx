@@ -3,6 +3,7 @@ import type { Daemon } from "../api/daemon";
 import { holeHref, navigate } from "../app/router";
 import { Icon } from "../ui/icon";
 import { Message } from "../ui/message";
+import { plural } from "../ui/plural";
 import { type Brought, broughtBy, withTheirImages } from "./companions";
 import { type Opened, openFile } from "./open-files";
 import { useWait } from "./use-wait";
@@ -89,12 +90,12 @@ export function FileReport({ report, opening }: Files) {
         <li key={index}>
           <span class="dot" data-tone={error ? "danger" : warnings.length > 0 ? "warn" : "live"} />
           <div>
-            {holes.map(({ hole_id: id, title, existing }) => (
+            {holes.map(({ hole_id: id, title, existing, restored }) => (
               <p key={id}>
                 <a class="link" dir="auto" href={holeHref(id)}>
                   {title}
                 </a>
-                {existing ? " was here already." : " is ready."}
+                {restored ? ` has ${plural(restored, "card")} back from the trash.` : existing ? " was here already." : " is ready."}
               </p>
             ))}
             {(error ? [error] : warnings).map((text) => (

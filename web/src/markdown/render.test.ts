@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import mathsCases from "../../../tests/fixtures/markdown/maths.json";
 import { findDefinitions } from "./definitions";
 import { plainText, renderPhrase, renderSection } from "./render";
 import { splitSections } from "./sections";
@@ -12,37 +13,10 @@ function render(markdown: string, streaming = false): string {
 
 const formulasIn = (html: string) => Array.from(html.matchAll(/data-md-block="(display-)?maths"[^>]*>(?:<code>)?([^<]*)/g), ([, display, tex]) => (display ? `display ${tex}` : tex));
 
-describe("maths", () => {
-  test.each([
-    ["$x^2$ and \\(y_1\\)", ["$x^2$", "\\(y_1\\)"]],
-    ["the $n$th term, $a*b*c$ and $`q`$", ["$n$", "$a*b*c$", "$`q`$"]],
-    ["it costs $5, so $x$ is cheap", ["$x$"]],
-    ["设$x$为实数", ["$x$"]],
-    ["inline $$z^2$$ here, \\[w_1\\] too", ["display $$z^2$$", "display \\[w_1\\]"]],
-    ["Thus\n$$\na\n- b\n$$\nfollows", ["display $$\na\n- b\n$$"]],
-    ["\\[\na+b\n\\]", ["display \\[\na+b\n\\]"]],
-    ["\\begin{align*} a = b \\end{align*}", ["display \\begin{align*} a = b \\end{align*}"]],
-    ["```math\nx\n```", ["display $$\nx\n$$"]],
-    ["> $$\n> x\n> $$\n\n- $$\n  y\n  $$", ["display $$\nx\n$$", "display $$\ny\n$$"]],
-  ])("is found in %j", (markdown, formulas) => expect(formulasIn(render(markdown))).toEqual(formulas));
-
-  test.each([
-    "$5 and $10",
-    "$5-$10",
-    "$5 here or 6$ there",
-    "$ x $",
-    "$a$1",
-    "\\$q\\$",
-    "$HOME/$PATH",
-    "$USER$HOST",
-    "${a}${b}",
-    "$this->$name",
-    "`$x$` and `\\(y\\)`",
-    "$5 for `$x`",
-    "see \\[1\\] and \\[a\\_b\\]",
-    "\\[section\\]",
-    "$$\nnever closed\n\nprose\n\n$$",
-  ])("is not found in %j", (markdown) => expect(formulasIn(render(markdown))).toEqual([]));
+// The daemon passes the same table, where `dollars` is how it writes the case for Obsidian.
+test.each(mathsCases)("maths in $markdown", ({ markdown, formulas, dollars = markdown }) => {
+  expect(formulasIn(render(markdown))).toEqual(formulas);
+  expect(formulasIn(render(dollars))).toHaveLength(formulas.length);
 });
 
 test.each([

@@ -8,7 +8,7 @@ use memchr::memmem;
 
 use crate::{ErrorKind, ExtractError, Result, files, title};
 
-const MOST_PAGES: usize = 2_000;
+const MOST_PAGES: usize = rabbithole_wire::limits::PDF_PAGES;
 
 pub struct PdfFile {
     pdf: Pdf,

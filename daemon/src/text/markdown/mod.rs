@@ -1,13 +1,30 @@
 //! The little that the daemon needs to know of markdown. Rendering is the canvas's job.
 
-mod rewrite;
+/// A pattern that is compiled once.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static COMPILED: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the patterns are constants"));
+        &*COMPILED
+    }};
+}
+
+mod headings;
+mod html;
+mod maths;
+mod transplant;
 
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use rabbithole_text::markdown::{escape_phrase, guard_line_start};
 pub use rabbithole_text::markdown::{front_matter, front_matter_value};
 
-pub use self::rewrite::{escape, images, transplant};
+pub use self::{
+    headings::{DEEPEST_HEADING, under_title},
+    maths::with_dollars,
+    transplant::{Target, transplant},
+};
 
 fn parse(markdown: &str) -> Parser<'_> {
     let options = Options::ENABLE_TABLES
@@ -15,6 +32,11 @@ fn parse(markdown: &str) -> Parser<'_> {
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS;
     Parser::new_ext(markdown, options)
+}
+
+/// Text on one line that markdown will show as it is.
+pub fn escape(text: &str) -> String {
+    guard_line_start(escape_phrase(text))
 }
 
 /// The words of a document without their markup, and the way back to the source.
@@ -74,11 +96,47 @@ pub fn fences(markdown: &str) -> Vec<(String, String)> {
                 Event::Text(text) => Some(text.into_string()),
                 _ => None,
             });
-            fences
-                .push((info.split_whitespace().next().unwrap_or_default().to_lowercase(), content.collect()));
+            fences.push((language(&info), content.collect()));
         }
     }
     fences
+}
+
+/// As the canvas reads it from what follows a fence, which may be `{.check}` or `check{id=a}`.
+fn language(info: &str) -> String {
+    let name = info.trim_start_matches(|c: char| c.is_whitespace() || "{.".contains(c));
+    let mut words = name.split(|c: char| !c.is_ascii_alphanumeric() && !"_+#.-".contains(c));
+    words.next().unwrap_or_default().to_lowercase()
+}
+
+pub struct Image {
+    pub address: String,
+    pub alt: String,
+    pub source: Range<usize>,
+}
+
+pub fn images(markdown: &str) -> Vec<Image> {
+    let mut images = Vec::new();
+    let mut events = parse(markdown).into_offset_iter();
+    while let Some((event, source)) = events.next() {
+        if let Event::Start(Tag::Image { dest_url, .. }) = event {
+            let inside = events
+                .by_ref()
+                .map(|(event, _)| event)
+                .take_while(|event| *event != Event::End(TagEnd::Image));
+            let alt = inside.filter_map(|event| match event {
+                Event::Text(text) | Event::Code(text) => Some(text.into_string()),
+                _ => None,
+            });
+            images.push(Image { address: dest_url.into_string(), alt: alt.collect(), source });
+        }
+    }
+    images
+}
+
+/// The name in an `asset:` address.
+pub fn asset_name(address: &str) -> Option<&str> {
+    Some(address.strip_prefix("asset:")?.trim_start_matches('/'))
 }
 
 /// The names after `asset:` in images, whether in markdown, in inline HTML or in a `show` block.
@@ -90,7 +148,7 @@ pub fn asset_names(markdown: &str) -> Vec<String> {
     for event in parse(markdown) {
         match event {
             Event::Start(Tag::Image { dest_url, .. }) => {
-                names.extend(dest_url.strip_prefix("asset:").map(String::from))
+                names.extend(asset_name(&dest_url).map(String::from))
             }
             Event::Html(html) | Event::InlineHtml(html) => names.extend(quoted_assets(&html)),
             _ => {}
@@ -105,7 +163,7 @@ pub fn asset_names(markdown: &str) -> Vec<String> {
 }
 
 fn quoted_assets(html: &str) -> impl Iterator<Item = String> {
-    html.split(['"', '\'']).filter_map(|value| value.strip_prefix("asset:")).map(String::from)
+    html.split(['"', '\'']).filter_map(asset_name).map(String::from)
 }
 
 /// Errs towards yes, but not for prices.
@@ -113,4 +171,34 @@ pub fn may_have_maths(markdown: &str) -> bool {
     let is_maths = |event| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_));
     ["$$", r"\(", r"\[", r"\begin{"].iter().any(|opener| markdown.contains(opener))
         || Parser::new_ext(markdown, Options::ENABLE_MATH).any(is_maths)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escaped_text_shows_as_itself_and_is_never_maths() {
+        for text in [
+            "<b>x</b> &amp; *y*",
+            "1. [a](b) `c`",
+            r"- # $5 \ a_b_ ~~z~~ $x$",
+            "[x^2] and a[i_1] in [ 0, 1 ]",
+            "[a = b]",
+            r"\[x^2\] \(y\) [\alpha]",
+            "[1] [[a]] ]x^2[ [^1]",
+        ] {
+            for markdown in [escape(text), format!("[{}](#a)", escape(text))] {
+                assert_eq!(Plain::of(&markdown).text.trim_end(), text);
+                assert_eq!(with_dollars(&markdown), markdown);
+            }
+        }
+    }
+
+    #[test]
+    fn a_fence_has_the_language_that_the_canvas_gives_it() {
+        for info in ["check", "Check id=a", "{.check}", "check{id=a}", " check,x"] {
+            assert_eq!(fences(&format!("```{info}\nx\n```")), [("check".into(), "x\n".into())]);
+        }
+    }
 }

@@ -2,9 +2,9 @@
 
 use std::io;
 
-use rabbithole_wire::Snapshot;
+use rabbithole_wire::{AgentRef, Node, Snapshot};
 
-use super::data_url;
+use super::write_data_url;
 use crate::{
     text::{self, markdown},
     transfer::{Bundle, Card},
@@ -21,9 +21,11 @@ pub fn write(web: &Web, bundle: Bundle) -> io::Result<Vec<u8>> {
     };
     let parts = needed_parts(&bundle.cards).into_iter().map(file).collect::<io::Result<String>>()?;
     let title = bundle.hole.title.replace('&', "&amp;").replace('<', "&lt;");
+    let mut data = serde_json::to_string(&snapshot(bundle)?)?;
     // With no `<` in it, nothing in the data can end its element.
-    let json = serde_json::to_string(&snapshot(bundle)?)?.replace('<', "\\u003c");
-    let data = format!(r#"<script id="{DATA_ELEMENT_ID}" type="application/json">{json}</script>"#);
+    data = data.replace('<', "\\u003c");
+    data.insert_str(0, &format!(r#"<script id="{DATA_ELEMENT_ID}" type="application/json">"#));
+    data.push_str("</script>");
 
     // The places are found before anything goes in, so that no text is taken for one.
     let page = file("page")?;
@@ -55,18 +57,42 @@ fn needed_parts(cards: &[Card]) -> Vec<&'static str> {
     parts
 }
 
-/// A PDF goes as its text version. Quiz results and earlier versions stay behind.
+/// A PDF goes as its text version.
 fn snapshot(Bundle { hole, cards, mut assets, .. }: Bundle) -> io::Result<Snapshot> {
     let mut snapshot = Snapshot { hole, ..Snapshot::default() };
     for Card { mut node, markdown, .. } in cards {
         node.pdf.take().map(|pdf| assets.remove(&pdf.asset));
-        (node.checks, node.unread, node.version, node.version_count) = (None, false, 1, 1);
-        snapshot.bodies.insert(node.id.clone(), markdown);
-        snapshot.nodes.push(node);
+        snapshot.nodes.push(as_shown(&node, markdown.len()));
+        snapshot.bodies.insert(node.id, markdown);
     }
     for (name, content) in assets {
-        let url = data_url(&name, content)?;
-        snapshot.assets.insert(name, url);
+        let mut url = Vec::new();
+        write_data_url(&mut url, &name, &content)?;
+        snapshot.assets.insert(name, String::from_utf8(url).map_err(io::Error::other)?);
     }
     Ok(snapshot)
+}
+
+/// A page is made to be passed on, so it holds only what it shows: no quiz results, no notices, nothing of
+/// an ask's dealings, and no agent's id, which may be that of a chat.
+fn as_shown(node: &Node, length: usize) -> Node {
+    let Node { id, parent_id, kind, title, status, origin, author, base_url, rect, .. } = node.clone();
+    Node {
+        id,
+        parent_id,
+        kind,
+        title,
+        status,
+        origin,
+        author: author.map(|AgentRef { name, .. }| AgentRef { id: name.clone(), name }),
+        version: 1,
+        version_count: 1,
+        length,
+        base_url,
+        rect,
+        collapsed: node.collapsed,
+        docked: node.docked,
+        created_at: node.created_at.clone(),
+        ..Node::default()
+    }
 }

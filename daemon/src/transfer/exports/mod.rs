@@ -1,24 +1,25 @@
 //! A hole as a file.
 
+mod card;
 pub mod html;
+mod load;
 mod markdown;
 mod obsidian;
 
 use std::{
     collections::{HashMap, HashSet},
-    io,
+    io::{self, Write},
     sync::Arc,
 };
 
-use base64::{Engine, prelude::BASE64_STANDARD};
-use rabbithole_wire::{ExportFormat, ExportQuery, NodeKind, NodeStatus, Version};
+use base64::{prelude::BASE64_STANDARD, write::EncoderWriter};
+use rabbithole_wire::{ExportFormat, ExportQuery, NodeKind};
 
+use self::load::{Purpose, load};
 use super::{Bundle, Card, Content, node_format};
 use crate::{
     app::App,
     error::{Error, Result},
-    holes,
-    store::{NodeRow, Tx},
     text,
 };
 
@@ -35,20 +36,15 @@ pub async fn export(
     hole_id: &str,
     ExportQuery { format, notes }: ExportQuery,
 ) -> Result<Export> {
-    let mut bundle = load(app, hole_id).await?;
+    let purpose = if format == ExportFormat::Rabbithole { Purpose::Importing } else { Purpose::Reading };
+    let mut bundle = load(app, hole_id, purpose).await?;
     let app = app.clone();
     let export = move || {
         let with_notes = notes.unwrap_or(format != ExportFormat::Html);
         if !with_notes {
             leave_out_notes(&mut bundle);
         }
-        if format != ExportFormat::Rabbithole {
-            bundle
-                .cards
-                .iter_mut()
-                .for_each(|card| (card.versions, card.kept_for_export) = (Vec::new(), None));
-        }
-        if !with_notes || format != ExportFormat::Rabbithole {
+        if !with_notes || purpose == Purpose::Reading {
             keep_used_assets(&mut bundle);
         }
         let name = safe_name(&bundle.hole.title);
@@ -57,61 +53,12 @@ pub async fn export(
                 ("rabbithole", "application/vnd.rabbithole+json", node_format::write(bundle)?)
             }
             ExportFormat::Html => ("html", "text/html; charset=utf-8", html::write(&app.web, bundle)?),
-            ExportFormat::Markdown => ("md", "text/markdown; charset=utf-8", markdown::write(bundle)?),
-            ExportFormat::Obsidian => ("zip", "application/zip", obsidian::write(bundle)?),
+            ExportFormat::Markdown => ("md", "text/markdown; charset=utf-8", markdown::write(&bundle)?),
+            ExportFormat::Obsidian => ("zip", "application/zip", obsidian::write(&bundle)?),
         };
         Ok::<_, io::Error>(Export { file_name: format!("{name}.{extension}"), media_type, bytes })
     };
     tokio::task::spawn_blocking(export).await?.map_err(Error::internal)
-}
-
-async fn load(app: &App, hole_id: &str) -> Result<Bundle> {
-    let mut tx = app.read().await?;
-    holes::find(&mut tx, hole_id).await?;
-    let mut bundle =
-        Bundle { hole: tx.counted_hole(hole_id).await?, view: tx.view(hole_id).await?, ..Bundle::default() };
-    // A path on this machine is nobody else's business.
-    bundle.hole.file = None;
-    for row in tx.nodes(hole_id).await? {
-        bundle.cards.push(load_card(&mut tx, row).await?);
-    }
-    let files = tx.assets(hole_id).await?.into_iter();
-    bundle.assets = files.map(|(name, file)| (name, Content::File(app.home.files().join(file)))).collect();
-    Ok(bundle)
-}
-
-async fn load_card(tx: &mut Tx, mut row: NodeRow) -> Result<Card> {
-    let mut versions = tx.versions(row.key).await?;
-    if row.kind == NodeKind::Document && row.ask.take().is_some() {
-        // A transcription that is unfinished gives way to the last whole text.
-        row.version =
-            versions.iter().rfind(|version| !version.interrupted).map_or(1, |version| version.version);
-    }
-    if row.status() == NodeStatus::Pending {
-        // Wherever the file is opened, the ask starts again, and what has streamed is an earlier version.
-        let markdown = tx.body(row.key).await?;
-        if !markdown.is_empty() {
-            let (title, author, created_at) = (row.title.clone(), row.author.clone(), crate::stamps::now());
-            versions.push(Version {
-                version: row.version,
-                title,
-                markdown,
-                author,
-                interrupted: true,
-                created_at,
-            });
-            row.version += 1;
-        }
-        row.author = None;
-    }
-    let shown = versions.iter_mut().find(|version| version.version == row.version);
-    Ok(Card {
-        markdown: shown.map(|version| std::mem::take(&mut version.markdown)).unwrap_or_default(),
-        versions,
-        renamed: row.renamed,
-        kept_for_export: tx.kept_for_export(row.key).await?,
-        node: row.into(),
-    })
 }
 
 /// An answer that grew from a note moves up to the note's parent, and loses its quote of the note.
@@ -150,9 +97,11 @@ fn keep_used_assets(bundle: &mut Bundle) {
     bundle.assets.retain(|name, _| used.contains(name));
 }
 
-fn data_url(name: &str, content: Content) -> io::Result<String> {
-    let media_type = mime_guess::from_path(name).first_or_octet_stream();
-    Ok(format!("data:{media_type};base64,{}", BASE64_STANDARD.encode(content.into_bytes()?)))
+fn write_data_url(out: &mut Vec<u8>, name: &str, content: &Content) -> io::Result<()> {
+    write!(out, "data:{};base64,", mime_guess::from_path(name).first_or_octet_stream())?;
+    let mut encoder = EncoderWriter::new(out, &BASE64_STANDARD);
+    content.copy_to(&mut encoder)?;
+    encoder.finish().map(drop)
 }
 
 /// A title as a file's name, on any system and inside an Obsidian link. It is never a path.

@@ -7,18 +7,23 @@ use std::{
 
 use rabbithole_wire::Node;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::{markdown::content, safe_name};
+use super::{
+    NAME_BYTES,
+    card::{Inside, address_of, content},
+    safe_name,
+};
 use crate::{
-    text,
+    text::{self, markdown::with_dollars},
     transfer::{Bundle, layout},
 };
 
 const EDGE_LABEL_CHARS: usize = 60;
 
-pub fn write(bundle: Bundle) -> io::Result<Vec<u8>> {
-    let names = note_names(&bundle);
+pub fn write(bundle: &Bundle) -> io::Result<Vec<u8>> {
+    let names = note_names(bundle);
     let mut branches: HashMap<&str, Vec<String>> = HashMap::new();
     for node in bundle.cards.iter().map(|card| &card.node) {
         branches
@@ -26,33 +31,42 @@ pub fn write(bundle: Bundle) -> io::Result<Vec<u8>> {
             .or_default()
             .push(format!("- [[{}]]\n", names[&node.id]));
     }
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let mut add = |name: String, bytes: &[u8]| {
-        zip.start_file(name, SimpleFileOptions::default())?;
-        zip.write_all(bytes)
+    let locate = |inside: Inside| match inside {
+        Inside::Asset(name) => bundle.assets.contains_key(name).then(|| address_of(&asset_path(name))),
+        Inside::Card(id) => names.get(id).map(|name| address_of(&format!("{name}.md"))),
     };
+    let (mut zip, options) = (ZipWriter::new(Cursor::new(Vec::new())), SimpleFileOptions::default());
     for (number, card) in bundle.cards.iter().enumerate() {
         let node = &card.node;
         // A JSON string is a YAML string.
         let mut note = format!("---\ntitle: {}\ncreated: {}\n---\n\n", json!(node.title), node.created_at);
         note.extend(node.parent_id.as_ref().map(|id| format!("From [[{}]]\n\n", names[id])));
-        note.extend(node.pdf.as_ref().map(|pdf| format!("[The PDF](assets/{})\n\n", pdf.asset)));
-        note += &content(card, number, &|name| {
-            bundle.assets.contains_key(name).then(|| format!("assets/{name}"))
-        });
+        note.extend(node.pdf.as_ref().map(|pdf| format!("[The PDF]({})\n\n", asset_path(&pdf.asset))));
+        note += &content(card, number, locate, with_dollars);
         note.extend(
             branches.get(node.id.as_str()).map(|links| format!("\n## Branches\n\n{}", links.concat())),
         );
-        add(format!("{}.md", names[&node.id]), note.as_bytes())?;
+        zip.start_file(format!("{}.md", names[&node.id]), options)?;
+        zip.write_all(note.as_bytes())?;
     }
-    add(
-        format!("{}.canvas", safe_name(&bundle.hole.title)),
-        format!("{:#}\n", canvas(&bundle, &names)).as_bytes(),
-    )?;
-    for (name, content) in bundle.assets {
-        add(format!("assets/{name}"), &content.into_bytes()?)?;
+    zip.start_file(format!("{}.canvas", safe_name(&bundle.hole.title)), options)?;
+    zip.write_all(format!("{:#}\n", canvas(bundle, &names)).as_bytes())?;
+    for (name, content) in &bundle.assets {
+        zip.start_file(asset_path(name), options)?;
+        content.copy_to(&mut zip)?;
     }
     Ok(zip.finish()?.into_inner())
+}
+
+/// An asset's name may be longer than a disk allows. One that is cut ends in a hash of the whole.
+fn asset_path(name: &str) -> String {
+    match name.rsplit_once('.').filter(|_| name.len() > NAME_BYTES) {
+        Some((stem, extension)) => {
+            let hash = format!("{:x}", Sha256::digest(name));
+            format!("assets/{stem:.most$}-{hash:.12}.{extension}", most = NAME_BYTES - 18)
+        }
+        None => format!("assets/{name}"),
+    }
 }
 
 /// By node id. They differ even on a disk that ignores case and how accents are composed.

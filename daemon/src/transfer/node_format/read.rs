@@ -150,6 +150,7 @@ fn extend(card: &mut Card, ours: Extension) {
     let theirs = std::mem::take(&mut card.node);
     let unplaced = ours.position.is_some() && ours.position == theirs.rect.map(|rect| (rect.x, rect.y));
     let answered_there = ours.node.status == NodeStatus::Pending && theirs.status == NodeStatus::Answered;
+    let last_version = ours.versions.iter().map(|version| version.version).max().unwrap_or(0);
     let mut checks = theirs.checks;
     for (block, result) in checks.iter_mut().flatten() {
         let same = ours
@@ -160,11 +161,21 @@ fn extend(card: &mut Card, ours: Extension) {
             .filter(|own| own.attempts == result.attempts);
         *result = same.unwrap_or(result).clone();
     }
+    let has_same_words = match (&ours.node.origin, &theirs.origin) {
+        (Some(ours), Some(theirs)) => {
+            (ours.question.is_empty() || ours.question == theirs.question)
+                && ours.selected_text == theirs.selected_text
+        }
+        _ => true,
+    };
+    card.was_stored = has_same_words && (card.markdown.is_empty() || card.markdown.len() == ours.node.length);
     card.node = Node {
         id: theirs.id,
         parent_id: theirs.parent_id,
         title: theirs.title,
         status: if answered_there { NodeStatus::Answered } else { ours.node.status },
+        // An answer given there must not replace the earlier one that the card showed while it waited.
+        version: if answered_there { last_version.saturating_add(1) } else { ours.node.version },
         rect: if theirs.docked { ours.node.rect } else { theirs.rect.filter(|_| !unplaced) },
         collapsed: theirs.collapsed,
         docked: theirs.docked,

@@ -2,7 +2,6 @@
 
 use std::io;
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use rabbithole_extract::Page;
 use rabbithole_wire::{Node, NodeKind, NodeStatus, PdfText, Rect};
 use serde_json::{Map, Value, json};
@@ -45,7 +44,7 @@ pub fn write(bundle: Bundle) -> io::Result<Vec<u8>> {
     let nodes: Vec<Value> = cards.into_iter().zip(rects).map(node).collect();
     let mut encoded = Map::new();
     for (name, content) in assets {
-        encoded.insert(name, BASE64_STANDARD.encode(content.into_bytes()?).into());
+        encoded.insert(name, content.base64()?.into());
     }
     let mut file = json!({ "format": FORMAT, "format_version": FORMAT_VERSION, "hole": {
         "schema_version": SCHEMA_VERSION, "hole_id": hole.hole_id, "title": hole.title, "root_id": hole.root_id,
@@ -68,7 +67,7 @@ fn view_state(view: &Value, root_id: &str) -> Option<Value> {
 }
 
 fn write_node(card: Card, rect: Rect, view: Option<Value>, pdf_sha256: &str) -> Value {
-    let Card { node, markdown, versions, renamed, kept_for_export } = card;
+    let Card { node, markdown, versions, renamed, kept_for_export, .. } = card;
     let kept = kept_for_export.unwrap_or_default();
     let mut extensions = kept["extensions"].as_object().cloned().unwrap_or_default();
     extensions.remove("note");
