@@ -64,7 +64,7 @@ pub async fn watch(app: Arc<App>, caught_up: oneshot::Sender<()>) {
         });
         work.push(tokio::spawn(adopt(app.clone(), Arc::clone(&adopting))));
         if let Some(caught_up) = caught_up.take() {
-            tokio::spawn(async move { caught_up.send(join_all(work).map(drop).await) });
+            tokio::spawn(join_all(work).map(|_| caught_up.send(())));
         }
 
         app.files_changed.notified().await;
