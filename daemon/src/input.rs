@@ -1,7 +1,9 @@
 //! Checks on what senders give us.
 
+use std::collections::BTreeMap;
+
 use rabbithole_outside::is_web_address;
-use rabbithole_wire::{Origin, Rect, limits};
+use rabbithole_wire::{CheckResult, Origin, Rect, limits};
 use url::Url;
 
 use crate::{
@@ -50,6 +52,17 @@ pub fn origin(origin: &Origin) -> Result<()> {
     at_most(origin.attachments.iter().flatten().count(), limits::ATTACHMENTS_PER_ASK, "images")?;
     at_most(origin.synthesis.iter().flatten().count(), limits::SYNTHESIS_CARDS, "cards in `synthesis`")?;
     origin.synthesis.iter().flatten().try_for_each(|id| within("synthesis", id, limits::ID_CHARS))
+}
+
+/// They go to every tab with each change of their card.
+pub fn quiz_results(results: &Option<BTreeMap<String, CheckResult>>) -> Result<()> {
+    if serde_json::to_vec(results).map_err(Error::internal)?.len() > limits::QUIZ_RESULTS_BYTES {
+        let mebibytes = limits::QUIZ_RESULTS_BYTES >> 20;
+        return Err(Error::too_large(format!(
+            "A card keeps at most {mebibytes} MiB of quiz results. Split the card."
+        )));
+    }
+    Ok(())
 }
 
 /// The sender's id for a write, or a fresh one. Ids travel in URL paths, where dots alone mean folders.

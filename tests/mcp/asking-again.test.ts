@@ -13,7 +13,7 @@ const GOOD = "Hashes set bits, quokka.";
 async function answered(sandbox: Sandbox, options = CODEX) {
   const scene = await answeringAgent(sandbox, options);
   const next = scene.agent.finish(scene.request, GOOD, "Good");
-  await scene.tab.listening();
+  await sandbox.api("GET", `${scene.route}/settled`);
   return { ...scene, next };
 }
 
@@ -162,8 +162,8 @@ test("a synthesis has its cards' notes and quiz results, and is never its own so
   expect(latest.rehydration.nodes).toContainEqual(expect.objectContaining({ id: node_id, markdown: GOOD }));
 });
 
-test("no part of an ask is without a limit", async ({ sandbox }) => {
-  const { hole_id } = await sandbox.hole();
+test("no part of an ask, or of what goes with it, is without a limit", async ({ sandbox }) => {
+  const { hole_id, root_id } = await sandbox.hole();
   const quad = [[0, 1], [1, 1], [1, 0], [0, 0]];
   for (const [more, refusal] of [
     [{ synthesis: Array.from({ length: 1001 }, (_, index) => `${index}`) }, /413.*1000 cards/],
@@ -173,4 +173,10 @@ test("no part of an ask is without a limit", async ({ sandbox }) => {
     await expect(sandbox.ask(hole_id, "Why?", more)).rejects.toThrow(refusal);
   }
   expect((await sandbox.ctl("show", hole_id)).nodes).toHaveLength(1);
+
+  const result = { attempts: 1, option: 0, correct: true, revealed: true, question: "x".repeat(600_000) };
+  const record = (id: string) => sandbox.api("PATCH", `/holes/${hole_id}/nodes/${root_id}`, { checks: { [id]: result } });
+  await record("first");
+  await expect(record("second")).rejects.toThrow(/413.*quiz results/);
+  expect(Object.keys((await sandbox.card(hole_id, root_id)).checks)).toEqual(["first"]);
 });

@@ -89,6 +89,7 @@ pub async fn edit(app: &Arc<App>, hole_id: &str, node_id: &str, patch: NodePatch
     node.docked = patch.docked.unwrap_or(node.docked) && node.parent_key.is_some();
     if let Some(checks) = patch.checks {
         node.checks.get_or_insert_default().extend(checks);
+        input::quiz_results(&node.checks)?;
     }
     match patch.content {
         Some(_) if node.kind != NodeKind::Note => {
