@@ -9,7 +9,7 @@ use rabbithole_extract::{
 use rabbithole_library::{Download, Pipeline, Reach, async_trait};
 use rabbithole_wire::{
     Hole, NewHole, Origin, Passage, Passages, SearchQuery,
-    library::{Enqueued, Hit, NewJob, RecallMode, Source},
+    library::{Enqueued, Forgotten, Hit, NewJob, RecallMode, Source},
 };
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -45,6 +45,14 @@ pub async fn ingest(app: &App, job: NewJob) -> Result<Enqueued> {
         return Err(Error::invalid("A source is a `path` or a `url`. Give one of those."));
     }
     Ok(app.library.ingest(job).await?)
+}
+
+/// Like erasing, this may use the room that is set aside for a full disk.
+pub async fn forget(app: &App, what: &str) -> Result<Forgotten> {
+    app.home.release_reserve(u64::MAX).ok();
+    let forgotten = app.library.forget(what).await;
+    app.home.refill_reserve().ok();
+    Ok(forgotten?)
 }
 
 fn passage(hit: Hit) -> Passage {

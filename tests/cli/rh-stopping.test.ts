@@ -1,13 +1,12 @@
 // Taking work and text back from the library, through `rh`.
 
-import { spawnSync } from "node:child_process";
 import { cpSync } from "node:fs";
+import { canMount, mountDisk } from "../support/disk.ts";
+import { filesHolding } from "../support/files.ts";
 import { documents, keywordsOnly, rh } from "../support/rh.ts";
 import { fixture } from "../support/sandbox.ts";
 import { serve } from "../support/server.ts";
 import { expect, test } from "../support/test.ts";
-
-const filesWith = (folder: string, word: string) => spawnSync("grep", ["-rliF", "-D", "skip", word, folder], { encoding: "utf8" }).stdout;
 
 test("cancel ends a job for whoever waits on it, and a kill does not bring it back", async ({ sandbox }) => {
   keywordsOnly(sandbox);
@@ -32,8 +31,21 @@ test("forget leaves no byte of the text in the state folder, whichever version s
   const [released] = (await rh(sandbox, "list")).documents;
   for (const draft of ["Qzxold", "Qzxnew"]) await rh(sandbox, "ingest", sandbox.write("qzx.md", `# ${draft}\n\nSome text.`), "--wait");
   for (const [what, word] of [[released.source, "brest"], ["qzx.md", "qzx"]]) {
-    expect(filesWith(sandbox.dir, word)).toContain("library.db");
+    expect(filesHolding(sandbox.dir, word)).not.toEqual([]);
     expect(await rh(sandbox, "forget", what)).toEqual({ documents: 1, unwatchedFolders: [] });
-    expect(filesWith(sandbox.dir, word)).toBe("");
+    expect(filesHolding(sandbox.dir, word)).toEqual([]);
   }
+});
+
+test.runIf(canMount)("forget works on a full disk", async ({ sandbox }) => {
+  const disk = await mountDisk(sandbox, "disk");
+  sandbox.dir = sandbox.env.RABBITHOLE_DIR = `${disk.path}/state`;
+  sandbox.write(`${disk.fromOutside}/state/config.toml`, "library.download = false");
+  const run = (...args: string[]) => sandbox.run("rh", args, disk.inside);
+  await run("ingest", sandbox.write("a.md", "qzxword"), "--wait");
+  await sandbox.ctlWith(disk.inside, "stop");
+  disk.fill();
+  expect(await run("forget", "a.md")).toMatchObject({ code: 0 });
+  expect(filesHolding(`${disk.fromOutside}/state`, "qzx")).toEqual([]);
+  await sandbox.ctlWith(disk.inside, "stop");
 });

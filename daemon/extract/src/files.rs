@@ -1,5 +1,6 @@
 //! Reading a job's input and writing its results.
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -10,7 +11,10 @@ use crate::{ErrorKind, ExtractError, Result};
 
 /// The next step when one of the person's files cannot be read.
 pub fn reading_advice(error: &io::Error) -> &'static str {
-    if Errno::from_io_error(error) != Some(Errno::PERM) {
+    // A walk through folders wraps the system's error in its own.
+    let causes = std::iter::successors(Some(error as &(dyn Error + 'static)), |&error| error.source());
+    if !causes.filter_map(|cause| Errno::from_io_error(cause.downcast_ref()?)).any(|code| code == Errno::PERM)
+    {
         return "Check its path and permissions.";
     }
     "macOS keeps Documents, Desktop, Downloads and other disks from a daemon, whatever your terminal may read. \

@@ -49,6 +49,10 @@ async fn remove(engine: &Engine, what: &str) -> Result<Forgotten> {
         || !documents_within(engine, &origin).await?.is_empty()
         || is_about_to_be_read(engine, &origin).await?;
     if !is_known {
+        // A file that left its folder earlier has no document, but its text may linger in the store's files.
+        if origin.starts_with('/') {
+            store.mark_forgotten(&origin).await?;
+        }
         return Err(unknown(what));
     }
 

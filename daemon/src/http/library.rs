@@ -43,7 +43,7 @@ pub async fn result(State(app): Shared, Path(job): Path<String>) -> Reply<JobRes
 }
 
 pub async fn cancel(State(app): Shared, Path(job): Path<String>) -> Reply<Job> {
-    Ok(Json(app.library.cancel(&job).await?))
+    app.despite_a_full_disk(|| async { Ok(app.library.cancel(&job).await?) }).await.map(Json)
 }
 
 /// Blocks until the job differs from what the caller last saw, or has ended.
@@ -63,7 +63,7 @@ pub async fn documents(State(app): Shared, Query(query): Query<DocumentQuery>) -
 }
 
 pub async fn forget(State(app): Shared, Json(forget): Json<Forget>) -> Reply<Forgotten> {
-    Ok(Json(app.library.forget(&forget.what).await?))
+    library::forget(&app, &forget.what).await.map(Json)
 }
 
 pub async fn passages(State(app): Shared, Query(query): Query<SearchQuery>) -> Reply<Passages> {

@@ -107,9 +107,13 @@ pub async fn import_upload(app: &Arc<App>, path: PathBuf, name: String) -> Resul
 }
 
 fn unreadable(name: &str, cause: anyhow::Error) -> Error {
-    Error::invalid(format!(
-        "“{name}” cannot be imported: {cause:#}. Give a hole's JSON, a .rabbithole file or an exported HTML page."
-    ))
+    let advice = match cause.downcast_ref::<std::io::Error>() {
+        Some(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
+            rabbithole_extract::reading_advice(error)
+        }
+        _ => "Give a hole's JSON, a .rabbithole file or an exported HTML page.",
+    };
+    Error::invalid(format!("“{name}” cannot be imported: {cause:#}. {advice}"))
 }
 
 async fn read(path: PathBuf, name: String, with_assets_beside: bool) -> Result<Bundle> {

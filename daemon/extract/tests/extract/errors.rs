@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::{Cursor, Write};
+use std::io::{self, Cursor, Write};
 use std::process::Command;
 
 use rabbithole_extract::ErrorKind::{self, *};
@@ -98,6 +98,11 @@ fn files_at_the_limits_are_read() {
 
 #[test]
 fn a_refusal_by_macos_names_its_privacy_settings() {
+    #[derive(Debug, thiserror::Error)]
+    #[error("in a folder")]
+    struct Wrapped(#[source] io::Error);
+
+    assert!(reading_advice(&io::Error::other(Wrapped(Errno::PERM.into()))).contains("Privacy & Security"));
     let advice = |error: Errno| reading_advice(&error.into());
     assert!(advice(Errno::PERM).contains("Privacy & Security"));
     assert_eq!(advice(Errno::ACCESS), "Check its path and permissions.");

@@ -90,6 +90,7 @@ fn a_page_past_the_limits_is_refused() {
     let unclosed: String = (0..100).map(|n| format!("<b id={n}>")).collect();
     for (html, reason) in [
         ("<p>".repeat(1_000_001), "over 1000000 elements"),
+        (format!("<p>{}", "word ".repeat(1_000)).repeat(4_300), "its text is over"),
         (format!("<p{attributes}>word"), "over 1000 attributes"),
         (format!("<p>{unclosed}{}", "<p>word".repeat(2_000)), "unfolds"),
     ] {

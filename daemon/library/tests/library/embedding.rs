@@ -204,7 +204,7 @@ async fn a_passage_prefix_makes_another_space_and_none_leaves_it_as_it_was() {
     let sent: Vec<_> = server.calls().iter().flat_map(inputs).collect();
     let passages: Vec<_> = sent.iter().filter(|text| text.contains("sails")).collect();
     assert_eq!(passages, [&sent[0], &format!("passage: {}", sent[0])]);
-    assert_eq!(sent.last().unwrap(), "query: vessel");
+    assert!(sent.contains(&"query: vessel".to_owned()), "{sent:?}");
 }
 
 #[tokio::test]

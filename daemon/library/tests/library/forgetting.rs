@@ -114,6 +114,19 @@ async fn no_word_is_left_among_those_that_stay() {
 }
 
 #[tokio::test]
+async fn a_file_that_left_its_folder_earlier_can_still_be_wiped() {
+    let shelf = Shelf::on_sqlite();
+    shelf.write("a.md", "walrus");
+    let file = shelf.write("b.md", "qzxword");
+    shelf.complete(path(&shelf.files)).await;
+    fs::remove_file(&file).unwrap();
+    shelf.complete(path(&shelf.files)).await;
+    assert!(!traces(&shelf.state, &["qzx"]).is_empty());
+    assert_mentions(shelf.forget(file.to_str().unwrap()).await.unwrap_err(), "holds nothing");
+    assert_no_trace(&shelf, &["qzx"]);
+}
+
+#[tokio::test]
 async fn a_library_of_the_first_release_forgets_as_thoroughly() {
     let shelf = Shelf::on_sqlite();
     fs::create_dir(&shelf.state).unwrap();

@@ -13,7 +13,6 @@ use base64::prelude::BASE64_STANDARD_NO_PAD;
 use dom_query::Document as Dom;
 use dom_smoothie::Readability;
 use percent_encoding::percent_decode_str;
-use rabbithole_wire::limits::CONTENT_BYTES;
 use regex::bytes::Regex;
 use url::Url;
 pub use write::{FOOTNOTE_MARK, FOOTNOTE_TEXT, escape, formula, to_markdown};
@@ -24,8 +23,6 @@ use crate::{Document, ErrorKind, ExtractError, Format, ReadJob, Result, markup, 
 
 /// An article with less text than this is more likely a wrong guess than the page's content.
 const SHORTEST_ARTICLE_CHARS: usize = 500;
-/// With more, it is not worth the search for an article that is short enough.
-const MOST_TEXT_BYTES: usize = 2 * CONTENT_BYTES;
 
 pub fn read(source: &str, job: &ReadJob, assets: &mut Assets) -> Result<Document> {
     let page = parse::parse(source, &job.name)?;
@@ -35,9 +32,6 @@ pub fn read(source: &str, job: &ReadJob, assets: &mut Assets) -> Result<Document
     tidy::limit_texts(&page);
     maths::mark(&page);
     tidy::tidy(&page);
-    if text_bytes(&page) > MOST_TEXT_BYTES {
-        return Err(ExtractError::too_much_text(&job.name));
-    }
 
     let (page_title, content) = content(page);
     resolve_addresses(&content, base.as_ref(), assets);
@@ -73,10 +67,6 @@ pub fn declared_charset(bytes: &[u8]) -> Option<String> {
     let label = String::from_utf8_lossy(&DECLARATION.captures(bytes)?[1]).to_lowercase();
     // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
     (!label.starts_with("utf-16")).then_some(label)
-}
-
-fn text_bytes(page: &Dom) -> usize {
-    page.root().descendants_it().filter(|node| node.is_text()).map(|node| node.text().trim().len()).sum()
 }
 
 fn base_url(page: &Dom, source_url: Option<&str>) -> Option<Url> {

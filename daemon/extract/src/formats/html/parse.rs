@@ -8,12 +8,15 @@ use html5ever::{
     tokenizer::{BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts},
     tree_builder::{Tracer, TreeBuilder, TreeBuilderOpts},
 };
+use rabbithole_wire::limits::CONTENT_BYTES;
 use regex::bytes::Regex;
 
 use super::tidy::is_wrapper;
 use crate::{ExtractError, Result};
 
 const MOST_TAGS: usize = 1_000_000;
+/// With more, it is not worth the search for an article that is short enough.
+const MOST_TEXT_BYTES: usize = 2 * CONTENT_BYTES;
 /// Each attribute is compared with all before it.
 const MOST_ATTRIBUTES: usize = 1_000;
 /// Each tag is compared with all that are open. Past these, a new one is closed at once.
@@ -24,7 +27,7 @@ const SPARE_NODES: usize = 100_000;
 const MOST_NODES: usize = 4 * MOST_TAGS;
 
 pub fn parse(source: &str, name: &str) -> Result<Dom> {
-    check_tags(source).map_err(|excess| ExtractError::too_large(name, excess))?;
+    check_size(source).map_err(|excess| ExtractError::too_large(name, excess))?;
     let options = TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() };
     let most_nodes = MOST_NODES.min(source.len() + SPARE_NODES);
     let builder = Bounded { inner: TreeBuilder::new(Dom::default(), options), most_nodes };
@@ -41,7 +44,8 @@ pub fn parse(source: &str, name: &str) -> Result<Dom> {
     Ok(tokenizer.sink.inner.sink)
 }
 
-fn check_tags(source: &str) -> std::result::Result<(), String> {
+/// One quick pass, so that a refusal comes before the slow ones.
+fn check_size(source: &str) -> std::result::Result<(), String> {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {
         let unparsed = r"<!--.*?(?:-->|\z)|<script.*?(?:</script|\z)|<style.*?(?:</style|\z)";
         Regex::new(&format!(r#"(?is-u){unparsed}|</?[a-z](?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*"#)).unwrap()
@@ -54,8 +58,12 @@ fn check_tags(source: &str) -> std::result::Result<(), String> {
         };
         ["<!--", "<script", "<style"].into_iter().any(starts_with)
     };
-    let mut opened = 0;
-    for tag in TAG.find_iter(source.as_bytes()).map(|tag| tag.as_bytes()) {
+    let (mut opened, mut text_bytes, mut passed) = (0, 0, 0);
+    for found in TAG.find_iter(source.as_bytes()) {
+        let tag = found.as_bytes();
+        let text = &source.as_bytes()[passed..found.start()];
+        text_bytes += text.strip_prefix(b">").unwrap_or(text).trim_ascii().len();
+        passed = found.end();
         opened += usize::from(!tag.starts_with(b"</"));
         if opened > MOST_TAGS {
             return Err(format!("it has over {MOST_TAGS} elements"));
@@ -66,6 +74,9 @@ fn check_tags(source: &str) -> std::result::Result<(), String> {
         {
             return Err(format!("one of its tags has over {MOST_ATTRIBUTES} attributes"));
         }
+    }
+    if text_bytes + (source.len() - passed) > MOST_TEXT_BYTES {
+        return Err(format!("its text is over the limit of {} MiB", CONTENT_BYTES >> 20));
     }
     Ok(())
 }
