@@ -1,5 +1,5 @@
-import { findDefinitions } from "../../web/src/markdown/definitions.ts";
-import { plainText, renderSection } from "../../web/src/markdown/render.ts";
+import { findDefinitions } from "../../web/src/model/markdown/definitions.ts";
+import { plainText, renderSection } from "../../web/src/model/markdown/render.ts";
 import { tinyPdf } from "../support/pdf.ts";
 import { expect, test } from "../support/test.ts";
 import { open } from "./helpers.ts";

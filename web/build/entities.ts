@@ -9,7 +9,7 @@ export function browserEntities(): Plugin {
     enforce: "pre",
     resolveId: {
       filter: { id: /^entities$/ },
-      handler: (_, importer) => (importer?.includes("/markdown-it/") ? join(import.meta.dirname, "../src/markdown/entities.ts") : null),
+      handler: (_, importer) => (importer?.includes("/markdown-it/") ? join(import.meta.dirname, "../src/model/markdown/entities.ts") : null),
     },
   };
 }

@@ -5,11 +5,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, type Plugin, type Rolldown, type UserConfig } from "vite";
-import { pack } from "../src/snapshot/packing/packing.ts";
+import { pack } from "../src/app/snapshot/packing/packing.ts";
 import { browserEntities } from "./entities.ts";
 
 const root = join(import.meta.dirname, "..");
-const source = (name: string) => join(root, "src/snapshot", name);
+const source = (name: string) => join(root, "src/app/snapshot", name);
 const read = (path: string) => readFileSync(join(root, path), "utf8");
 
 const NETWORK_CODE = /\b(?:fetch\(|WebSocket|XMLHttpRequest|EventSource|sendBeacon|import\()/;
@@ -79,7 +79,7 @@ async function snapshotFiles(shared: UserConfig): Promise<Record<string, string>
     name,
     `<script id="part-${name}" type="text/plain">${gzipSync(script).toString("base64")}</script>`,
   ]);
-  return { ...Object.fromEntries(files), page: read("src/snapshot/page.html").replace(/%(\w+)%/g, (_, name) => blanks[name]!) };
+  return { ...Object.fromEntries(files), page: read("src/app/snapshot/page.html").replace(/%(\w+)%/g, (_, name) => blanks[name]!) };
 }
 
 export function snapshot(shared: UserConfig): Plugin {

@@ -2,7 +2,7 @@ import { effect } from "@preact/signals";
 import { holePath, request, withQuery } from "./client";
 import { dropCredential } from "./credential";
 import { Live } from "./live";
-import { Outbox } from "./outbox";
+import { Outbox } from "../sync/outbox";
 import type {
   Erased,
   Hole,

@@ -1,5 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import type { Connection } from "../hole/link";
+import type { Connection } from "../model/link";
 import { API_ROOT, request } from "./client";
 import { credential } from "./credential";
 import type { DaemonMessage, TabMessage } from "./types";

@@ -1,15 +1,15 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { credential } from "../api/credential";
 import type { Daemon } from "../api/daemon";
-import { HoleFeed } from "../api/hole-feed";
-import { Home } from "../home/home";
+import { HoleFeed } from "../sync/hole-feed";
+import { Home } from "../screens/home/home";
 import { Message } from "../ui/message";
 import { Notice } from "../ui/notice";
 import { Toasts } from "../ui/toasts";
-import { HoleView } from "../workspace/hole-view";
-import type { Elsewhere } from "../workspace/search-dialog";
+import { HoleView } from "../screens/hole/hole-view";
+import type { Elsewhere } from "../screens/hole/search-dialog";
 import { MissingHole } from "./missing-hole";
-import { hitHref, holeHref, holeIdOf, navigate, path } from "./router";
+import { hitHref, holeHref, holeIdOf, navigate, path } from "../state/address";
 import { SignedOut } from "./signed-out";
 
 export function App({ daemon }: { daemon: Daemon }) {

@@ -3,12 +3,12 @@ import { render } from "preact";
 import { signInFromLink } from "../api/client";
 import { Daemon } from "../api/daemon";
 import { App } from "./app";
-import { forgetErased } from "./erased";
-import { startRouter } from "./router";
-import "../styles/index.css";
+import { forgetErased } from "../state/erased";
+import { startRouter } from "../state/address";
+import "./styles.css";
 import "../asking/asking.css";
 import "../card/source.css";
-import "../home/home.css";
+import "../screens/home/home.css";
 import { applyPreferences } from "../ui/preferences";
 
 export function start(): void {

@@ -1,7 +1,7 @@
 import type { AgentRef } from "../api/types";
-import { agentName } from "../hole/presence";
-import { disclosure, offersChoice, standingBy } from "../hole/responders";
-import { useWorkspace } from "../workspace/context";
+import { agentName } from "../model/presence";
+import { disclosure, offersChoice, standingBy } from "../model/responders";
+import { useWorkspace } from "../state/context";
 
 interface AddresseeProps {
   value: AgentRef | undefined;

@@ -1,16 +1,16 @@
 // Every draft is listed, so none depends on its words or its card to be found again.
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { HoleModel } from "../hole/model";
+import type { HoleModel } from "../model/model";
 import { Floating } from "../ui/floating";
 import { Icon, IconButton } from "../ui/icon";
 import { plural } from "../ui/plural";
 import { copyText, showToast } from "../ui/toasts";
-import { useWorkspace } from "../workspace/context";
-import { homeOf } from "./draft-keys";
-import { type Draft, Drafts } from "./drafts";
-import { forgetImages, loadImage, storeImage } from "./image-store";
-import { Thumbnail } from "./thumbnail";
-import { openDraft } from "./writing";
+import { useWorkspace } from "../state/context";
+import { homeOf } from "../state/draft-keys";
+import { type Draft, Drafts } from "../state/drafts";
+import { forgetImages, loadImage, storeImage } from "../sync/image-store";
+import { Thumbnail } from "../card/thumbnail";
+import { openDraft } from "../state/writing";
 
 /** Counts the drafts other than the one being typed, and opens their list. */
 export function DraftsButton() {

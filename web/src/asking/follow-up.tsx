@@ -1,9 +1,9 @@
 import { useRef } from "preact/hooks";
-import type { Card } from "../hole/card";
-import { useFocusRequest, useWorkspace } from "../workspace/context";
-import { rescueDraft } from "./boxes";
+import type { Card } from "../model/card";
+import { useFocusRequest, useWorkspace } from "../state/context";
+import { rescueDraft } from "../state/boxes";
 import { Composer } from "./composer";
-import { followUpKey } from "./draft-keys";
+import { followUpKey } from "../state/draft-keys";
 
 export function FollowUp({ card }: { card: Card }) {
   const workspace = useWorkspace();

@@ -1,4 +1,4 @@
-import { storeImage } from "./image-store";
+import { storeImage } from "../sync/image-store";
 
 const LONG_EDGE = 2048;
 /** Above this a picture is probably a photograph, and agents' hosts start to refuse it. */

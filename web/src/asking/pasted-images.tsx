@@ -1,8 +1,8 @@
 import { useRef, useState } from "preact/hooks";
 import { showError } from "../ui/toasts";
-import { forgetImages } from "./image-store";
+import { forgetImages } from "../sync/image-store";
 import { keepPastedImage } from "./paste-image";
-import { Thumbnail } from "./thumbnail";
+import { Thumbnail } from "../card/thumbnail";
 
 const MOST_IMAGES = 8;
 

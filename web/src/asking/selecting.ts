@@ -1,7 +1,7 @@
-import { currentSelection, type DocumentSelection } from "../document";
+import { currentSelection, type DocumentSelection } from "../card/markdown";
 import { isTyping } from "../ui/keys";
-import type { Workspace } from "../workspace/workspace";
-import { openSelectionBox } from "./boxes";
+import type { Workspace } from "../state/workspace";
+import { openSelectionBox } from "../state/boxes";
 import { noticeInputMethod, usesInputMethod } from "./input-method";
 import { stepSelection } from "./stepping";
 

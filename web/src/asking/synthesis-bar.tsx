@@ -1,12 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { bounds } from "../canvas/geometry";
-import { COLUMN_GAP } from "../canvas/placement";
+import { bounds } from "../model/layout/geometry";
+import { COLUMN_GAP } from "../model/layout/placement";
 import { plural } from "../ui/plural";
 import { IconButton } from "../ui/icon";
-import { useFocusRequest, useWorkspace } from "../workspace/context";
+import { useFocusRequest, useWorkspace } from "../state/context";
 import { Composer } from "./composer";
-import { SYNTHESIS_KEY } from "./draft-keys";
-import { resumeSynthesis } from "./writing";
+import { SYNTHESIS_KEY } from "../state/draft-keys";
+import { resumeSynthesis } from "../state/writing";
 
 /** Shown while cards are chosen. */
 export function SynthesisBar() {

@@ -4,10 +4,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { FollowUp } from "../asking/follow-up";
 import { CardContent } from "../card/content";
 import { CardHeader } from "../card/header";
-import { type Card, HEADER_HEIGHT, lookOf } from "../hole/card";
-import { IS_LIVE } from "../hole/link";
-import { useFocusRequest, useWorkspace } from "../workspace/context";
-import type { Workspace } from "../workspace/workspace";
+import { type Card, HEADER_HEIGHT, lookOf } from "../model/card";
+import { IS_LIVE } from "../model/link";
+import { useFocusRequest, useWorkspace } from "../state/context";
+import type { Workspace } from "../state/workspace";
 
 /** Cards coming and going around it never redraw a card. */
 export class CanvasCard extends Component<{ card: Card }> {

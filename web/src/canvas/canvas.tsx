@@ -1,16 +1,16 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { openFreeBox } from "../asking/boxes";
-import type { Card } from "../hole/card";
-import { IS_LIVE } from "../hole/link";
+import { openFreeBox } from "../state/boxes";
+import type { Card } from "../model/card";
+import { IS_LIVE } from "../model/link";
 import { IconButton } from "../ui/icon";
-import { useWorkspace } from "../workspace/context";
-import { tidyCanvas } from "../workspace/edits";
+import { useWorkspace } from "../state/context";
+import { tidyCanvas } from "../state/edits";
 import { CanvasCard } from "./canvas-card";
 import { attachGestures } from "./gestures";
 import { Minimap } from "./minimap";
 import { runStage } from "./stage";
-import { ZOOM_STEP } from "./viewport";
+import { ZOOM_STEP } from "../state/viewport";
 
 export function Canvas() {
   const workspace = useWorkspace();

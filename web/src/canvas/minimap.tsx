@@ -1,9 +1,9 @@
 import { effect, useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { afterPaint } from "../ui/after-paint";
-import { useWorkspace } from "../workspace/context";
-import { aim, type Camera, fit, toWorld, visibleRect } from "./camera";
-import { bounds, centre, clamp } from "./geometry";
+import { useWorkspace } from "../state/context";
+import { aim, type Camera, fit, toWorld, visibleRect } from "../model/layout/camera";
+import { bounds, centre, clamp } from "../model/layout/geometry";
 import { paintSpecks } from "./paint-cards";
 import { palette, prepareCanvas } from "./palette";
 

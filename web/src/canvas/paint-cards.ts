@@ -1,6 +1,6 @@
 import { untracked } from "@preact/signals";
-import type { Card } from "../hole/card";
-import { clamp } from "./geometry";
+import type { Card } from "../model/card";
+import { clamp } from "../model/layout/geometry";
 import type { Scene } from "./paint";
 
 const TITLE_LINES = 3;

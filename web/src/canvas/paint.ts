@@ -1,9 +1,9 @@
 import type { Rect } from "../api/types";
-import type { Card } from "../hole/card";
-import { type Camera, visibleRect } from "./camera";
-import { within } from "./culling";
-import { departureY, edgeBetween } from "./edges";
-import { bounds, grow, overlaps, type Size } from "./geometry";
+import type { Card } from "../model/card";
+import { type Camera, visibleRect } from "../model/layout/camera";
+import { within } from "../model/layout/culling";
+import { departureY, edgeBetween } from "../model/layout/edges";
+import { bounds, grow, overlaps, type Size } from "../model/layout/geometry";
 import { hollowSpecks, paintCard, paintSpecks } from "./paint-cards";
 import type { Palette } from "./palette";
 

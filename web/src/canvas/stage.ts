@@ -1,7 +1,7 @@
 import { effect, type Signal, untracked } from "@preact/signals";
-import type { Card } from "../hole/card";
-import type { Workspace } from "../workspace/workspace";
-import { chooseMounted, READABLE_SCALE } from "./culling";
+import type { Card } from "../model/card";
+import type { Workspace } from "../state/workspace";
+import { chooseMounted, READABLE_SCALE } from "../model/layout/culling";
 import { paintScene } from "./paint";
 import { palette, prepareCanvas } from "./palette";
 

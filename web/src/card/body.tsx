@@ -3,12 +3,12 @@
 import { computed, effect } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useRef } from "preact/hooks";
-import { quoteOf } from "../anchoring/pdf";
-import { OPEN_BOX_MARK } from "../asking/send";
-import type { BodyView, Mark, MarkBox } from "../document";
-import type { Card } from "../hole/card";
-import { useWorkspace } from "../workspace/context";
-import type { Workspace } from "../workspace/workspace";
+import { quoteOf } from "../model/anchoring/pdf";
+import { OPEN_BOX_MARK } from "../state/send";
+import type { BodyView, Mark, MarkBox } from "./markdown";
+import type { Card } from "../model/card";
+import { useWorkspace } from "../state/context";
+import type { Workspace } from "../state/workspace";
 import { followMark, MarkPins } from "./pins";
 
 /** Long enough to tell a click on a mark from the start of a double click on a word. */

@@ -1,14 +1,14 @@
 import { useComputed } from "@preact/signals";
 import { useErrorBoundary } from "preact/hooks";
-import { quoteOf } from "../anchoring/pdf";
-import { noteEditKey } from "../asking/draft-keys";
-import { Thumbnail } from "../asking/thumbnail";
-import type { Card } from "../hole/card";
-import { IS_LIVE } from "../hole/link";
+import { quoteOf } from "../model/anchoring/pdf";
+import { noteEditKey } from "../state/draft-keys";
+import { Thumbnail } from "./thumbnail";
+import type { Card } from "../model/card";
+import { IS_LIVE } from "../model/link";
 import { plural } from "../ui/plural";
-import { LENS_LABELS } from "../hole/lenses";
+import { LENS_LABELS } from "../model/lenses";
 import { onDemand } from "../ui/on-demand";
-import { useWorkspace } from "../workspace/context";
+import { useWorkspace } from "../state/context";
 import { CardDocument } from "./document";
 import { LostMarks, LostOrigin } from "./lost-marks";
 import { NoteEditor } from "./note-editor";
@@ -16,7 +16,7 @@ import { Progress } from "./progress";
 import { Quote } from "./quote";
 import { Notices, Source } from "./source";
 
-const PdfBody = /* @__PURE__ */ onDemand(async () => (await import("../pdf/pdf-body")).PdfBody);
+const PdfBody = /* @__PURE__ */ onDemand(async () => (await import("./pdf/pdf-body")).PdfBody);
 
 interface CardContentProps {
   card: Card;

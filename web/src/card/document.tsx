@@ -1,14 +1,14 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { DocumentView, type TextTarget } from "../document";
-import { resultsFor } from "../document/blocks/check-results";
-import { type Card, showsEarlierText } from "../hole/card";
+import { DocumentView, type TextTarget } from "./markdown";
+import { resultsFor } from "./markdown/blocks/check-results";
+import { type Card, showsEarlierText } from "../model/card";
 import { showToast } from "../ui/toasts";
-import { useWorkspace } from "../workspace/context";
-import type { Workspace } from "../workspace/workspace";
+import { useWorkspace } from "../state/context";
+import type { Workspace } from "../state/workspace";
 import { bindBody, BodyHost, marksLaidOut } from "./body";
 import { marksLost } from "./lost-marks";
-import { scrollerAround, wordsInView } from "./scroller";
+import { scrollerAround, wordsInView } from "../state/scroller";
 
 /** Where each card was as it left the page. Unseen sections have guessed heights, so pixels alone would not lead back. */
 const leftAt = new WeakMap<Card, { scroll: number; words: TextTarget }>();

@@ -1,15 +1,15 @@
 import { useComputed } from "@preact/signals";
 import type { Node } from "../api/types";
-import { editNote } from "../asking/writing";
-import { type Card, walk } from "../hole/card";
-import { IS_LIVE } from "../hole/link";
-import { statusOf } from "../hole/status";
+import { editNote } from "../state/writing";
+import { type Card, walk } from "../model/card";
+import { IS_LIVE } from "../model/link";
+import { statusOf } from "../model/status";
 import { plural } from "../ui/plural";
 import { IconButton } from "../ui/icon";
 import { MenuButton } from "../ui/menu";
 import { TitleInput } from "../ui/title-input";
-import { useWorkspace } from "../workspace/context";
-import { cardMenu } from "./commands";
+import { useWorkspace } from "../state/context";
+import { cardMenu } from "../state/card-commands";
 
 export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: boolean }) {
   const workspace = useWorkspace();

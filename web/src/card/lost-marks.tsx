@@ -1,9 +1,9 @@
 // Says so when the words of an ask or a note are not in its parent's text, on both cards.
 
 import { type Signal, signal } from "@preact/signals";
-import type { Card } from "../hole/card";
+import type { Card } from "../model/card";
 import { plural } from "../ui/plural";
-import { useWorkspace } from "../workspace/context";
+import { useWorkspace } from "../state/context";
 import "./lost-marks.css";
 import { followMark } from "./pins";
 import { Quote } from "./quote";

@@ -1,16 +1,16 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { rescueDraft } from "../asking/boxes";
-import { noteEditKey } from "../asking/draft-keys";
-import { askAgain } from "../asking/send";
-import { useDraftBox } from "../asking/use-draft-box";
-import type { Card } from "../hole/card";
+import { rescueDraft } from "../state/boxes";
+import { noteEditKey } from "../state/draft-keys";
+import { askAgain } from "../state/send";
+import { useDraftBox } from "./use-draft-box";
+import type { Card } from "../model/card";
 import { isComposing } from "../ui/keys";
 import { showError } from "../ui/toasts";
 import { noticeSent } from "../ui/typing";
 import { useGrowingField } from "../ui/use-growing-field";
-import { useFocusRequest, useWorkspace } from "../workspace/context";
-import type { Workspace } from "../workspace/workspace";
+import { useFocusRequest, useWorkspace } from "../state/context";
+import type { Workspace } from "../state/workspace";
 
 /** The note whose editor has been cleared, which leaves no draft to say so. */
 const emptied = /* @__PURE__ */ signal<Card | undefined>(undefined);

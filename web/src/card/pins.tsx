@@ -1,9 +1,9 @@
-import { reopenDraft } from "../asking/boxes";
-import { OPEN_BOX_MARK } from "../asking/send";
-import type { MarkBox } from "../document";
-import type { Card } from "../hole/card";
-import { useWorkspace } from "../workspace/context";
-import type { Workspace } from "../workspace/workspace";
+import { reopenDraft } from "../state/boxes";
+import { OPEN_BOX_MARK } from "../state/send";
+import type { MarkBox } from "./markdown";
+import type { Card } from "../model/card";
+import { useWorkspace } from "../state/context";
+import type { Workspace } from "../state/workspace";
 
 const PIN_SIZE = 24;
 /** When more than this many crowd one line, the marks themselves lead to the rest. */

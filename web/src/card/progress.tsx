@@ -1,13 +1,13 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import type { Version } from "../api/types";
-import { type Card, showsEarlierText } from "../hole/card";
-import { IS_LIVE } from "../hole/link";
-import { agentName } from "../hole/presence";
-import { statusOf } from "../hole/status";
+import { type Card, showsEarlierText } from "../model/card";
+import { IS_LIVE } from "../model/link";
+import { agentName } from "../model/presence";
+import { statusOf } from "../model/status";
 import { IconButton } from "../ui/icon";
 import { Message } from "../ui/message";
-import { useWorkspace } from "../workspace/context";
+import { useWorkspace } from "../state/context";
 import { Remedies } from "./remedies";
 
 export function Progress({ card }: { card: Card }) {

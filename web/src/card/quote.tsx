@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { showQuote } from "../document";
+import { showQuote } from "./markdown";
 
 /** The words that a card grew from. */
 export function Quote({ text, class: name }: { text: string; class?: string }) {

@@ -1,11 +1,11 @@
 // What the person can do about an ask that is not getting its answer.
-import { askAgain, readdress, resend } from "../asking/send";
-import type { Card } from "../hole/card";
-import { disclosure, type PresentResponder, respondersAmong } from "../hole/responders";
-import { heldCreation, type Remedy } from "../hole/status";
+import { askAgain, readdress, resend } from "../state/send";
+import type { Card } from "../model/card";
+import { disclosure, type PresentResponder, respondersAmong } from "../model/responders";
+import { heldCreation, type Remedy } from "../model/status";
 import { Copyable } from "../ui/notice";
-import { useWorkspace } from "../workspace/context";
-import type { Workspace } from "../workspace/workspace";
+import { useWorkspace } from "../state/context";
+import type { Workspace } from "../state/workspace";
 
 const stop = ({ model }: Workspace, card: Card) => model.write({ type: "stop", nodeId: card.id });
 

@@ -2,11 +2,11 @@ import { useComputed } from "@preact/signals";
 import { createPortal } from "preact";
 import { useState } from "preact/hooks";
 import type { SourceFile } from "../api/types";
-import type { Card } from "../hole/card";
+import type { Card } from "../model/card";
 import { plural } from "../ui/plural";
 import { Message } from "../ui/message";
 import { onDemand } from "../ui/on-demand";
-import { useWorkspace } from "../workspace/context";
+import { useWorkspace } from "../state/context";
 
 const VersionsDialog = /* @__PURE__ */ onDemand(async () => (await import("./versions-dialog")).VersionsDialog);
 

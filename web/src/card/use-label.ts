@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
-import type { Card } from "../hole/card";
-import { useWorkspace } from "../workspace/context";
+import type { Card } from "../model/card";
+import { useWorkspace } from "../state/context";
 
 /** A card's label in a list. A note's is its words, so they are fetched. */
 export function useLabel(card: Card): string {

@@ -1,11 +1,11 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Versions } from "../api/types";
-import { DocumentView } from "../document";
-import type { Card } from "../hole/card";
+import { DocumentView } from "./markdown";
+import type { Card } from "../model/card";
 import { Dialog } from "../ui/dialog";
 import { IconButton } from "../ui/icon";
 import { Message } from "../ui/message";
-import { useWorkspace } from "../workspace/context";
+import { useWorkspace } from "../state/context";
 import { assetFinder } from "./document";
 import "./versions.css";
 

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import type { Card } from "../hole/card";
-import { useWorkspace } from "../workspace/context";
+import type { Card } from "../model/card";
+import { useWorkspace } from "../state/context";
 
 const LONGEST_TRAIL = 5;
 

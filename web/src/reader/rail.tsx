@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
-import { quoteOf } from "../anchoring/pdf";
+import { quoteOf } from "../model/anchoring/pdf";
 import { askLabel } from "../card/content";
 import { CardDot } from "../card/header";
 import { Quote } from "../card/quote";
 import { useLabel } from "../card/use-label";
-import type { Card } from "../hole/card";
-import { statusOf } from "../hole/status";
-import { useWorkspace } from "../workspace/context";
+import type { Card } from "../model/card";
+import { statusOf } from "../model/status";
+import { useWorkspace } from "../state/context";
 
 const BRANCHES_AT_ONCE = 60;
 

@@ -1,13 +1,13 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { quoteOf } from "../anchoring/pdf";
+import { quoteOf } from "../model/anchoring/pdf";
 import { FollowUp } from "../asking/follow-up";
 import { CardContent } from "../card/content";
 import { CardMenuButton, CardTitle } from "../card/header";
-import { type Card, inReadingOrder, walk } from "../hole/card";
-import { IS_LIVE } from "../hole/link";
+import { type Card, inReadingOrder, walk } from "../model/card";
+import { IS_LIVE } from "../model/link";
 import { IconButton } from "../ui/icon";
-import { useFocusRequest, useWorkspace } from "../workspace/context";
+import { useFocusRequest, useWorkspace } from "../state/context";
 import { Breadcrumbs } from "./breadcrumbs";
 import { Rail } from "./rail";
 

@@ -1,0 +1,26 @@
+import { CHROME } from "../text-map";
+import { button, element } from "../../../ui/dom";
+import { allLanguages, commonLanguages } from "../libraries";
+import { type Drawing, sourceListing } from "./drawing";
+
+const PLAIN = new Set(["", "text", "txt", "plain", "plaintext", "csv", "tsv", "log", "output"]);
+
+export function drawCode(placeholder: HTMLElement, drawing: Drawing): HTMLElement {
+  const language = placeholder.dataset["mdLanguage"] ?? "";
+  const code = placeholder.textContent;
+  const listing = sourceListing(code);
+  const highlighted = PLAIN.has(language) ? undefined : highlight(code, language, drawing);
+  // highlight.js escapes the code and adds only spans.
+  if (highlighted) listing.firstElementChild!.innerHTML = highlighted;
+
+  const copy = Object.assign(button("doc-tool doc-copy"), { ariaLabel: "Copy code" });
+  const tools = element("div", `${CHROME} doc-tools`, copy);
+  if (language) tools.dataset["language"] = language;
+  return element("div", "doc-code", listing, tools);
+}
+
+function highlight(code: string, language: string, drawing: Drawing): string | undefined {
+  const common = drawing.need(commonLanguages);
+  const highlighter = !common || common.getLanguage(language) ? common : drawing.need(allLanguages);
+  return highlighter?.getLanguage(language) && highlighter.highlight(code, { language, ignoreIllegals: true }).value;
+}

@@ -1,0 +1,24 @@
+import { CHROME } from "../text-map";
+import type { AddressBook } from "../../../model/markdown/addresses";
+import { element } from "../../../ui/dom";
+import type { Lazy } from "../libraries/lazy";
+import type { CheckBook } from "./check";
+
+/** What a block may use while it is drawn. */
+export interface Drawing {
+  addresses: AddressBook;
+  checks: CheckBook;
+  /** False when only its text is wanted. */
+  forShow: boolean;
+  /** The value if it is at hand. If not, the block is drawn again once it is. */
+  need<T>(lazy: Lazy<T>): T | undefined;
+}
+
+/** Says why a block is shown as its source. */
+export function problemNote(summary: string, cause: string): HTMLElement {
+  return element("div", `${CHROME} doc-problem`, element("strong", "", summary), ` ${cause}`);
+}
+
+export function sourceListing(source: string): HTMLElement {
+  return Object.assign(element("pre", "", element("code", "", source)), { dir: "ltr" });
+}

@@ -1,0 +1,149 @@
+import { effect, type Signal, useComputed, useSignal } from "@preact/signals";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Pdf } from "../../api/types";
+import { openSelectionBox } from "../../state/boxes";
+import { bindBody, BodyHost, marksLaidOut } from "../body";
+import { CardDocument } from "../document";
+import { scrollerAround } from "../../state/scroller";
+import { messageOf } from "../../ui/errors";
+import type { Card } from "../../model/card";
+import { useWorkspace } from "../../state/context";
+import type { Workspace } from "../../state/workspace";
+import { borrowFile } from "../../api/pdf-file";
+import "./pdf.css";
+import { TextState, Transcribing } from "./text-state";
+import { PageTools, Toolbar } from "./toolbar";
+import { PdfView } from "./view";
+
+interface PdfBodyProps {
+  card: Card;
+  pdf: Pdf;
+  onFirstDrawn?: (() => void) | undefined;
+}
+
+/** The body of a card that holds a PDF: its pages or its text version, under a toolbar. */
+export function PdfBody({ card, pdf, onFirstDrawn }: PdfBodyProps) {
+  const workspace = useWorkspace();
+  const { showsText } = workspace.pdfs.of(card);
+  const view = useSignal<PdfView | undefined>(undefined);
+  const drawsBoxes = useSignal(false);
+
+  const show = (text: boolean) => {
+    if (text === showsText.peek()) return;
+    workspace.scrollTo(card, 0);
+    workspace.pdfs.show(card, text);
+    workspace.redraw();
+  };
+
+  // Searches find words in the text. A mark that is not on show is where it was made.
+  useLayoutEffect(
+    () =>
+      effect(() => {
+        const landing = workspace.landing.value;
+        if (landing?.card !== card) return;
+        const { target } = landing;
+        if (typeof target !== "string") show(true);
+        else if (!card.markBoxes.peek().has(target)) show(!workspace.model.card(target)?.node.origin?.anchor?.pdf);
+      }),
+    [],
+  );
+
+  return (
+    <>
+      <Toolbar showsText={showsText.value} onShow={show} status={<Transcribing card={card} />}>
+        {view.value && <PageTools card={card} view={view.value} drawsBoxes={drawsBoxes} />}
+      </Toolbar>
+      {showsText.value ? (
+        <>
+          <TextState card={card} pdf={pdf} />
+          <CardDocument card={card} onFirstDrawn={onFirstDrawn} />
+        </>
+      ) : (
+        <PdfPages card={card} asset={pdf.asset} view={view} drawsBoxes={drawsBoxes} onFirstDrawn={onFirstDrawn} />
+      )}
+    </>
+  );
+}
+
+interface PdfPagesProps {
+  card: Card;
+  asset: string;
+  view: Signal<PdfView | undefined>;
+  drawsBoxes: Signal<boolean>;
+  onFirstDrawn: (() => void) | undefined;
+}
+
+function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps) {
+  const workspace = useWorkspace();
+  const host = useRef<HTMLDivElement>(null);
+  const [problem, setProblem] = useState<string | undefined>(undefined);
+  const [attempt, setAttempt] = useState(0);
+  const url = useComputed(() => workspace.model.assets.value[asset]).value;
+
+  useLayoutEffect(() => {
+    setProblem(url ? undefined : "its file is missing from this hole");
+    if (!url) return;
+    const { file, release } = borrowFile(url);
+    let unbind: (() => void) | undefined;
+    let wanted = true;
+    const start = async () => {
+      const opened = await file;
+      const firstPage = (await opened.document.getPage(1)).getViewport({ scale: 1 });
+      const scroller = scrollerAround(host.current);
+      if (!wanted || !host.current || !scroller) return;
+      const reading = workspace.pdfs.of(card);
+      const made = new PdfView(host.current, opened, firstPage, {
+        scroller,
+        onScrolled: (place) => (reading.place = place),
+        jump: (move) => workspace.jump(move),
+        onMarksLaidOut: marksLaidOut(workspace, card),
+        onRegion(region) {
+          drawsBoxes.value = false;
+          openSelectionBox(workspace, card, region, { passive: false });
+        },
+      });
+      unbind = bindPages(workspace, card, made);
+      view.value = made;
+      if (reading.place) made.pages.goTo(reading.place);
+      else onFirstDrawn?.();
+      // The reader restores its scroll position in a microtask. Drawing need not wait for a frame after that.
+      queueMicrotask(() => wanted && made.pages.update());
+    };
+    start().catch((error) => setProblem(messageOf(error)));
+    return () => {
+      wanted = false;
+      view.value = undefined;
+      unbind?.();
+      release();
+    };
+  }, [url, attempt]);
+
+  useEffect(() => {
+    if (!drawsBoxes.value) return;
+    const cancel = ({ key }: KeyboardEvent) => key === "Escape" && (drawsBoxes.value = false);
+    addEventListener("keydown", cancel);
+    return () => removeEventListener("keydown", cancel);
+  }, [drawsBoxes.value]);
+
+  return (
+    <>
+      {problem && (
+        <div class="aside" role="alert" data-tone="warn">
+          <p>The pages could not be shown: {problem.replace(/\.$/, "")}. Try again, or read the text version.</p>
+          <button type="button" class="button" onClick={() => setAttempt(attempt + 1)}>
+            Try again
+          </button>
+        </div>
+      )}
+      <BodyHost card={card} host={host} class={problem ? "" : "pdf"} drags={drawsBoxes.value} />
+    </>
+  );
+}
+
+function bindPages(workspace: Workspace, card: Card, view: PdfView): () => void {
+  const stops = [
+    bindBody(workspace, card, view, () => !workspace.pdfs.of(card).showsText.value),
+    workspace.viewport.camera.subscribe(() => view.pages.sharpen()),
+  ];
+  return () => stops.forEach((stop) => stop());
+}

@@ -1,0 +1,26 @@
+import { useContext, useEffect, useState } from "preact/hooks";
+import { IS_LIVE } from "../model/link";
+import { IconButton } from "../ui/icon";
+import { WorkspaceContext } from "../state/context";
+import { loadImage } from "../sync/image-store";
+
+/** A pasted image, from the hole's assets or, until it is uploaded, from this browser. */
+export function Thumbnail({ name, onRemove }: { name: string; onRemove?: () => void }) {
+  const uploaded = useContext(WorkspaceContext)?.model.assets.value[name];
+  const [local, setLocal] = useState<string | undefined>(undefined);
+
+  useEffect(() => {
+    if (uploaded || !IS_LIVE) return;
+    const loading = loadImage(name).then((image) => image && URL.createObjectURL(image));
+    void loading.then(setLocal);
+    return () => void loading.then((url) => url && URL.revokeObjectURL(url));
+  }, [name, uploaded]);
+
+  const source = uploaded ?? local;
+  return (
+    <span class="thumbnail">
+      {source && <img src={source} alt="Pasted into the question" />}
+      {onRemove && <IconButton icon="close" label="Remove the image" onClick={onRemove} />}
+    </span>
+  );
+}

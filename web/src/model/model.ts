@@ -1,0 +1,250 @@
+import { batch, computed, signal, untracked } from "@preact/signals";
+import type { Bodies, Change, Node, NodePatch, Outline, Placement, Rect } from "../api/types";
+import { placeNewCards } from "./layout/arrange";
+import { BodyLoader } from "./bodies";
+import { Card, walk } from "./card";
+import { type HoleLink, IS_LIVE } from "./link";
+import { askChangeOf, type HeldWrite, isCreation, provisionalNode, type Write } from "./writes";
+
+/** Cards that arrive in a burst are placed together. */
+const PLACING_DELAY_MS = 20;
+
+/** A live hole has a link to the daemon. A read-only one has all its bodies instead. */
+type HoleSource = { link: HoleLink; fetched?: Bodies | undefined } | { bodies: Record<string, string> };
+
+/** One hole: what the daemon has said, with the person's unacknowledged writes laid over it. */
+export class HoleModel {
+  readonly id: string;
+  readonly link: HoleLink | undefined;
+  readonly hole;
+  readonly assets;
+  readonly resumePrompt = signal("");
+  readonly storedView: unknown;
+  readonly bodies: BodyLoader;
+  /** Counts changes to anything that the canvas paints. */
+  readonly paintVersion = signal(0);
+
+  readonly #cards = new Map<string, Card>();
+  /** Deleted in this tab, by the card at the top, so that undoing needs no round trip. */
+  readonly #trash = new Map<string, Card[]>();
+  readonly #treeVersion = signal(0);
+  readonly #nodesVersion = signal(0);
+  readonly #stopFollowingOutbox: (() => void) | undefined;
+  #refused: readonly HeldWrite[] = [];
+  #withUnsent: Card[] = [];
+  #placing: ReturnType<typeof setTimeout> | undefined;
+
+  /** The document first, then the cards that float free. */
+  readonly roots = computed(() => {
+    void this.#treeVersion.value;
+    const free = [...this.#cards.values()].filter((card) => !card.parent && card !== this.root);
+    return this.root ? [this.root, ...free] : free;
+  });
+
+  /** The cards on the canvas, parents first: all but margin notes and those under a collapsed card. */
+  readonly shown = computed(() => {
+    const roots = this.roots.value;
+    return untracked(() => walk(roots, shownChildren));
+  });
+
+  readonly unread = this.#cardsWhere((node) => node.unread);
+  readonly waiting = this.#cardsWhere((node) => node.ask?.state === "queued");
+
+  constructor(outline: Outline, source: HoleSource) {
+    this.id = outline.hole.hole_id;
+    this.hole = signal(outline.hole);
+    this.assets = signal(outline.assets);
+    this.storedView = outline.view;
+    this.link = "link" in source ? source.link : undefined;
+    this.bodies = new BodyLoader(async (ids) =>
+      "link" in source ? source.link.bodies(ids) : { seq: 0, bodies: source.bodies },
+    );
+    this.reload(outline);
+    if ("bodies" in source) for (const card of this.#cards.values()) card.body.value = source.bodies[card.id];
+    else if (source.fetched) this.bodies.adopt(source.fetched, (id) => this.card(id));
+    this.#stopFollowingOutbox = this.link?.held.subscribe(() => batch(() => this.#applyHeld()));
+  }
+
+  dispose(): void {
+    this.#stopFollowingOutbox?.();
+    clearTimeout(this.#placing);
+  }
+
+  get root(): Card | undefined {
+    return this.#cards.get(this.hole.peek().root_id);
+  }
+
+  card(id: string | undefined): Card | undefined {
+    return id === undefined ? undefined : this.#cards.get(id);
+  }
+
+  /** Whether a card is still in the hole. Whoever asks is told when that may have changed. */
+  has(card: Card): boolean {
+    void this.#treeVersion.value;
+    return this.#cards.get(card.id) === card;
+  }
+
+  repaint(): void {
+    this.paintVersion.value = this.paintVersion.peek() + 1;
+  }
+
+  /** Shows the change at once and, in a live hole, sends it. */
+  write(write: Write): void {
+    if (this.link) this.link.write(write);
+    else batch(() => this.#applyWrite(write));
+  }
+
+  /** Catches up after a gap. Cards keep their identity, so nothing on screen is rebuilt. */
+  reload(outline: Outline): void {
+    batch(() => {
+      this.hole.value = outline.hole;
+      this.assets.value = outline.assets;
+      this.resumePrompt.value = outline.resume_prompt;
+      const kept = new Set(outline.nodes.map((node) => node.id));
+      for (const { write } of this.link?.held.peek() ?? []) if (isCreation(write)) kept.add(write.nodeId);
+      for (const card of this.#cards.values()) {
+        if (!kept.has(card.id)) this.#drop(card);
+        // Chunks and refused edits leave the revision as it was.
+        else if (card.node.status === "pending" || card.node.kind === "note") this.bodies.invalidate(card);
+      }
+      // The rest of the page hears of these once, not once for each.
+      for (const node of outline.nodes) this.#merge(node, node.rect);
+      this.#treeChanged();
+      this.#nodesChanged();
+      this.#applyHeld();
+    });
+    placeNewCards(this);
+  }
+
+  apply(change: Change, seq: number): void {
+    if (change.type === "chunk") {
+      const card = this.card(change.node_id);
+      if (card) this.bodies.append(card, { seq, text: change.text });
+      return;
+    }
+    batch(() => {
+      if (change.type === "node") this.#put(change.node);
+      if (change.type === "removed") for (const id of change.node_ids) this.#drop(this.card(id));
+      if (change.type === "layout") this.#move(change.cards);
+      if (change.type === "hole") this.hole.value = change.hole;
+      if (change.type === "assets") this.assets.value = { ...this.assets.peek(), ...change.assets };
+      this.#applyHeld();
+    });
+  }
+
+  #cardsWhere(test: (node: Node) => boolean) {
+    return computed(() => {
+      void this.#nodesVersion.value;
+      return untracked(() => [...this.#cards.values()].filter((card) => test(card.node)));
+    });
+  }
+
+  #applyHeld(): void {
+    const held = this.link?.held.peek() ?? [];
+    for (const { id, write } of this.#refused) {
+      const card = isCreation(write) ? this.card(write.nodeId) : undefined;
+      if (card?.isProvisional && !held.some((other) => other.id === id)) this.#drop(card);
+    }
+    this.#refused = held.filter(({ refusal }) => refusal);
+    for (const card of this.#withUnsent.splice(0)) card.unsent.value = undefined;
+    for (const { write } of held) this.#applyWrite(write);
+  }
+
+  #applyWrite(write: Write): void {
+    const card = "nodeId" in write ? this.card(write.nodeId) : undefined;
+    if (IS_LIVE && isCreation(write) && !card) {
+      this.#put(provisionalNode(write)).body.value = write.type === "note" ? write.body.content : "";
+    }
+    if (IS_LIVE && card && askChangeOf(write)) {
+      card.unsent.value = askChangeOf(write);
+      this.#withUnsent.push(card);
+    }
+    if (write.type === "patch" && card) this.#patch(card, write.body);
+    if (write.type === "layout" && !write.body.only_unplaced) this.#move(write.body.cards);
+    if (write.type === "rename") this.hole.value = { ...this.hole.peek(), title: write.body.title };
+    if (write.type === "follow") {
+      const { file, ...hole } = this.hole.peek();
+      this.hole.value = { ...hole, file: file && { ...file, ...write.body } };
+    }
+    if (write.type === "remove" && card) {
+      const branch = walk([card]);
+      this.#trash.set(card.id, branch);
+      for (const each of branch.toReversed()) this.#drop(each);
+    }
+    if (write.type === "restore" && !card) {
+      for (const each of this.#trash.get(write.nodeId) ?? []) {
+        this.#cards.set(each.id, each);
+        this.#put(each.node, each.rect);
+        this.bodies.invalidate(each);
+      }
+      this.#treeChanged();
+    }
+  }
+
+  #patch(card: Card, { content, checks, version: _shownOnceItsBodyIs, ...fields }: NodePatch): void {
+    if (content !== undefined) card.body.value = content;
+    this.#put(
+      { ...card.node, ...fields, checks: checks ? { ...card.node.checks, ...checks } : card.node.checks },
+      card.rect,
+    );
+  }
+
+  #put(node: Node, rect = node.rect): Card {
+    if (this.#merge(node, rect)) this.#treeChanged();
+    this.#nodesChanged();
+    return this.#cards.get(node.id)!;
+  }
+
+  /** Returns whether the shape of the tree changed. */
+  #merge(node: Node, rect: Rect | undefined): boolean {
+    let card = this.#cards.get(node.id);
+    const before = card?.node;
+    if (card) {
+      card.node = node;
+      if (rect && !card.gripped) card.rect = rect;
+      if (before?.revision !== node.revision) this.bodies.invalidate(card);
+    } else {
+      card = new Card(node);
+      this.#cards.set(node.id, card);
+    }
+    const parent = this.card(node.parent_id);
+    const moved = card.parent !== parent;
+    card.attachTo(parent);
+    return moved || before?.collapsed !== node.collapsed || before.docked !== node.docked || before.kind !== node.kind;
+  }
+
+  #drop(card: Card | undefined): void {
+    if (!card) return;
+    this.#cards.delete(card.id);
+    // Only unsent asks and notes outlive their parent. They float free rather than vanish.
+    for (const child of card.children.toReversed()) child.attachTo(undefined);
+    card.attachTo(undefined);
+    this.#treeChanged();
+    this.#nodesChanged();
+  }
+
+  #move(placements: readonly Placement[]): void {
+    for (const { id, rect } of placements) {
+      const card = this.card(id);
+      if (card && !card.gripped) card.rect = rect;
+    }
+    this.repaint();
+  }
+
+  #nodesChanged(): void {
+    this.#nodesVersion.value = this.#nodesVersion.peek() + 1;
+    this.repaint();
+  }
+
+  #treeChanged(): void {
+    this.#treeVersion.value = this.#treeVersion.peek() + 1;
+    this.#placing ??= setTimeout(() => {
+      this.#placing = undefined;
+      placeNewCards(this);
+    }, PLACING_DELAY_MS);
+  }
+}
+
+function shownChildren(card: Card): readonly Card[] {
+  return card.node.collapsed ? [] : card.children.filter((child) => !child.isDocked);
+}

@@ -1,0 +1,67 @@
+import { useComputed, useSignalEffect } from "@preact/signals";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { AskBox } from "../../asking/ask-box";
+import { watchSelection } from "../../asking/selecting";
+import { SynthesisBar } from "../../asking/synthesis-bar";
+import { Canvas } from "../../canvas/canvas";
+import { MarginNote } from "../../card/margin-note";
+import { IS_LIVE } from "../../model/link";
+import type { HoleModel } from "../../model/model";
+import { Reader } from "../../reader/reader";
+import { useWorkspace, WorkspaceContext } from "../../state/context";
+import { attachKeyboard } from "./keyboard";
+import { KeysDialog } from "./keys-dialog";
+import { Outline } from "./outline";
+import { type Elsewhere, SearchDialog } from "./search-dialog";
+import { TopBar } from "./top-bar";
+import { Workspace } from "../../state/workspace";
+
+interface HoleViewProps {
+  /** Fixed for the life of the view. */
+  model: HoleModel;
+  /** Left out where this hole is the only one. */
+  elsewhere?: Elsewhere;
+}
+
+/** One hole, as a canvas and a reader. It reaches the network only through the model's link. */
+export function HoleView({ model, elsewhere }: HoleViewProps) {
+  const workspace = useMemo(() => new Workspace(model), []);
+
+  useLayoutEffect(() => {
+    const stops = [attachKeyboard(workspace), IS_LIVE ? watchSelection(workspace) : undefined, () => workspace.dispose()];
+    return () => stops.forEach((stop) => stop?.());
+  }, []);
+
+  useSignalEffect(() => {
+    const unread = model.unread.value.length;
+    document.title = `${unread > 0 ? `(${unread}) ` : ""}${model.hole.value.title} · Rabbithole`;
+  });
+
+  const dialog = workspace.dialog.value;
+  return (
+    <WorkspaceContext.Provider value={workspace}>
+      <div class="hole" data-mode={workspace.mode.value}>
+        <TopBar />
+        {workspace.outlineOpen.value && <Outline />}
+        {workspace.mode.value === "canvas" ? <Canvas /> : <Reader />}
+        {IS_LIVE && <SynthesisBar />}
+        <Popovers />
+        {dialog === "search" && <SearchDialog elsewhere={elsewhere} />}
+        {dialog === "keys" && <KeysDialog />}
+      </div>
+    </WorkspaceContext.Provider>
+  );
+}
+
+function Popovers() {
+  const { box, openNote, model } = useWorkspace();
+  const note = useComputed(() =>
+    openNote.value && model.has(openNote.value) && openNote.value.isDocked ? openNote.value : undefined,
+  ).value;
+  return (
+    <>
+      {IS_LIVE && box.value && <AskBox box={box.value} />}
+      {note && <MarginNote key={note.id} card={note} />}
+    </>
+  );
+}

@@ -1,0 +1,135 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Passage, SearchHit } from "../../api/types";
+import { IS_LIVE } from "../../model/link";
+import { furtherHits, search } from "../../model/search";
+import { Dialog } from "../../ui/dialog";
+import { HitSummary } from "../search/hit-summary";
+import { Icon } from "../../ui/icon";
+import { isComposing, stepInList } from "../../ui/keys";
+import { Message } from "../../ui/message";
+import { Segments } from "../../ui/segments";
+import { PassageSummary } from "../search/passage-summary";
+import { showError } from "../../ui/toasts";
+import { useSearch } from "../search/use-search";
+import { useWorkspace } from "../../state/context";
+import { wordsOf } from "../../model/view";
+
+/** The other holes and the library. */
+export interface Elsewhere {
+  openHit(hit: SearchHit): void;
+  findPassages(query: string): Promise<Passage[]>;
+  /** Goes to the passage's hole. If that is this one, resolves to its new view instead. */
+  openPassage(passage: Passage): Promise<unknown>;
+}
+
+export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }) {
+  const workspace = useWorkspace();
+  const { model, dialog } = workspace;
+  const [query, setQuery] = useState("");
+  const [everywhere, setEverywhere] = useState(false);
+  const [index, setIndex] = useState(0);
+  const find = async (words: string) => {
+    const [best, current] = [await search(model, words, everywhere), workspace.current.peek()];
+    return current && !everywhere ? [...best, ...furtherHits(model, current, words, best)] : best;
+  };
+  const found = useSearch(query, find, everywhere);
+  // Searched apart, and listed last, so that the library never delays or moves the holes' hits.
+  const shelved = useSearch(query, async (words) => (everywhere && elsewhere?.findPassages(words)) || [], everywhere);
+  const [{ hits }, { hits: passages }] = [found, shelved];
+  const count = hits.length + passages.length;
+  const field = useRef<HTMLInputElement>(null);
+
+  useLayoutEffect(() => setIndex(0), [hits]);
+  useLayoutEffect(() => void document.getElementById(`hit-${index}`)?.scrollIntoView({ block: "nearest" }), [index]);
+
+  const open = (at: number) => {
+    const [hit, passage] = [hits[at], passages[at - hits.length]];
+    const card = hit?.hole_id === model.id ? model.card(hit.node_id) : undefined;
+    // The rest of the page cannot take the focus until the dialog is shut.
+    field.current?.closest("dialog")?.close();
+    if (hit && card) workspace.visit(card, { landOn: wordsOf(hit) });
+    else if (hit) elsewhere?.openHit(hit);
+    else if (passage) elsewhere?.openPassage(passage).then((view) => workspace.reveal(view), showError);
+    dialog.value = undefined;
+  };
+
+  // Enter may come before the hits do.
+  const entered = useRef<string | undefined>(undefined);
+  useLayoutEffect(() => {
+    if (entered.current === found.query && hits.length > 0) open(0);
+  }, [found.query, hits]);
+
+  const option = (at: number, summary: ComponentChildren) => (
+    <div
+      key={at}
+      id={`hit-${at}`}
+      class="hit"
+      role="option"
+      aria-selected={at === index}
+      onPointerMove={() => setIndex(at)}
+      onClick={() => open(at)}
+    >
+      {summary}
+    </div>
+  );
+
+  const searchIn = (all: boolean) => {
+    setEverywhere(all);
+    field.current?.focus();
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (isComposing(event)) return;
+    const next = event.key.startsWith("Arrow") ? stepInList(event.key, index, count) : undefined;
+    const isFresh = (index < hits.length ? found : shelved).query === query;
+    if (next !== undefined) setIndex(next);
+    else if (event.key === "Enter" && index < count && isFresh) open(index);
+    else if (event.key === "Enter") entered.current = query;
+    else return;
+    event.preventDefault();
+  };
+
+  const advice = !found.query.trim()
+    ? "Search titles, questions, answers and notes."
+    : `Nothing ${everywhere ? "in any hole or the library" : "in this hole"} matches.`;
+  return (
+    <Dialog label="Search" class="search" onClose={() => (dialog.value = undefined)}>
+      <div class="search-field">
+        <Icon name="search" />
+        <input
+          ref={field}
+          role="combobox"
+          aria-label="Search"
+          aria-expanded={count > 0}
+          aria-controls="hits"
+          aria-activedescendant={count > 0 ? `hit-${index}` : undefined}
+          placeholder="Search"
+          dir="auto"
+          value={query}
+          onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+        {IS_LIVE && (
+          <Segments label="Where to search" names={["This hole", "All holes"]} value={everywhere} onChange={searchIn} />
+        )}
+      </div>
+      <div id="hits" class="hits" role="listbox" aria-label="Matches" hidden={count === 0}>
+        {hits.map((hit, at) => option(at, <HitSummary hit={hit} namesHole={hit.hole_id !== model.id} />))}
+        {IS_LIVE && passages.length > 0 && (
+          <div role="group" aria-label="Library">
+            <p class="eyebrow" aria-hidden="true">
+              Library
+            </p>
+            {passages.map((passage, at) => option(hits.length + at, <PassageSummary passage={passage} query={shelved.query} />))}
+          </div>
+        )}
+      </div>
+      {count === 0 && (
+        <p class="search-advice" role="status">
+          <Message text={found.problem ?? shelved.problem ?? advice} />
+        </p>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,112 @@
+import { useComputed } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { DraftsButton } from "../../asking/draft-list";
+import { ask } from "../../state/send";
+import { IS_LIVE } from "../../model/link";
+import { attachedAmong } from "../../model/responders";
+import { IconButton, Logo } from "../../ui/icon";
+import { MOD_LABEL } from "../../ui/keys";
+import { MenuButton, type MenuItem } from "../../ui/menu";
+import { isNarrow, stepTextScale } from "../../ui/preferences";
+import { themeItems } from "../../ui/theme-menu";
+import { TitleInput } from "../../ui/title-input";
+import { toggleReader, visitUnread } from "./commands";
+import { useWorkspace } from "../../state/context";
+import { finishSession } from "../../state/edits";
+import { exportItems } from "./export-menu";
+import { PresenceButton } from "./presence";
+
+export function TopBar() {
+  const workspace = useWorkspace();
+  const { model, outlineOpen, dialog } = workspace;
+  const { link } = model;
+  const [renaming, setRenaming] = useState(false);
+  const { title } = model.hole.value;
+  const unread = useComputed(() => model.unread.value.length).value;
+  const hasAgents = useComputed(() => IS_LIVE && attachedAmong(link?.agents.value ?? []).length > 0).value;
+  const isReading = workspace.mode.value === "reader";
+
+  const switchMode = () => {
+    const card = workspace.current.peek();
+    if (card) toggleReader(workspace, card);
+  };
+
+  const holeItems = (): MenuItem[] => [
+    { label: "Synthesise the whole hole", run: () => ask(workspace, {}, { question: "", synthesis: [] }) },
+    { label: "Rename the hole", run: () => setRenaming(true) },
+  ];
+  const menu = (): MenuItem[][] => [
+    IS_LIVE ? holeItems() : [],
+    IS_LIVE && link && isNarrow.value ? exportItems(link, "Export: ").flat() : [],
+    [
+      { label: "Larger text", keys: ">", staysOpen: true, run: () => stepTextScale(1) },
+      { label: "Smaller text", keys: "<", staysOpen: true, run: () => stepTextScale(-1) },
+    ],
+    themeItems(),
+    [{ label: "Keys", keys: "?", run: () => (dialog.value = "keys") }],
+  ];
+
+  return (
+    <header class="top-bar">
+      <div class="island top-title">
+        {IS_LIVE && (
+          <a class="icon-button" href="/" aria-label="All holes" title="All holes">
+            <Logo />
+          </a>
+        )}
+        <IconButton
+          icon="outline"
+          label="Outline"
+          shortcut="O"
+          pressed={outlineOpen.value}
+          onClick={() => (outlineOpen.value = !outlineOpen.value)}
+        />
+        {IS_LIVE && renaming ? (
+          <TitleInput
+            title={title}
+            onRename={(next) => model.write({ type: "rename", body: { title: next } })}
+            onEnd={() => setRenaming(false)}
+          />
+        ) : (
+          <h1 class="wide-only" dir="auto" onDblClick={() => setRenaming(link !== undefined)}>
+            {title}
+          </h1>
+        )}
+        {unread > 0 && (
+          <button type="button" class="unread-count" title="Next unread (U)" onClick={() => visitUnread(workspace)}>
+            {unread.toLocaleString("en")} <span class="wide-only">unread</span>
+          </button>
+        )}
+        {IS_LIVE && <DraftsButton />}
+      </div>
+      <div class="island top-tools">
+        {IS_LIVE && link && <PresenceButton link={link} />}
+        <IconButton
+          icon="search"
+          label="Search"
+          shortcut={`${MOD_LABEL} K`}
+          onClick={() => (dialog.value = "search")}
+        />
+        <IconButton
+          icon={isReading ? "canvas" : "book"}
+          label={isReading ? "Canvas" : "Reader"}
+          shortcut="R"
+          onClick={switchMode}
+        />
+        {IS_LIVE && link && !isNarrow.value && <MenuButton icon="export" label="Export" groups={() => exportItems(link)} />}
+        <MenuButton label="Menu" groups={menu} />
+        {IS_LIVE && (
+          <button
+            type="button"
+            class="button done"
+            title="Let the agents go. Everything stays saved."
+            disabled={!hasAgents}
+            onClick={() => void finishSession(workspace)}
+          >
+            Done
+          </button>
+        )}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,42 @@
+import type { Daemon, SentImage } from "../../api/daemon";
+import type { ImportedHole } from "../../api/types";
+
+/** What came of one file. */
+export interface Opened {
+  name: string;
+  holes: ImportedHole[];
+  /** What was left out or guessed. */
+  warnings: string[];
+  error?: string;
+}
+
+/** The data of a snapshot comes after the code in the Node version's, and that runs to a few megabytes. */
+const SNIFFED_BYTES = 16 << 20;
+
+const HOLE_JSON = [/^\s*\{/, /"hole_id"\s*:/, /"root_id"\s*:/, /"nodes"\s*:/];
+const SNAPSHOT = /<script[^>]*\bid=["']?rabbithole-(?:snapshot|portable)\b[^>]*>\s*\{/;
+
+/** Goes by content, since other JSON and HTML are documents like any other. */
+async function holdsHole(file: File): Promise<boolean> {
+  if (/\.rabbithole$/i.test(file.name)) return true;
+  if (!/^\s*[{<]/.test(await file.slice(0, 256).text())) return false;
+  const text = await file.slice(0, SNIFFED_BYTES).text();
+  return HOLE_JSON.every((sign) => sign.test(text)) || SNAPSHOT.test(text);
+}
+
+export async function openFile(daemon: Daemon, file: File, images: readonly SentImage[]): Promise<Opened> {
+  const { name } = file;
+  try {
+    const isHole = await holdsHole(file).catch(() => {
+      throw new Error(`“${name}” cannot be read. If it is a folder, open the files in it, or run \`rabbitholectl import\` on it.`);
+    });
+    if (isHole) {
+      const { holes, problems } = await daemon.importHoles(file);
+      return { name, holes, warnings: problems };
+    }
+    const { hole_id, title, warnings = [] } = await daemon.upload(file, images);
+    return { name, holes: [{ hole_id, title, existing: false }], warnings };
+  } catch (error) {
+    return { name, holes: [], warnings: [], error: (error as Error).message };
+  }
+}

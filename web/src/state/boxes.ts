@@ -1,0 +1,107 @@
+import type { VirtualElement } from "@floating-ui/dom";
+import { toWorld } from "../model/layout/camera";
+import { centre, type Point } from "../model/layout/geometry";
+import type { DocumentSelection, MarkBox } from "../card/markdown";
+import { scaleOf } from "../ui/dom";
+import type { Card } from "../model/card";
+import type { Workspace } from "./workspace";
+import { FREE_NOTE_KEY, homeOf, noteOnKey } from "./draft-keys";
+import { isWritten, type Passage } from "./drafts";
+import type { Subject } from "./send";
+
+/** A floating box in which to ask or write a note. */
+export interface Box extends Subject {
+  draftKey: string;
+  purpose: "ask" | "note";
+  anchor: VirtualElement;
+  /** Opened by selecting, so the selection is still the browser's and can be copied. */
+  passive: boolean;
+  /** Not beside what it is about, so it has to say what that is. */
+  isLoose?: boolean;
+}
+
+const UPPER_MIDDLE: VirtualElement = { getBoundingClientRect: () => new DOMRect(innerWidth / 2, innerHeight / 3, 0, 0) };
+
+/** A part of a document, wherever scrolling and the camera take it. It stays put if the document leaves the page. */
+function anchorWithin(host: HTMLElement, { x, y, width, height }: MarkBox): VirtualElement {
+  let rect = UPPER_MIDDLE.getBoundingClientRect();
+  return {
+    getBoundingClientRect() {
+      if (!host.isConnected) return rect;
+      const { left, top } = host.getBoundingClientRect();
+      const scale = scaleOf(host);
+      return (rect = new DOMRect(left + x * scale, top + y * scale, width * scale, height * scale));
+    },
+  };
+}
+
+export function openSelectionBox(
+  workspace: Workspace,
+  card: Card,
+  { host, rect, selectedText, anchor }: DocumentSelection,
+  { passive = true } = {},
+): void {
+  const { left, top } = host.getBoundingClientRect();
+  const scale = scaleOf(host);
+  const part = {
+    x: (rect.x - left) / scale,
+    y: (rect.y - top) / scale,
+    width: rect.width / scale,
+    height: rect.height / scale,
+  };
+  const passage: Passage = { nodeId: card.id, selectedText, anchor };
+  workspace.box.value = {
+    parent: card,
+    passage,
+    draftKey: workspace.drafts.keyFor(passage),
+    purpose: "ask",
+    anchor: anchorWithin(host, part),
+    passive,
+  };
+}
+
+export function reopenDraft(workspace: Workspace, card: Card, draftKey: string): void {
+  const passage = workspace.drafts.passages.peek().get(draftKey);
+  const host = workspace.documents.get(card)?.host;
+  const mark = card.markBoxes.peek().get(draftKey);
+  if (!passage || !host || !mark) return;
+  const anchor = anchorWithin(host, mark);
+  workspace.box.value = { parent: card, passage, draftKey, purpose: "ask", anchor, passive: false };
+}
+
+/** For a note on the bare canvas, at a point of the screen or else in its middle. */
+export function openFreeBox({ box, viewport }: Workspace, point: Point = centre(viewport.frame)): void {
+  const left = innerWidth - viewport.screen.peek().w;
+  const anchor = { getBoundingClientRect: () => new DOMRect(left + point.x, point.y, 0, 0) };
+  box.value = { at: toWorld(viewport.resting, point), draftKey: FREE_NOTE_KEY, purpose: "note", anchor, passive: false };
+}
+
+/** For a note on a whole card, where there is no canvas to put one on. */
+export function openCardBox(workspace: Workspace, card: Card): void {
+  openLooseBox(workspace, noteOnKey(card));
+}
+
+/** For any draft, whatever has become of its words and its card. */
+export function openLooseBox({ box, drafts, model }: Workspace, draftKey: string): void {
+  const draft = drafts.get(draftKey);
+  const { kind, cardId } = homeOf(draftKey, draft);
+  box.value = {
+    parent: model.card(cardId),
+    passage: draft.passage,
+    at: draft.at,
+    draftKey,
+    purpose: kind.includes("note") ? "note" : "ask",
+    anchor: UPPER_MIDDLE,
+    passive: false,
+    isLoose: true,
+  };
+}
+
+/** Lets the person type on when a card is deleted or folded away under their hands. */
+export function rescueDraft(workspace: Workspace, card: Card, draftKey: string): void {
+  const draft = workspace.drafts.get(draftKey);
+  const isFolded = workspace.mode.peek() === "canvas" && card.trail.some(({ node }) => node.collapsed);
+  // A box would make a second note of an edit, so that waits for as long as its note is there.
+  const isOutOfReach = homeOf(draftKey, draft).kind === "note" ? card.node.kind !== "note" : isFolded;
+  if (isWritten(draft) && (isOutOfReach || !workspace.model.has(card))) openLooseBox(workspace, draftKey);
+}

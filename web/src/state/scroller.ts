@@ -1,0 +1,21 @@
+import type { BodyView, TextTarget } from "../card/markdown";
+
+/** What scrolls a card's body: the card on the canvas, or the reader. */
+export function scrollerAround(host: Element | null | undefined): HTMLElement | undefined {
+  return host?.closest<HTMLElement>(".card-scroll, .reader") ?? undefined;
+}
+
+/** The first block of a body that has not been scrolled past. */
+export function firstBlockInView(host: Element): Element | undefined {
+  const frame = scrollerAround(host);
+  if (!frame) return undefined;
+  const top = frame.querySelector(".pdf-bar")?.getBoundingClientRect().bottom ?? frame.getBoundingClientRect().top;
+  const blocks = [...host.querySelectorAll("p, li, td, pre, h1, h2, h3, h4, .pdf-text > span")];
+  return blocks.find((block) => block.getBoundingClientRect().top >= top) ?? blocks.at(-1);
+}
+
+/** Undefined at the top of a card, and on a PDF's pages. */
+export function wordsInView(body: BodyView | undefined): TextTarget | undefined {
+  const block = body?.wordsAt && scrollerAround(body.host)?.scrollTop ? firstBlockInView(body.host) : undefined;
+  return block && body?.wordsAt?.(block);
+}

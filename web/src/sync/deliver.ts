@@ -1,0 +1,39 @@
+import { forgetImages, loadImage } from "./image-store";
+import type { HeldWrite } from "../model/writes";
+import { holePath, request } from "../api/client";
+
+/** Makes the request that a write stands for. */
+export async function deliver({ holeId, write }: HeldWrite): Promise<void> {
+  switch (write.type) {
+    case "ask": {
+      const names = write.body.attachments ?? [];
+      await Promise.all(names.map((name) => uploadImage(holeId, name)));
+      await request("POST", holePath(holeId, "asks"), { ...write.body, id: write.nodeId });
+      return forgetImages(names);
+    }
+    case "note":
+      return request("POST", holePath(holeId, "nodes"), { ...write.body, id: write.nodeId });
+    case "patch":
+      return request("PATCH", holePath(holeId, "nodes", write.nodeId), write.body);
+    case "again":
+      return request("POST", holePath(holeId, "nodes", write.nodeId, "ask"), write.body);
+    case "readdress":
+      return request("POST", holePath(holeId, "nodes", write.nodeId, "readdress"), write.body);
+    case "stop":
+    case "restore":
+      return request("POST", holePath(holeId, "nodes", write.nodeId, write.type));
+    case "remove":
+      return request("DELETE", holePath(holeId, "nodes", write.nodeId));
+    case "layout":
+      return request("PUT", holePath(holeId, "layout"), write.body);
+    case "rename":
+    case "follow":
+      return request("PATCH", holePath(holeId), write.body);
+  }
+}
+
+async function uploadImage(holeId: string, name: string): Promise<void> {
+  // An image that is no longer here was uploaded by an earlier try.
+  const image = await loadImage(name);
+  if (image) await request("PUT", holePath(holeId, "assets", name), image);
+}
