@@ -1,5 +1,4 @@
 import { effect, signal } from "@preact/signals";
-import type { Connection } from "../model/link";
 import { API_ROOT, request } from "./client";
 import { credential } from "./credential";
 import type { DaemonMessage, TabMessage } from "./types";
@@ -7,6 +6,8 @@ import type { DaemonMessage, TabMessage } from "./types";
 const FIRST_RETRY_MS = 150;
 const LONGEST_RETRY_MS = 2000;
 const ACTIVE_EVERY_MS = 60_000;
+
+export type Connection = "connecting" | "open" | "lost";
 
 interface Watcher {
   holeId: string | null;

@@ -1,11 +1,9 @@
 // Opens PDFs with pdf.js, which fetches only the ranges that it needs.
 
 import type { PDFDocumentProxy } from "pdfjs-dist";
+import { fetchRange, type Pdfjs, RANGE_BYTES, rangeTransport } from "./pdf-ranges";
 // The legacy build carries the polyfills that all but the newest browsers need.
 import workerUrl from "pdfjs-dist/legacy/build/pdf.worker.min.mjs?url";
-import { fetchRange, RANGE_BYTES, rangeTransport } from "./pdf-ranges";
-
-export type Pdfjs = typeof import("pdfjs-dist/legacy/build/pdf.mjs");
 
 export interface PdfFile {
   pdfjs: Pdfjs;

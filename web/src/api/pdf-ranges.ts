@@ -1,7 +1,8 @@
 // pdf.js gives up on a range at the first failure, and a daemon that restarts would leave pages blank for good.
 
 import type { PDFDataRangeTransport } from "pdfjs-dist";
-import type { Pdfjs } from "./pdf-file";
+
+export type Pdfjs = typeof import("pdfjs-dist/legacy/build/pdf.mjs");
 
 export const RANGE_BYTES = 256 * 1024;
 const RETRY_MS = 1000;

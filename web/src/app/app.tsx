@@ -1,15 +1,16 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { credential } from "../api/credential";
-import type { Daemon } from "../api/daemon";
-import { HoleFeed } from "../sync/hole-feed";
+import { HoleView } from "../screens/hole/hole-view";
+import type { Elsewhere } from "../screens/hole/search-dialog";
 import { Home } from "../screens/home/home";
+import { hitHref, holeHref, navigate, path } from "../state/address";
+import type { Daemon } from "../sync/daemon";
+import { HoleFeed } from "../sync/hole-feed";
 import { Message } from "../ui/message";
 import { Notice } from "../ui/notice";
 import { Toasts } from "../ui/toasts";
-import { HoleView } from "../screens/hole/hole-view";
-import type { Elsewhere } from "../screens/hole/search-dialog";
 import { MissingHole } from "./missing-hole";
-import { hitHref, holeHref, holeIdOf, navigate, path } from "../state/address";
+import { holeIdOf } from "./router";
 import { SignedOut } from "./signed-out";
 
 export function App({ daemon }: { daemon: Daemon }) {

@@ -2,9 +2,9 @@
 
 import { signInFromLink } from "../api/client";
 import { credential } from "../api/credential";
-import { fetchAhead } from "../sync/opening";
-import { holeIdOf } from "../state/address";
 import { expectFile } from "../api/pdf-file";
+import { fetchAhead } from "../sync/opening";
+import { holeIdOf } from "./router";
 
 // The daemon's link to a PDF says so.
 if (location.search === "?pdf") expectFile();

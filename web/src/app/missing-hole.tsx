@@ -1,10 +1,10 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Daemon, HolePlace } from "../api/daemon";
-import type { HoleFeed } from "../sync/hole-feed";
 import { LeftDrafts } from "../asking/draft-list";
+import { forgetErased } from "../state/erased";
+import type { Daemon, HolePlace } from "../sync/daemon";
+import type { HoleFeed } from "../sync/hole-feed";
 import { Notice } from "../ui/notice";
 import { showError } from "../ui/toasts";
-import { forgetErased } from "../state/erased";
 
 /** In place of a hole that is in the trash, has been erased, or never was. */
 export function MissingHole({ daemon, feed, holeId }: { daemon: Daemon; feed: HoleFeed; holeId: string }) {

@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { refused } from "../api/credential";
-import type { Daemon } from "../api/daemon";
 import { isCreation } from "../model/writes";
+import type { Daemon } from "../sync/daemon";
 import { Copyable, Notice } from "../ui/notice";
 import { Toasts } from "../ui/toasts";
 

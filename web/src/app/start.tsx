@@ -1,15 +1,15 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { signInFromLink } from "../api/client";
-import { Daemon } from "../api/daemon";
-import { App } from "./app";
 import { forgetErased } from "../state/erased";
-import { startRouter } from "../state/address";
+import { Daemon } from "../sync/daemon";
+import { applyPreferences } from "../ui/preferences";
+import { App } from "./app";
+import { startRouter } from "./router";
 import "./styles.css";
 import "../asking/asking.css";
 import "../card/source.css";
 import "../screens/home/home.css";
-import { applyPreferences } from "../ui/preferences";
 
 export function start(): void {
   applyPreferences();

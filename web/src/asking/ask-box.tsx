@@ -2,14 +2,14 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Quote } from "../card/quote";
 import type { Card } from "../model/card";
 import { lensPickedBy } from "../model/lenses";
+import type { Box } from "../state/boxes";
+import { useWorkspace } from "../state/context";
+import { homeOf } from "../state/draft-keys";
+import { isWritten } from "../state/drafts";
 import { Floating } from "../ui/floating";
 import { chord, isOnControl, isTyping } from "../ui/keys";
 import { copyText } from "../ui/toasts";
-import { useWorkspace } from "../state/context";
-import type { Box } from "../state/boxes";
 import { Composer } from "./composer";
-import { homeOf } from "../state/draft-keys";
-import { isWritten } from "../state/drafts";
 
 /** Keys that mean the person has started on their question. */
 const STARTS_TYPING = /^(.|Mod\+Alt\+.|Alt\+.|Dead|Process|Backspace|Mod\+v)$/u;

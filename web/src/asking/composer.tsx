@@ -1,18 +1,18 @@
 import type { RefObject } from "preact";
 import type { Lens } from "../api/types";
+import { useDraftBox } from "../card/use-draft-box";
 import { LENS_LABELS, LENSES, lensPickedBy } from "../model/lenses";
+import { useWorkspace } from "../state/context";
+import type { Draft } from "../state/drafts";
+import { addNote, ask, LONGEST_QUESTION, type Subject } from "../state/send";
 import { IconButton } from "../ui/icon";
 import { isComposing, MOD_LABEL } from "../ui/keys";
 import { isByTouch } from "../ui/preferences";
 import { showError } from "../ui/toasts";
 import { noticeSent } from "../ui/typing";
 import { useGrowingField } from "../ui/use-growing-field";
-import { useWorkspace } from "../state/context";
 import { Addressee, Disclosure } from "./addressee";
-import type { Draft } from "../state/drafts";
 import { imagesIn, PastedImages, usePastedImages } from "./pasted-images";
-import { addNote, ask, LONGEST_QUESTION, type Subject } from "../state/send";
-import { useDraftBox } from "../card/use-draft-box";
 
 interface ComposerProps {
   field: RefObject<HTMLTextAreaElement | null>;

@@ -1,16 +1,16 @@
 // Every draft is listed, so none depends on its words or its card to be found again.
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { Thumbnail } from "../card/thumbnail";
 import type { HoleModel } from "../model/model";
+import { useWorkspace } from "../state/context";
+import { homeOf } from "../state/draft-keys";
+import { type Draft, Drafts } from "../state/drafts";
+import { openDraft } from "../state/writing";
+import { forgetImages, loadImage, storeImage } from "../sync/image-store";
 import { Floating } from "../ui/floating";
 import { Icon, IconButton } from "../ui/icon";
 import { plural } from "../ui/plural";
 import { copyText, showToast } from "../ui/toasts";
-import { useWorkspace } from "../state/context";
-import { homeOf } from "../state/draft-keys";
-import { type Draft, Drafts } from "../state/drafts";
-import { forgetImages, loadImage, storeImage } from "../sync/image-store";
-import { Thumbnail } from "../card/thumbnail";
-import { openDraft } from "../state/writing";
 
 /** Counts the drafts other than the one being typed, and opens their list. */
 export function DraftsButton() {

@@ -1,9 +1,9 @@
 import { useRef } from "preact/hooks";
 import type { Card } from "../model/card";
-import { useFocusRequest, useWorkspace } from "../state/context";
 import { rescueDraft } from "../state/boxes";
-import { Composer } from "./composer";
+import { useFocusRequest, useWorkspace } from "../state/context";
 import { followUpKey } from "../state/draft-keys";
+import { Composer } from "./composer";
 
 export function FollowUp({ card }: { card: Card }) {
   const workspace = useWorkspace();

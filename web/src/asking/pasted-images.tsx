@@ -1,8 +1,8 @@
 import { useRef, useState } from "preact/hooks";
-import { showError } from "../ui/toasts";
-import { forgetImages } from "../sync/image-store";
-import { keepPastedImage } from "./paste-image";
 import { Thumbnail } from "../card/thumbnail";
+import { forgetImages } from "../sync/image-store";
+import { showError } from "../ui/toasts";
+import { keepPastedImage } from "./paste-image";
 
 const MOST_IMAGES = 8;
 

@@ -1,7 +1,8 @@
-import { currentSelection, type DocumentSelection } from "../card/markdown";
-import { isTyping } from "../ui/keys";
-import type { Workspace } from "../state/workspace";
+import { currentSelection } from "../card/markdown";
+import type { DocumentSelection } from "../state/body-view";
 import { openSelectionBox } from "../state/boxes";
+import type { Workspace } from "../state/workspace";
+import { isTyping } from "../ui/keys";
 import { noticeInputMethod, usesInputMethod } from "./input-method";
 import { stepSelection } from "./stepping";
 

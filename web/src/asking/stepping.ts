@@ -1,6 +1,6 @@
 // Selecting by keyboard. `Selection.modify` would do, but Firefox knows no sentences and Chromium strays into formulas.
 import { TextMap } from "../card/markdown/text-map";
-import { firstBlockInView } from "../state/scroller";
+import { firstBlockInView } from "../state/body-view";
 
 type Step = [direction: 1 | -1, granularity: "word" | "sentence"];
 

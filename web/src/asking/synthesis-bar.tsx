@@ -1,12 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { bounds } from "../model/layout/geometry";
 import { COLUMN_GAP } from "../model/layout/placement";
-import { plural } from "../ui/plural";
-import { IconButton } from "../ui/icon";
 import { useFocusRequest, useWorkspace } from "../state/context";
-import { Composer } from "./composer";
 import { SYNTHESIS_KEY } from "../state/draft-keys";
 import { resumeSynthesis } from "../state/writing";
+import { IconButton } from "../ui/icon";
+import { plural } from "../ui/plural";
+import { Composer } from "./composer";
 
 /** Shown while cards are chosen. */
 export function SynthesisBar() {

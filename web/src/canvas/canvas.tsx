@@ -1,16 +1,16 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { openFreeBox } from "../state/boxes";
 import type { Card } from "../model/card";
 import { IS_LIVE } from "../model/link";
-import { IconButton } from "../ui/icon";
+import { openFreeBox } from "../state/boxes";
 import { useWorkspace } from "../state/context";
 import { tidyCanvas } from "../state/edits";
+import { ZOOM_STEP } from "../state/viewport";
+import { IconButton } from "../ui/icon";
 import { CanvasCard } from "./canvas-card";
 import { attachGestures } from "./gestures";
 import { Minimap } from "./minimap";
 import { runStage } from "./stage";
-import { ZOOM_STEP } from "../state/viewport";
 
 export function Canvas() {
   const workspace = useWorkspace();

@@ -2,13 +2,13 @@
 // its header dragging, its corner resizing, and the background panning.
 
 import type { Rect } from "../api/types";
-import { openFreeBox } from "../state/boxes";
 import { type Card, DEFAULT_SIZES, lookOf, MIN_SIZE } from "../model/card";
-import { IS_LIVE } from "../model/link";
-import { moveCard } from "../state/edits";
-import type { Workspace } from "../state/workspace";
 import { aim, panBy, toWorld, zoomTo } from "../model/layout/camera";
 import { contains, type Point } from "../model/layout/geometry";
+import { IS_LIVE } from "../model/link";
+import { openFreeBox } from "../state/boxes";
+import { moveCard } from "../state/edits";
+import type { Workspace } from "../state/workspace";
 
 type Owner = "background" | "move" | "resize" | "body" | "control";
 

@@ -1,9 +1,9 @@
 import { effect, useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { afterPaint } from "../ui/after-paint";
-import { useWorkspace } from "../state/context";
 import { aim, type Camera, fit, toWorld, visibleRect } from "../model/layout/camera";
 import { bounds, centre, clamp } from "../model/layout/geometry";
+import { useWorkspace } from "../state/context";
+import { afterPaint } from "../ui/after-paint";
 import { paintSpecks } from "./paint-cards";
 import { palette, prepareCanvas } from "./palette";
 

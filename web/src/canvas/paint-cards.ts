@@ -1,7 +1,7 @@
 import { untracked } from "@preact/signals";
 import type { Card } from "../model/card";
 import { clamp } from "../model/layout/geometry";
-import type { Scene } from "./paint";
+import type { Scene } from "./scene";
 
 const TITLE_LINES = 3;
 /** On screen. A narrower card has no room for words. */

@@ -3,9 +3,9 @@ import type { Card } from "../model/card";
 import { type Camera, visibleRect } from "../model/layout/camera";
 import { within } from "../model/layout/culling";
 import { departureY, edgeBetween } from "../model/layout/edges";
-import { bounds, grow, overlaps, type Size } from "../model/layout/geometry";
+import { bounds, grow, overlaps } from "../model/layout/geometry";
 import { hollowSpecks, paintCard, paintSpecks } from "./paint-cards";
-import type { Palette } from "./palette";
+import type { Scene } from "./scene";
 
 /** With more cards than this in view, each is a speck and their edges would be a fog. */
 const CROWD = 500;
@@ -16,19 +16,6 @@ const LONG_EDGE = 3000;
 /** Above this scale a speck is large enough to look like a card. */
 const HOLLOW_SCALE = 0.04;
 const DOT_SPACING = 32;
-
-export interface Scene {
-  cards: readonly Card[];
-  camera: Camera;
-  screen: Size;
-  colours: Palette;
-  /** These are in the DOM, above the painting. */
-  mounted: ReadonlySet<Card>;
-  /** Outlined, like the current card and those chosen for a synthesis. */
-  picked: ReadonlySet<Card>;
-  /** Cards whose edge stands out. */
-  lit: readonly Card[];
-}
 
 /** Paints all of the canvas that is not DOM: the ground, the edges, and the cards too far away to read. */
 export function paintScene(context: CanvasRenderingContext2D, scene: Scene): void {

@@ -1,7 +1,7 @@
 import { effect, type Signal, untracked } from "@preact/signals";
 import type { Card } from "../model/card";
-import type { Workspace } from "../state/workspace";
 import { chooseMounted, READABLE_SCALE } from "../model/layout/culling";
+import type { Workspace } from "../state/workspace";
 import { paintScene } from "./paint";
 import { palette, prepareCanvas } from "./palette";
 

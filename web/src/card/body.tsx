@@ -4,10 +4,11 @@ import { computed, effect } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useRef } from "preact/hooks";
 import { quoteOf } from "../model/anchoring/pdf";
-import { OPEN_BOX_MARK } from "../state/send";
-import type { BodyView, Mark, MarkBox } from "./markdown";
 import type { Card } from "../model/card";
+import type { Mark, MarkBox } from "../model/marks";
+import type { BodyView } from "../state/body-view";
 import { useWorkspace } from "../state/context";
+import { OPEN_BOX_MARK } from "../state/send";
 import type { Workspace } from "../state/workspace";
 import { followMark, MarkPins } from "./pins";
 

@@ -1,20 +1,20 @@
 import { useComputed } from "@preact/signals";
 import { useErrorBoundary } from "preact/hooks";
 import { quoteOf } from "../model/anchoring/pdf";
-import { noteEditKey } from "../state/draft-keys";
-import { Thumbnail } from "./thumbnail";
 import type { Card } from "../model/card";
-import { IS_LIVE } from "../model/link";
-import { plural } from "../ui/plural";
 import { LENS_LABELS } from "../model/lenses";
-import { onDemand } from "../ui/on-demand";
+import { IS_LIVE } from "../model/link";
 import { useWorkspace } from "../state/context";
-import { CardDocument } from "./document";
+import { noteEditKey } from "../state/draft-keys";
+import { onDemand } from "../ui/on-demand";
+import { plural } from "../ui/plural";
 import { LostMarks, LostOrigin } from "./lost-marks";
+import { CardDocument } from "./markdown-body";
 import { NoteEditor } from "./note-editor";
 import { Progress } from "./progress";
 import { Quote } from "./quote";
 import { Notices, Source } from "./source";
+import { Thumbnail } from "./thumbnail";
 
 const PdfBody = /* @__PURE__ */ onDemand(async () => (await import("./pdf/pdf-body")).PdfBody);
 

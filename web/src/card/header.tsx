@@ -1,15 +1,15 @@
 import { useComputed } from "@preact/signals";
 import type { Node } from "../api/types";
-import { editNote } from "../state/writing";
 import { type Card, walk } from "../model/card";
 import { IS_LIVE } from "../model/link";
 import { statusOf } from "../model/status";
-import { plural } from "../ui/plural";
+import { cardMenu } from "../state/card-commands";
+import { useWorkspace } from "../state/context";
+import { editNote } from "../state/writing";
 import { IconButton } from "../ui/icon";
 import { MenuButton } from "../ui/menu";
+import { plural } from "../ui/plural";
 import { TitleInput } from "../ui/title-input";
-import { useWorkspace } from "../state/context";
-import { cardMenu } from "../state/card-commands";
 
 export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: boolean }) {
   const workspace = useWorkspace();

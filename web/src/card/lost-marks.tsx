@@ -2,11 +2,11 @@
 
 import { type Signal, signal } from "@preact/signals";
 import type { Card } from "../model/card";
-import { plural } from "../ui/plural";
 import { useWorkspace } from "../state/context";
-import "./lost-marks.css";
+import { plural } from "../ui/plural";
 import { followMark } from "./pins";
 import { Quote } from "./quote";
+import "./lost-marks.css";
 
 /** The marks that were not found in a revision of a card's text. */
 const searches = new WeakMap<Card, Signal<{ revision?: number; ids: string[] }>>();

@@ -1,11 +1,11 @@
 import { useMemo, useRef } from "preact/hooks";
-import { editNote } from "../state/writing";
 import type { Card } from "../model/card";
 import { IS_LIVE } from "../model/link";
+import { useFocusRequest, useWorkspace } from "../state/context";
+import { editNote } from "../state/writing";
 import { Floating } from "../ui/floating";
 import { chord, isTyping } from "../ui/keys";
 import { isNarrow } from "../ui/preferences";
-import { useFocusRequest, useWorkspace } from "../state/context";
 import { CardContent } from "./content";
 import { CardHeader } from "./header";
 

@@ -1,16 +1,16 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Card } from "../model/card";
 import { rescueDraft } from "../state/boxes";
+import { useFocusRequest, useWorkspace } from "../state/context";
 import { noteEditKey } from "../state/draft-keys";
 import { askAgain } from "../state/send";
-import { useDraftBox } from "./use-draft-box";
-import type { Card } from "../model/card";
+import type { Workspace } from "../state/workspace";
 import { isComposing } from "../ui/keys";
 import { showError } from "../ui/toasts";
 import { noticeSent } from "../ui/typing";
 import { useGrowingField } from "../ui/use-growing-field";
-import { useFocusRequest, useWorkspace } from "../state/context";
-import type { Workspace } from "../state/workspace";
+import { useDraftBox } from "./use-draft-box";
 
 /** The note whose editor has been cleared, which leaves no draft to say so. */
 const emptied = /* @__PURE__ */ signal<Card | undefined>(undefined);

@@ -1,8 +1,8 @@
-import { reopenDraft } from "../state/boxes";
-import { OPEN_BOX_MARK } from "../state/send";
-import type { MarkBox } from "./markdown";
 import type { Card } from "../model/card";
+import type { MarkBox } from "../model/marks";
+import { reopenDraft } from "../state/boxes";
 import { useWorkspace } from "../state/context";
+import { OPEN_BOX_MARK } from "../state/send";
 import type { Workspace } from "../state/workspace";
 
 const PIN_SIZE = 24;

@@ -5,9 +5,9 @@ import { type Card, showsEarlierText } from "../model/card";
 import { IS_LIVE } from "../model/link";
 import { agentName } from "../model/presence";
 import { statusOf } from "../model/status";
+import { useWorkspace } from "../state/context";
 import { IconButton } from "../ui/icon";
 import { Message } from "../ui/message";
-import { useWorkspace } from "../state/context";
 import { Remedies } from "./remedies";
 
 export function Progress({ card }: { card: Card }) {

@@ -1,11 +1,11 @@
 // What the person can do about an ask that is not getting its answer.
-import { askAgain, readdress, resend } from "../state/send";
 import type { Card } from "../model/card";
 import { disclosure, type PresentResponder, respondersAmong } from "../model/responders";
 import { heldCreation, type Remedy } from "../model/status";
-import { Copyable } from "../ui/notice";
 import { useWorkspace } from "../state/context";
+import { askAgain, readdress, resend } from "../state/send";
 import type { Workspace } from "../state/workspace";
+import { Copyable } from "../ui/notice";
 
 const stop = ({ model }: Workspace, card: Card) => model.write({ type: "stop", nodeId: card.id });
 

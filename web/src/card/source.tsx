@@ -3,10 +3,10 @@ import { createPortal } from "preact";
 import { useState } from "preact/hooks";
 import type { SourceFile } from "../api/types";
 import type { Card } from "../model/card";
-import { plural } from "../ui/plural";
+import { useWorkspace } from "../state/context";
 import { Message } from "../ui/message";
 import { onDemand } from "../ui/on-demand";
-import { useWorkspace } from "../state/context";
+import { plural } from "../ui/plural";
 
 const VersionsDialog = /* @__PURE__ */ onDemand(async () => (await import("./versions-dialog")).VersionsDialog);
 

@@ -1,8 +1,8 @@
 import { useContext, useEffect, useState } from "preact/hooks";
 import { IS_LIVE } from "../model/link";
-import { IconButton } from "../ui/icon";
 import { WorkspaceContext } from "../state/context";
 import { loadImage } from "../sync/image-store";
+import { IconButton } from "../ui/icon";
 
 /** A pasted image, from the hole's assets or, until it is uploaded, from this browser. */
 export function Thumbnail({ name, onRemove }: { name: string; onRemove?: () => void }) {

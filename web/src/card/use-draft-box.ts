@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { isCharacter } from "../ui/keys";
 import { useWorkspace } from "../state/context";
+import { isCharacter } from "../ui/keys";
 
 /**
  * The props of the element around a draft's field and its controls. `onTaken` is called if it leaves the page while

@@ -1,12 +1,12 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Versions } from "../api/types";
-import { DocumentView } from "./markdown";
 import type { Card } from "../model/card";
+import { useWorkspace } from "../state/context";
 import { Dialog } from "../ui/dialog";
 import { IconButton } from "../ui/icon";
 import { Message } from "../ui/message";
-import { useWorkspace } from "../state/context";
-import { assetFinder } from "./document";
+import { DocumentView } from "./markdown";
+import { assetFinder } from "./markdown-body";
 import "./versions.css";
 
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });

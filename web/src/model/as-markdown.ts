@@ -1,6 +1,6 @@
 import { quoteOf } from "./anchoring/pdf";
-import { escaped, portable } from "./markdown/portable";
 import type { Card } from "./card";
+import { escaped, portable } from "./markdown/portable";
 import type { HoleModel } from "./model";
 
 function section({ node: { origin }, title }: Card, body: string): string {

@@ -1,9 +1,8 @@
 import { signal } from "@preact/signals";
-import { pdfPosition } from "./anchoring/pdf";
 import type { Node, NodeKind, Rect } from "../api/types";
+import { pdfPosition } from "./anchoring/pdf";
 import type { Size } from "./layout/geometry";
-import type { MarkBox } from "../card/markdown";
-import type { AskChange } from "./writes";
+import type { MarkBox } from "./marks";
 
 export const HEADER_HEIGHT = 44;
 
@@ -29,6 +28,9 @@ export function showsEarlierText({ status, length }: Node): boolean {
 export const NOTE_TITLE = "Note";
 const LONGEST_LABEL = 200;
 const NO_MARKS: ReadonlyMap<string, MarkBox> = new Map();
+
+/** Writes whose outcome only the daemon knows, so that the card can only say that they are on their way. */
+export type AskChange = "again" | "readdress" | "stop" | "version";
 
 /** A node as this tab knows it. Its facts, its place and its body change apart, and redraw apart. */
 export class Card {

@@ -1,11 +1,10 @@
 import type { ReadonlySignal } from "@preact/signals";
+import type { Connection } from "../api/live";
 import type { Bodies, ExportQuery, JsonValue, Presence, SearchHit, Version, Versions } from "../api/types";
 import type { HeldWrite, Write } from "./writes";
 
 /** False in a snapshot's build, which leaves out all the code that stands behind it. */
 export const IS_LIVE = import.meta.env.MODE !== "snapshot";
-
-export type Connection = "connecting" | "open" | "lost";
 
 /** All that a hole needs from the network. Without one, the hole is read-only. */
 export interface HoleLink {

@@ -1,8 +1,8 @@
 import { batch, computed, signal, untracked } from "@preact/signals";
 import type { Bodies, Change, Node, NodePatch, Outline, Placement, Rect } from "../api/types";
-import { placeNewCards } from "./layout/arrange";
 import { BodyLoader } from "./bodies";
 import { Card, walk } from "./card";
+import { placeNewCards } from "./layout/arrange";
 import { type HoleLink, IS_LIVE } from "./link";
 import { askChangeOf, type HeldWrite, isCreation, provisionalNode, type Write } from "./writes";
 

@@ -1,7 +1,7 @@
 // Who is here, in words.
+import type { Connection } from "../api/live";
 import type { Presence } from "../api/types";
 import { plural } from "../ui/plural";
-import type { Connection } from "./link";
 import { attachedAmong, modelAndPlace, respondersAmong, standingBy } from "./responders";
 
 export type Tone = "live" | "busy" | "idle" | "warn" | "danger";

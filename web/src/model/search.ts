@@ -1,7 +1,7 @@
 import type { SearchHit } from "../api/types";
+import { type Card, walk } from "./card";
 import { plainText } from "./markdown/render";
 import { OpenBlock } from "./markdown/sections";
-import { type Card, walk } from "./card";
 import type { HoleModel } from "./model";
 
 const CONTEXT_CHARS = 80;

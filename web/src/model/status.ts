@@ -1,11 +1,11 @@
 // Where an ask stands, in words, and what the person can do about it.
 import type { Ask, Node, Presence } from "../api/types";
-import { type Card, showsEarlierText } from "./card";
+import { type AskChange, type Card, showsEarlierText } from "./card";
 import { IS_LIVE } from "./link";
 import type { HoleModel } from "./model";
 import { agentName, type Surroundings, type Tone } from "./presence";
 import { attachedAmong, standingBy } from "./responders";
-import { type AskChange, type HeldCreation, isCreation } from "./writes";
+import { type HeldCreation, isCreation } from "./writes";
 
 export type Remedy = "stop" | "keep-the-text" | "ask-again" | "send-to-anyone" | "use-a-responder" | "call-an-agent";
 

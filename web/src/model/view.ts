@@ -1,6 +1,6 @@
 import type { SearchHit } from "../api/types";
 import { type Camera, parseCamera } from "./layout/camera";
-import type { TextTarget } from "../card/markdown";
+import type { TextTarget } from "./marks";
 
 export type Mode = "canvas" | "reader";
 

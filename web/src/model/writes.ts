@@ -1,5 +1,5 @@
 import type { AskAgain, Layout, NewAsk, NewNode, Node, NodePatch, Readdress } from "../api/types";
-import { NOTE_TITLE } from "./card";
+import { type AskChange, NOTE_TITLE } from "./card";
 import { LENS_LABELS } from "./lenses";
 
 /** Everything a person can change in a hole. Each is safe to send, and to apply, twice. */
@@ -31,9 +31,6 @@ export type HeldCreation = HeldWrite & { write: Creation };
 export function isCreation(write: Write): write is Creation {
   return write.type === "ask" || write.type === "note";
 }
-
-/** Writes whose outcome only the daemon knows, so that the card can only say that they are on their way. */
-export type AskChange = "again" | "readdress" | "stop" | "version";
 
 export function askChangeOf(write: Write): AskChange | undefined {
   if (write.type === "patch") return write.body.version === undefined ? undefined : "version";

@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import { quoteOf } from "../model/anchoring/pdf";
 import { askLabel } from "../card/content";
 import { CardDot } from "../card/header";
 import { Quote } from "../card/quote";
 import { useLabel } from "../card/use-label";
+import { quoteOf } from "../model/anchoring/pdf";
 import type { Card } from "../model/card";
 import { statusOf } from "../model/status";
 import { useWorkspace } from "../state/context";

@@ -1,13 +1,13 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { quoteOf } from "../model/anchoring/pdf";
 import { FollowUp } from "../asking/follow-up";
 import { CardContent } from "../card/content";
 import { CardMenuButton, CardTitle } from "../card/header";
+import { quoteOf } from "../model/anchoring/pdf";
 import { type Card, inReadingOrder, walk } from "../model/card";
 import { IS_LIVE } from "../model/link";
-import { IconButton } from "../ui/icon";
 import { useFocusRequest, useWorkspace } from "../state/context";
+import { IconButton } from "../ui/icon";
 import { Breadcrumbs } from "./breadcrumbs";
 import { Rail } from "./rail";
 

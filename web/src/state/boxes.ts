@@ -1,13 +1,14 @@
 import type { VirtualElement } from "@floating-ui/dom";
+import type { Card } from "../model/card";
 import { toWorld } from "../model/layout/camera";
 import { centre, type Point } from "../model/layout/geometry";
-import type { DocumentSelection, MarkBox } from "../card/markdown";
+import type { MarkBox } from "../model/marks";
 import { scaleOf } from "../ui/dom";
-import type { Card } from "../model/card";
-import type { Workspace } from "./workspace";
+import type { DocumentSelection } from "./body-view";
 import { FREE_NOTE_KEY, homeOf, noteOnKey } from "./draft-keys";
 import { isWritten, type Passage } from "./drafts";
 import type { Subject } from "./send";
+import type { Workspace } from "./workspace";
 
 /** A floating box in which to ask or write a note. */
 export interface Box extends Subject {

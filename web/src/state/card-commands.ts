@@ -1,17 +1,17 @@
-import { askAgain, askSecondOpinion, readdress } from "./send";
-import { editNote } from "./writing";
+import { turnIntoAsk } from "../card/note-editor";
 import { asMarkdown } from "../model/as-markdown";
 import type { Card } from "../model/card";
 import { IS_LIVE } from "../model/link";
 import { agentName } from "../model/presence";
 import { offersChoice } from "../model/responders";
+import { cardQuery } from "../model/view";
 import type { MenuItem } from "../ui/menu";
 import { copyText } from "../ui/toasts";
 import { type Command, menuItems } from "./command";
 import { deleteCard } from "./edits";
-import { cardQuery } from "../model/view";
+import { askAgain, askSecondOpinion, readdress } from "./send";
 import type { Workspace } from "./workspace";
-import { turnIntoAsk } from "../card/note-editor";
+import { editNote } from "./writing";
 
 const isSettledAnswer = (_: Workspace, { node, unsent }: Card) =>
   node.kind === "answer" && node.status !== "pending" && node.origin !== undefined && unsent.peek() !== "again";

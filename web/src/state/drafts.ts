@@ -1,6 +1,6 @@
 import { batch, type Signal, signal } from "@preact/signals";
-import { pdfAnchorsOverlap } from "../model/anchoring/pdf";
 import type { AgentRef, Anchor } from "../api/types";
+import { pdfAnchorsOverlap } from "../model/anchoring/pdf";
 import type { Point } from "../model/layout/geometry";
 import { readAllStored, readStored, watchStored, writeStored } from "../ui/storage";
 import { showError } from "../ui/toasts";

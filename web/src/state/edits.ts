@@ -1,8 +1,8 @@
 import type { Placement, Rect } from "../api/types";
-import { makeRoom, tidyPlaces } from "../model/layout/arrange";
 import { type Card, walk } from "../model/card";
-import { plural } from "../ui/plural";
+import { makeRoom, tidyPlaces } from "../model/layout/arrange";
 import { isCreation } from "../model/writes";
+import { plural } from "../ui/plural";
 import { hideToast, showError, showToast } from "../ui/toasts";
 import type { Workspace } from "./workspace";
 

@@ -1,9 +1,9 @@
 // What this browser stores for a hole goes when the hole is erased, whoever erases it.
 
-import type { Daemon } from "../api/daemon";
-import { dropDrafts, holesWithDrafts } from "./drafts";
+import type { Daemon } from "../sync/daemon";
 import { forgetImages } from "../sync/image-store";
 import { readAllStored, readStored, writeStored } from "../ui/storage";
+import { dropDrafts, holesWithDrafts } from "./drafts";
 
 const VIEWS = "rabbithole.view.";
 const FOLDERS = "rabbithole.folders";

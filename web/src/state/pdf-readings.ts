@@ -1,6 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
-import type { Card } from "../model/card";
 import type { Place } from "../card/pdf/pages";
+import type { Card } from "../model/card";
 import type { View } from "../model/view";
 
 interface Reading {

@@ -1,15 +1,15 @@
-import { quoteOf } from "../model/anchoring/pdf";
 import type { NewAsk, Rect } from "../api/types";
+import { quoteOf } from "../model/anchoring/pdf";
+import { type Card, DEFAULT_SIZES, HEADER_HEIGHT } from "../model/card";
+import { claimPlace } from "../model/layout/arrange";
 import { departureY } from "../model/layout/edges";
 import type { Point, Size } from "../model/layout/geometry";
 import { beside } from "../model/layout/placement";
-import { claimPlace } from "../model/layout/arrange";
-import { type Card, DEFAULT_SIZES, HEADER_HEIGHT } from "../model/card";
 import type { Creation, HeldCreation } from "../model/writes";
 import { isByTouch, isNarrow } from "../ui/preferences";
 import { showToast } from "../ui/toasts";
-import type { Workspace } from "./workspace";
 import type { Passage } from "./drafts";
+import type { Workspace } from "./workspace";
 
 /** The id of the mark on the words being asked about. */
 export const OPEN_BOX_MARK = "open-box";

@@ -1,8 +1,8 @@
 import { effect } from "@preact/signals";
 import type { JsonValue } from "../api/types";
+import { cardQuery, parseCardQuery, parseReveal, parseView, type View } from "../model/view";
 import { readStored, writeStored } from "../ui/storage";
 import { showToast } from "../ui/toasts";
-import { cardQuery, parseCardQuery, parseReveal, parseView, type View } from "../model/view";
 import { captureView, restoreView } from "./view-state";
 import type { Workspace } from "./workspace";
 

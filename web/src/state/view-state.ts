@@ -1,11 +1,11 @@
 // Between a workspace and the `View` that remembers it.
 
 import { batch } from "@preact/signals";
-import { COLUMN_GAP } from "../model/layout/placement";
-import { wordsInView } from "./scroller";
 import { DEFAULT_SIZES } from "../model/card";
-import { isNarrow, NARROW_WIDTH } from "../ui/preferences";
+import { COLUMN_GAP } from "../model/layout/placement";
 import type { View } from "../model/view";
+import { isNarrow, NARROW_WIDTH } from "../ui/preferences";
+import { wordsInView } from "./body-view";
 import type { Workspace } from "./workspace";
 
 /** The daemon keeps 64 KiB of view. */

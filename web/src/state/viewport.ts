@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import type { Rect } from "../api/types";
-import { isNarrow, reducesMotion } from "../ui/preferences";
 import { aim, between, bringIntoView, type Camera, fit, panBy, scaleToFit, visibleRect, zoomTo } from "../model/layout/camera";
 import { READABLE_SCALE } from "../model/layout/culling";
 import { bounds, centre, clamp, overlaps, type Size } from "../model/layout/geometry";
+import { isNarrow, reducesMotion } from "../ui/preferences";
 
 export const ZOOM_STEP = 1.3;
 

@@ -1,17 +1,17 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { quoteOf } from "../model/anchoring/pdf";
+import type { Card } from "../model/card";
+import { makeRoom, placeNewCards } from "../model/layout/arrange";
+import type { TextTarget } from "../model/marks";
+import type { HoleModel } from "../model/model";
+import type { Mode } from "../model/view";
+import { hideToast } from "../ui/toasts";
+import { type BodyView, scrollerAround, wordsInView } from "./body-view";
 import type { Box } from "./boxes";
 import { Drafts } from "./drafts";
-import { Viewport } from "./viewport";
-import { scrollerAround, wordsInView } from "./scroller";
-import type { BodyView, TextTarget } from "../card/markdown";
-import { makeRoom, placeNewCards } from "../model/layout/arrange";
-import type { Card } from "../model/card";
-import type { HoleModel } from "../model/model";
-import { hideToast } from "../ui/toasts";
 import { PdfReadings } from "./pdf-readings";
-import type { Mode } from "../model/view";
 import { ViewHistory } from "./view-history";
+import { Viewport } from "./viewport";
 
 export type CardPart = "body" | "follow-up" | "note" | "synthesis" | "page-number";
 

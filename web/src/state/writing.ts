@@ -1,10 +1,10 @@
 // Leading the person to where they can write, so that the very next key lands there.
 import type { Card } from "../model/card";
-import type { Workspace } from "./workspace";
 import { openLooseBox } from "./boxes";
 import { followUpKey, homeOf, SYNTHESIS_KEY } from "./draft-keys";
 import { isWritten } from "./drafts";
 import { OPEN_BOX_MARK } from "./send";
+import type { Workspace } from "./workspace";
 
 export function startFollowUp(workspace: Workspace, card: Card): void {
   const hasNoBox = card.isDocked || (card.node.kind === "note" && workspace.mode.peek() === "canvas");

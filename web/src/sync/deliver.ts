@@ -1,6 +1,6 @@
-import { forgetImages, loadImage } from "./image-store";
-import type { HeldWrite } from "../model/writes";
 import { holePath, request } from "../api/client";
+import type { HeldWrite } from "../model/writes";
+import { forgetImages, loadImage } from "./image-store";
 
 /** Makes the request that a write stands for. */
 export async function deliver({ holeId, write }: HeldWrite): Promise<void> {

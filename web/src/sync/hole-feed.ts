@@ -1,11 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { HoleLink } from "../model/link";
-import { HoleModel } from "../model/model";
-import type { HeldWrite, Write } from "../model/writes";
-import { showError } from "../ui/toasts";
 import { download, holePath, request, type RequestError, withQuery } from "../api/client";
-import type { Daemon } from "../api/daemon";
-import { fetchOpening, type Opening } from "./opening";
 import type {
   Bodies,
   Change,
@@ -17,6 +11,12 @@ import type {
   Version,
   Versions,
 } from "../api/types";
+import type { HoleLink } from "../model/link";
+import { HoleModel } from "../model/model";
+import type { HeldWrite, Write } from "../model/writes";
+import { showError } from "../ui/toasts";
+import type { Daemon } from "./daemon";
+import { fetchOpening, type Opening } from "./opening";
 
 const RETRY_MS = 1500;
 

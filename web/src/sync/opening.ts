@@ -1,7 +1,7 @@
-import { openAhead } from "../api/pdf-file";
-import { parseCardQuery, parseView } from "../model/view";
 import { holePath, request } from "../api/client";
+import { openAhead } from "../api/pdf-file";
 import type { Bodies, Outline } from "../api/types";
+import { parseCardQuery, parseView } from "../model/view";
 
 /** All that the first frame of a hole needs. */
 export interface Opening {

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
+import { RequestError } from "../api/client";
 import { type HeldWrite, isCreation, type Write } from "../model/writes";
 import { readAllStored, readStored, watchStored, writeStored } from "../ui/storage";
-import { RequestError } from "../api/client";
 import { deliver } from "./deliver";
 
 const PREFIX = "rabbithole.outbox.";

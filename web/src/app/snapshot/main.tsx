@@ -1,10 +1,10 @@
 import { render } from "preact";
 import type { Snapshot } from "../../api/types";
 import { HoleModel } from "../../model/model";
-import "../styles.css";
+import { HoleView } from "../../screens/hole/hole-view";
 import { applyPreferences } from "../../ui/preferences";
 import { Toasts } from "../../ui/toasts";
-import { HoleView } from "../../screens/hole/hole-view";
+import "../styles.css";
 
 const { bodies, ...outline }: Snapshot = JSON.parse(document.getElementById("rabbithole-snapshot")!.textContent);
 

@@ -1,5 +1,5 @@
-import { ancestry, type Point, type TextMap } from "./text-map";
 import { sharedLength } from "./morph";
+import { ancestry, type Point, type TextMap } from "./text-map";
 
 export interface Selected {
   start: Point;

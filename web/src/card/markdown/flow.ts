@@ -1,7 +1,7 @@
 import { type Definitions, findDefinitions } from "../../model/markdown/definitions";
 import { splitSections } from "../../model/markdown/sections";
-import { holds, selectedPoints } from "./browser-selection";
 import { scaleOf, scrollerOf } from "../../ui/dom";
+import { holds, selectedPoints } from "./browser-selection";
 import { SectionView, type Setting } from "./section-view";
 
 /** Up to this many sections all stay mounted, so that the browser's own find and a screen reader see every word. */

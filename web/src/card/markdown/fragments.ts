@@ -1,8 +1,8 @@
 /** Where a `#fragment` link leads. Nothing in a document has an id, so two views of one card cannot clash. */
 
-import { TextMap } from "./text-map";
 import { decode, slug } from "../../model/markdown/addresses";
 import type { SectionView } from "./section-view";
+import { TextMap } from "./text-map";
 
 const HEADINGS = "h1, h2, h3, h4, h5, h6";
 /** The markdown lines that can name a place. */

@@ -4,6 +4,5 @@ import "./prose.css";
 import "./blocks.css";
 import "./lightbox.css";
 
-export type { BodyView, DocumentSelection, Mark, MarkBox, TextTarget } from "./types";
 export { showQuote } from "./quote";
 export { currentSelection, DocumentView } from "./view";

@@ -1,9 +1,9 @@
+import type { Mark, MarkBox } from "../../model/marks";
 import { scaleOf } from "../../ui/dom";
 import type { Flow } from "./flow";
 import { paint, type Paintable } from "./highlights";
 import { findQuote, type Passage, type Piece } from "./passage";
 import { firstLineOf, nodesOf, rectsOf } from "./passage-boxes";
-import type { Mark, MarkBox } from "./types";
 
 /** A long document's marks are found a few at a time, for about this many milliseconds a frame. */
 const SEARCH_BUDGET = 8;

@@ -1,10 +1,10 @@
 /** Where a passage is in the page and on the screen. */
 import { occurrences } from "../../model/anchoring/fold";
 import { locateWords } from "../../model/anchoring/locate";
-import { TextMap } from "./text-map";
 import { drawnDiagram } from "./blocks/diagram";
 import type { Paintable } from "./highlights";
 import type { Passage, Piece } from "./passage";
+import { TextMap } from "./text-map";
 
 /** What shows a passage now. `words` says which labels were meant when it lies in a diagram. */
 export function nodesOf(pieces: readonly Piece[], words: string): Paintable {

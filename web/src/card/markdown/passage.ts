@@ -4,9 +4,9 @@ import { best, occurrences, type Span } from "../../model/anchoring/fold";
 import { locate, locateWords, type Quote } from "../../model/anchoring/locate";
 import { Prose } from "../../model/anchoring/prose";
 import { shortlist } from "../../model/anchoring/shortlist";
+import type { TextTarget } from "../../model/marks";
 import type { Flow } from "./flow";
 import type { SectionView } from "./section-view";
-import type { TextTarget } from "./types";
 
 export interface Piece extends Span {
   view: SectionView;

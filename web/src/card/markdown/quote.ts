@@ -1,6 +1,6 @@
 import { formulaAt } from "../../model/markdown/maths";
-import { drawMaths } from "./blocks/maths";
 import { element } from "../../ui/dom";
+import { drawMaths } from "./blocks/maths";
 import { katex } from "./libraries";
 
 /** A quote is shown in a few lines at most. */

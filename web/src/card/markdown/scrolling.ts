@@ -1,5 +1,5 @@
-import { ancestry } from "./text-map";
 import { scaleOf, scrollerOf } from "../../ui/dom";
+import { ancestry } from "./text-map";
 
 /** Where in the scroller a revealed line comes to rest, from the top. */
 const RESTING_HEIGHT = 0.3;

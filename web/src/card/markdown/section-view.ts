@@ -1,16 +1,16 @@
-import { TextMap } from "./text-map";
 import type { AddressBook } from "../../model/markdown/addresses";
 import type { Definitions } from "../../model/markdown/definitions";
 import { renderSection } from "../../model/markdown/render";
 import { countLines, type Section } from "../../model/markdown/sections";
 import { afterPaint } from "../../ui/after-paint";
-import { drawBlocks } from "./blocks";
-import type { CheckBook } from "./blocks/check";
-import { keepingSelection } from "./browser-selection";
 import { element } from "../../ui/dom";
+import { drawBlocks } from "./blocks";
+import type { CheckBook } from "./blocks/drawing";
+import { keepingSelection } from "./browser-selection";
 import type { Lazy } from "./libraries/lazy";
 import { morph } from "./morph";
 import { sanitiseProse } from "./sanitise";
+import { TextMap } from "./text-map";
 
 /** What the sections of one document share. */
 export interface Setting {

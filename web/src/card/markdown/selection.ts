@@ -2,21 +2,13 @@ import { countCopies } from "../../model/anchoring/company";
 import { occurrences, type Span } from "../../model/anchoring/fold";
 import { locateWords } from "../../model/anchoring/locate";
 import { Prose } from "../../model/anchoring/prose";
-import { ancestry, type Point, standIns, TextMap } from "./text-map";
-import type { Anchor } from "../../api/types";
+import type { Description } from "../../state/body-view";
 import { drawnDiagram } from "./blocks/diagram";
 import { holds, type Selected } from "./browser-selection";
 import { passageIn, proseOf, sourcesOf } from "./passage";
 import { boundsOf, nodesOf, rectsOf } from "./passage-boxes";
 import type { SectionView } from "./section-view";
-
-export interface Description {
-  /** For the agent: blocks are parted by line breaks, cells by tabs, and maths is TeX. */
-  selectedText: string;
-  anchor: Anchor;
-  /** In client pixels. */
-  rect: DOMRect;
-}
+import { ancestry, type Point, standIns, TextMap } from "./text-map";
 
 /** An ask quotes no more sections than this, however far the selection runs. */
 const MOST_SECTIONS = 20;

@@ -1,18 +1,20 @@
 import type { CheckResult } from "../../api/types";
+import type { Mark, MarkBox, TextTarget } from "../../model/marks";
+import type { BodyView, DocumentSelection } from "../../state/body-view";
+import { element, scrollerOf } from "../../ui/dom";
 import { refreshChecks } from "./blocks/check";
 import { holds, selectedPoints } from "./browser-selection";
 import { attachControls } from "./controls";
-import { element, scrollerOf } from "../../ui/dom";
 import { Flow } from "./flow";
 import { findFragment } from "./fragments";
 import { paint } from "./highlights";
 import { Marks } from "./marks";
+import type { DocumentOptions } from "./options";
 import { findText, type Passage } from "./passage";
 import { elementAt, firstLineOf, nodesOf } from "./passage-boxes";
 import { bringIntoView, depthOf, focusableWhereScrolling } from "./scrolling";
 import type { Setting } from "./section-view";
 import { describeSelection, textToCopy } from "./selection";
-import type { BodyView, DocumentOptions, DocumentSelection, Mark, MarkBox, TextTarget } from "./types";
 
 const FLASH_FOR = 1600;
 /** Enough of a paragraph to find it again. */

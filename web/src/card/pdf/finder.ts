@@ -1,8 +1,8 @@
 import { batch, signal } from "@preact/signals";
+import type { PdfFile } from "../../api/pdf-file";
 import { fold, foldCharacter, occurrences } from "../../model/anchoring/fold";
 import { element } from "../../ui/dom";
 import { cover } from "./areas";
-import type { PdfFile } from "../../api/pdf-file";
 import type { Page } from "./page";
 import type { Pages } from "./pages";
 import { linesOf, type Stretch } from "./selection";

@@ -1,5 +1,5 @@
-import { element } from "../../ui/dom";
 import { resolveLink } from "../../model/markdown/addresses";
+import { element } from "../../ui/dom";
 import { areaOf, cover } from "./areas";
 import type { Destination } from "./contents";
 import type { Page } from "./page";

@@ -1,6 +1,6 @@
 import { pdfPosition } from "../../model/anchoring/pdf";
 import { contains } from "../../model/layout/geometry";
-import type { Mark, MarkBox } from "../markdown";
+import type { Mark, MarkBox } from "../../model/marks";
 import { element, scaleOf } from "../../ui/dom";
 import { type Area, areaOf, cover, onScreen, pointOn } from "./areas";
 import type { Page } from "./page";

@@ -1,7 +1,7 @@
 import type { PageViewport, PDFPageProxy, RenderTask } from "pdfjs-dist";
+import type { PdfFile } from "../../api/pdf-file";
 import { element } from "../../ui/dom";
 import { messageOf } from "../../ui/errors";
-import type { PdfFile } from "../../api/pdf-file";
 import { readText } from "./text";
 
 /** The largest canvas that every browser will draw on. */

@@ -1,8 +1,8 @@
 import type { PageViewport } from "pdfjs-dist";
-import { element, scaleOf } from "../../ui/dom";
-import { afterPaint } from "../../ui/after-paint";
-import { type Area, onScreen } from "./areas";
 import type { PdfFile } from "../../api/pdf-file";
+import { afterPaint } from "../../ui/after-paint";
+import { element, scaleOf } from "../../ui/dom";
+import { type Area, onScreen } from "./areas";
 import { Page } from "./page";
 
 /** Pages drawn beyond those in view, each way. */

@@ -1,19 +1,19 @@
 import { effect, type Signal, useComputed, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { borrowFile } from "../../api/pdf-file";
 import type { Pdf } from "../../api/types";
-import { openSelectionBox } from "../../state/boxes";
-import { bindBody, BodyHost, marksLaidOut } from "../body";
-import { CardDocument } from "../document";
-import { scrollerAround } from "../../state/scroller";
-import { messageOf } from "../../ui/errors";
 import type { Card } from "../../model/card";
+import { scrollerAround } from "../../state/body-view";
+import { openSelectionBox } from "../../state/boxes";
 import { useWorkspace } from "../../state/context";
 import type { Workspace } from "../../state/workspace";
-import { borrowFile } from "../../api/pdf-file";
-import "./pdf.css";
+import { messageOf } from "../../ui/errors";
+import { bindBody, BodyHost, marksLaidOut } from "../body";
+import { CardDocument } from "../markdown-body";
 import { TextState, Transcribing } from "./text-state";
 import { PageTools, Toolbar } from "./toolbar";
 import { PdfView } from "./view";
+import "./pdf.css";
 
 interface PdfBodyProps {
   card: Card;

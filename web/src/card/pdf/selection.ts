@@ -1,7 +1,7 @@
 // Turns selected words, or a box on a page, into a quote and an anchor.
 
 import type { PdfAnchor } from "../../api/types";
-import type { Description } from "../markdown/selection";
+import type { Description } from "../../state/body-view";
 import { boundsOf } from "../markdown/passage-boxes";
 import { type Area, areaOn, joinedIntoLines, onScreen, quadOf } from "./areas";
 import type { Page } from "./page";

@@ -1,11 +1,11 @@
 import type { Pdf, PdfText } from "../../api/types";
+import type { Card } from "../../model/card";
+import { attachedAmong } from "../../model/responders";
+import { useWorkspace } from "../../state/context";
 import { askAgain } from "../../state/send";
 import { Progress } from "../progress";
 import { CallAnAgent } from "../remedies";
 import { Notices } from "../source";
-import type { Card } from "../../model/card";
-import { attachedAmong } from "../../model/responders";
-import { useWorkspace } from "../../state/context";
 
 const STATES: Record<PdfText, string> = {
   extracting: "Reading the text from the pages…",

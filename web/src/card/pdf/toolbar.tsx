@@ -1,13 +1,13 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { clamp } from "../../model/layout/geometry";
 import type { Card } from "../../model/card";
+import { clamp } from "../../model/layout/geometry";
+import { useFocusRequest, useWorkspace } from "../../state/context";
 import { IconButton } from "../../ui/icon";
 import { chord, isComposing, isTyping, MOD_LABEL } from "../../ui/keys";
 import { MenuButton } from "../../ui/menu";
 import { Segments } from "../../ui/segments";
-import { useFocusRequest, useWorkspace } from "../../state/context";
 import { type Heading, headingsOf } from "./contents";
 import type { PdfView } from "./view";
 

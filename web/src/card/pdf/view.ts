@@ -1,10 +1,11 @@
 import { signal } from "@preact/signals";
 import type { PageViewport } from "pdfjs-dist";
-import type { BodyView, DocumentSelection, Mark, MarkBox, TextTarget } from "../markdown";
+import type { PdfFile } from "../../api/pdf-file";
+import type { Mark, MarkBox, TextTarget } from "../../model/marks";
+import type { BodyView, DocumentSelection } from "../../state/body-view";
 import { showError, showToast } from "../../ui/toasts";
 import { attachBoxDrag } from "./box-drag";
 import { type Destination, placeOf } from "./contents";
-import type { PdfFile } from "../../api/pdf-file";
 import { Finder } from "./finder";
 import { showLinks } from "./links";
 import { PdfMarks } from "./marks";

@@ -54,3 +54,8 @@ export function best<T>(items: Iterable<T>, score: (item: T) => number): T | und
   }
   return found;
 }
+
+export interface Match extends Span {
+  /** 1 when nothing elsewhere could match better. */
+  score: number;
+}

@@ -1,8 +1,7 @@
 /** Marks from the Node version of Rabbithole, which kept only the selected glyphs and an offset into its own page. */
 
 import search from "approx-string-match";
-import { best, foldCharacter, Folded } from "./fold";
-import type { Match } from "./locate";
+import { best, foldCharacter, Folded, type Match } from "./fold";
 import type { Prose } from "./prose";
 
 /** Its page held each formula three times, and nothing for a figure or the gap between blocks. */

@@ -3,18 +3,13 @@
 import search from "approx-string-match";
 import type { Anchor } from "../../api/types";
 import { countCopies, isOnNeighbour, LINE_END, SENTENCE_END, sharesNextWord, sharesUnit } from "./company";
-import { best, fold, occurrences, type Span } from "./fold";
+import { best, fold, type Match, occurrences, type Span } from "./fold";
 import { importedOffset, locateTypeset } from "./imported";
 import type { Prose } from "./prose";
 
 export interface Quote {
   selectedText: string;
   anchor?: Anchor | undefined;
-}
-
-export interface Match extends Span {
-  /** 1 when nothing elsewhere could match better. */
-  score: number;
 }
 
 /** A place where a quote may be. */

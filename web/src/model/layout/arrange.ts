@@ -1,9 +1,18 @@
-import { batch } from "@preact/signals";
+import { batch, type ReadonlySignal } from "@preact/signals";
 import type { Placement, Rect } from "../../api/types";
+import { type Card, DEFAULT_SIZES, inReadingOrder, lookOf, walk } from "../card";
+import type { Write } from "../writes";
 import { overlaps, type Size } from "./geometry";
 import { beside, COLUMN_GAP, Placer } from "./placement";
-import { type Card, DEFAULT_SIZES, inReadingOrder, lookOf, walk } from "../card";
-import type { HoleModel } from "../model";
+
+/** What it takes of a hole to place its cards. */
+interface Arranged {
+  readonly root: Card | undefined;
+  readonly roots: ReadonlySignal<readonly Card[]>;
+  readonly shown: ReadonlySignal<readonly Card[]>;
+  write(write: Write): void;
+  repaint(): void;
+}
 
 const ORIGIN: Rect = { x: 0, y: 0, w: 0, h: 0 };
 
@@ -15,7 +24,7 @@ function placerAround(cards: readonly Card[], expected?: number): Placer {
 }
 
 /** The free place nearest `wanted`. A finished card that is shorter than its rect gives up the rest, if need be. */
-export function claimPlace(model: HoleModel, wanted: Rect): Rect {
+export function claimPlace(model: Arranged, wanted: Rect): Rect {
   const placed = model.shown.peek().filter((card) => card.rect);
   const needed = (card: Card) =>
     card.node.status === "answered" && card.node.kind !== "note" ? card.box : card.footprint;
@@ -28,7 +37,7 @@ export function claimPlace(model: HoleModel, wanted: Rect): Rect {
 }
 
 /** Gives a place to each card on show that has none, and stores it unless another tab was first. */
-export function placeNewCards(model: HoleModel): void {
+export function placeNewCards(model: Arranged): void {
   const shown = model.shown.peek();
   const unplaced = shown.filter((card) => !card.rect);
   if (unplaced.length === 0) return;
@@ -47,13 +56,13 @@ export function placeNewCards(model: HoleModel): void {
 }
 
 /** Free cards go left of the document, out of the way of its branches. */
-function besideRoot(model: HoleModel, size: Size): Rect {
+function besideRoot(model: Arranged, size: Size): Rect {
   const root = model.root?.rect;
   return root ? { ...size, x: root.x - size.w - COLUMN_GAP, y: root.y } : { ...ORIGIN, ...size };
 }
 
 /** Moves any card of a branch that has just reappeared off the cards that took its place meanwhile. */
-export function makeRoom(model: HoleModel, top: Card): void {
+export function makeRoom(model: Arranged, top: Card): void {
   const branch = new Set(walk([top]));
   const shown = model.shown.peek().filter((card) => card.rect);
   const others = shown.filter((card) => !branch.has(card)).map((card) => card.footprint);
@@ -70,7 +79,7 @@ export function makeRoom(model: HoleModel, top: Card): void {
 }
 
 /** New places for every card. Those hidden under a collapsed card travel with it. */
-export async function tidyPlaces(model: HoleModel): Promise<Placement[]> {
+export async function tidyPlaces(model: Arranged): Promise<Placement[]> {
   const { tidy } = await import("./tidy");
   const shown = new Set(model.shown.peek());
   const places = tidy(model.roots.peek(), model.root?.rect ?? ORIGIN, {

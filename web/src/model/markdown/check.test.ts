@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import cases from "../../../../tests/fixtures/markdown/checks.json";
 import { parseCheck } from "./check";
+import cases from "../../../../tests/fixtures/markdown/checks.json";
 
 const check = { question: "Which?", options: ["a", "b"], answer: 1, explanation: "Because." };
 

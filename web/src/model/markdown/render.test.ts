@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import mathsCases from "../../../../tests/fixtures/markdown/maths.json";
 import { findDefinitions } from "./definitions";
 import { plainText, renderPhrase, renderSection } from "./render";
 import { splitSections } from "./sections";
+import mathsCases from "../../../../tests/fixtures/markdown/maths.json";
 
 function render(markdown: string, streaming = false): string {
   const sections = splitSections(markdown, streaming);

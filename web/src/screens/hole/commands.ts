@@ -1,18 +1,18 @@
-import { openCardBox, openFreeBox, openSelectionBox } from "../../state/boxes";
 import { selectFirstSentence } from "../../asking/stepping";
-import { startFollowUp } from "../../state/writing";
 import { resized } from "../../canvas/gestures";
-import { ZOOM_STEP } from "../../state/viewport";
-import { ASKING_COMMANDS, COPYING_COMMANDS, DELETE_COMMAND, KEEPING_COMMANDS } from "../../state/card-commands";
 import { followMark } from "../../card/pins";
 import { type Card, inReadingOrder } from "../../model/card";
 import { IS_LIVE } from "../../model/link";
+import { openCardBox, openFreeBox, openSelectionBox } from "../../state/boxes";
+import { ASKING_COMMANDS, COPYING_COMMANDS, DELETE_COMMAND, KEEPING_COMMANDS } from "../../state/card-commands";
+import type { Command } from "../../state/command";
+import { moveCard, tidyCanvas, undo } from "../../state/edits";
+import { ZOOM_STEP } from "../../state/viewport";
+import type { Workspace } from "../../state/workspace";
+import { startFollowUp } from "../../state/writing";
 import { afterPaint } from "../../ui/after-paint";
 import { stepTextScale } from "../../ui/preferences";
 import { showToast } from "../../ui/toasts";
-import type { Command } from "../../state/command";
-import { moveCard, tidyCanvas, undo } from "../../state/edits";
-import type { Workspace } from "../../state/workspace";
 
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],

@@ -9,12 +9,12 @@ import { IS_LIVE } from "../../model/link";
 import type { HoleModel } from "../../model/model";
 import { Reader } from "../../reader/reader";
 import { useWorkspace, WorkspaceContext } from "../../state/context";
+import { Workspace } from "../../state/workspace";
 import { attachKeyboard } from "./keyboard";
 import { KeysDialog } from "./keys-dialog";
 import { Outline } from "./outline";
 import { type Elsewhere, SearchDialog } from "./search-dialog";
 import { TopBar } from "./top-bar";
-import { Workspace } from "../../state/workspace";
 
 interface HoleViewProps {
   /** Fixed for the life of the view. */

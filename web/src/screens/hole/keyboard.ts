@@ -1,12 +1,12 @@
 import type { Card } from "../../model/card";
 import { IS_LIVE } from "../../model/link";
+import { isAvailable } from "../../state/command";
+import type { Workspace } from "../../state/workspace";
 import { chord, isComposing, isOnControl, isTyping } from "../../ui/keys";
 import { showToast } from "../../ui/toasts";
 import { hasJustSent, noticeMovedOn, watchTyping } from "../../ui/typing";
-import { isAvailable } from "../../state/command";
 import { COMMAND_GROUPS } from "./commands";
 import { StrayKeys } from "./stray-keys";
-import type { Workspace } from "../../state/workspace";
 
 /** A field, or one of the controls around a draft. */
 function isWriting(event: KeyboardEvent): boolean {

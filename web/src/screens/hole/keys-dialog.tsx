@@ -1,9 +1,9 @@
 import { IS_LIVE } from "../../model/link";
+import { useWorkspace } from "../../state/context";
 import { Dialog } from "../../ui/dialog";
 import { IconButton } from "../../ui/icon";
 import { chordLabel, MOD_LABEL } from "../../ui/keys";
 import { COMMAND_GROUPS } from "./commands";
-import { useWorkspace } from "../../state/context";
 
 type Row = [label: string, keys: string];
 

@@ -1,13 +1,13 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { clamp } from "../../model/layout/geometry";
 import { CardDot } from "../../card/header";
 import { useLabel } from "../../card/use-label";
 import { type Card, inReadingOrder, walk } from "../../model/card";
+import { clamp } from "../../model/layout/geometry";
+import { useWorkspace } from "../../state/context";
 import { Icon } from "../../ui/icon";
 import { stepInList } from "../../ui/keys";
 import { isNarrow } from "../../ui/preferences";
-import { useWorkspace } from "../../state/context";
 
 const ROW_HEIGHT = 32;
 const SPARE_ROWS = 10;

@@ -5,12 +5,12 @@ import type { HoleLink } from "../../model/link";
 import type { HoleModel } from "../../model/model";
 import { agentActivity, agentName, agentTone, presenceSummary, type Summary } from "../../model/presence";
 import { awaitsSay, disclosure, respondersAmong, standingBy } from "../../model/responders";
+import { useWorkspace } from "../../state/context";
 import { UNREACHABLE } from "../../ui/errors";
 import { Floating } from "../../ui/floating";
 import { Message } from "../../ui/message";
 import { plural } from "../../ui/plural";
 import { isNarrow } from "../../ui/preferences";
-import { useWorkspace } from "../../state/context";
 
 const NOT_SAVING: Summary = { tone: "danger", text: "Changes are not being saved", brief: "Not saving" };
 

@@ -3,17 +3,17 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Passage, SearchHit } from "../../api/types";
 import { IS_LIVE } from "../../model/link";
 import { furtherHits, search } from "../../model/search";
+import { wordsOf } from "../../model/view";
+import { useWorkspace } from "../../state/context";
 import { Dialog } from "../../ui/dialog";
-import { HitSummary } from "../search/hit-summary";
 import { Icon } from "../../ui/icon";
 import { isComposing, stepInList } from "../../ui/keys";
 import { Message } from "../../ui/message";
 import { Segments } from "../../ui/segments";
-import { PassageSummary } from "../search/passage-summary";
 import { showError } from "../../ui/toasts";
+import { HitSummary } from "../search/hit-summary";
+import { PassageSummary } from "../search/passage-summary";
 import { useSearch } from "../search/use-search";
-import { useWorkspace } from "../../state/context";
-import { wordsOf } from "../../model/view";
 
 /** The other holes and the library. */
 export interface Elsewhere {

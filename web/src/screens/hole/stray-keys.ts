@@ -1,9 +1,9 @@
 import { followUpKey } from "../../state/draft-keys";
+import type { Workspace } from "../../state/workspace";
 import { startFollowUp } from "../../state/writing";
 import { isCharacter } from "../../ui/keys";
 import { showToast } from "../../ui/toasts";
 import { hasLostField, mayRunOn, noticeMovedOn } from "../../ui/typing";
-import type { Workspace } from "../../state/workspace";
 
 /** Letters closer together than this are a word. */
 const NEXT_LETTER_MS = 400;

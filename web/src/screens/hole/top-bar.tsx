@@ -1,9 +1,11 @@
 import { useComputed } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { DraftsButton } from "../../asking/draft-list";
-import { ask } from "../../state/send";
 import { IS_LIVE } from "../../model/link";
 import { attachedAmong } from "../../model/responders";
+import { useWorkspace } from "../../state/context";
+import { finishSession } from "../../state/edits";
+import { ask } from "../../state/send";
 import { IconButton, Logo } from "../../ui/icon";
 import { MOD_LABEL } from "../../ui/keys";
 import { MenuButton, type MenuItem } from "../../ui/menu";
@@ -11,8 +13,6 @@ import { isNarrow, stepTextScale } from "../../ui/preferences";
 import { themeItems } from "../../ui/theme-menu";
 import { TitleInput } from "../../ui/title-input";
 import { toggleReader, visitUnread } from "./commands";
-import { useWorkspace } from "../../state/context";
-import { finishSession } from "../../state/edits";
 import { exportItems } from "./export-menu";
 import { PresenceButton } from "./presence";
 

@@ -1,7 +1,7 @@
 // Finds the images that belong to a document among what was picked or dropped with it. The daemon matches them to
 // the document's links, and says which are missing.
-import type { SentImage } from "../../api/daemon";
 import { decode } from "../../model/markdown/addresses";
+import type { SentImage } from "../../sync/daemon";
 
 const IMAGE = /\.(?:png|jpe?g|gif|webp|svg)$/i;
 const LINKS_TO_IMAGES = /^[^.]*$|\.(?:md|markdown|mdown|mkd|mdx|x?html?)$/i;

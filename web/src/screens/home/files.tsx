@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Daemon } from "../../api/daemon";
 import { holeHref, navigate } from "../../state/address";
+import type { Daemon } from "../../sync/daemon";
 import { Icon } from "../../ui/icon";
 import { Message } from "../../ui/message";
 import { plural } from "../../ui/plural";

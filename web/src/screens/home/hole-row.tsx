@@ -1,11 +1,11 @@
 import { useComputed } from "@preact/signals";
 import { useState } from "preact/hooks";
-import type { Daemon } from "../../api/daemon";
 import type { Hole } from "../../api/types";
-import { holeHref } from "../../state/address";
-import { plural } from "../../ui/plural";
 import { isCreation } from "../../model/writes";
+import { holeHref } from "../../state/address";
+import type { Daemon } from "../../sync/daemon";
 import { MenuButton } from "../../ui/menu";
+import { plural } from "../../ui/plural";
 import { TitleInput } from "../../ui/title-input";
 import { showError, showToast } from "../../ui/toasts";
 import { EraseHole } from "./trash";

@@ -1,11 +1,11 @@
 import { signal, useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Daemon } from "../../api/daemon";
 import type { Responder } from "../../api/types";
-import { holeHref, navigate } from "../../state/address";
 import { imagesIn, PastedImages, usePastedImages } from "../../asking/pasted-images";
-import { LONGEST_QUESTION } from "../../state/send";
 import { disclosure } from "../../model/responders";
+import { holeHref, navigate } from "../../state/address";
+import { LONGEST_QUESTION } from "../../state/send";
+import type { Daemon } from "../../sync/daemon";
 import { isComposing, MOD_LABEL } from "../../ui/keys";
 import { Message } from "../../ui/message";
 import { readStored, watchStored, writeStored } from "../../ui/storage";

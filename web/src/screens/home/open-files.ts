@@ -1,5 +1,5 @@
-import type { Daemon, SentImage } from "../../api/daemon";
 import type { ImportedHole } from "../../api/types";
+import type { Daemon, SentImage } from "../../sync/daemon";
 
 /** What came of one file. */
 export interface Opened {

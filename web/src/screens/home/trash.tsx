@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
-import type { Daemon } from "../../api/daemon";
 import type { Erased, Hole, TrashedBranch } from "../../api/types";
-import { forgetHole } from "../../state/erased";
+import { cardQuery } from "../../model/view";
 import { holeHref, navigate } from "../../state/address";
+import { forgetHole } from "../../state/erased";
+import type { Daemon } from "../../sync/daemon";
 import { plural } from "../../ui/plural";
 import { showError, showToast } from "../../ui/toasts";
-import { cardQuery } from "../../model/view";
 import { Confirm } from "./confirm";
 
 const BRANCHES_AT_ONCE = 50;

@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { fold } from "../../model/anchoring/fold";
-import type { Daemon } from "../../api/daemon";
 import type { Hole, TrashedBranch } from "../../api/types";
+import { fold } from "../../model/anchoring/fold";
 import { forgetErased } from "../../state/erased";
+import type { Daemon } from "../../sync/daemon";
 
 const PAGE_SIZE = 50;
 /** Agents at work change the list many times a second. */

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
-import { fold, occurrences } from "../../model/anchoring/fold";
 import type { Passage } from "../../api/types";
+import { fold, occurrences } from "../../model/anchoring/fold";
 import { plainText } from "../../model/markdown/render";
 import { Excerpt } from "./hit-summary";
 

@@ -1,6 +1,6 @@
-import { CHROME } from "../text-map";
 import { resolveImage, resolveLink } from "../../../model/markdown/addresses";
 import { element } from "../../../ui/dom";
+import { CHROME } from "../text-map";
 import type { Drawing } from "./drawing";
 
 /** Call this while the nodes are still outside the page, before any image can start to load. */

@@ -1,18 +1,13 @@
-import { CHROME } from "../text-map";
 import type { CheckResult } from "../../../api/types";
 import { type Check, parseCheck } from "../../../model/markdown/check";
 import { renderPhrase } from "../../../model/markdown/render";
 import { button, element } from "../../../ui/dom";
 import { seal } from "../morph";
 import { sanitiseProse } from "../sanitise";
+import { CHROME } from "../text-map";
 import { fingerprintOf, resultKey } from "./check-results";
 import type { Drawing } from "./drawing";
 import { drawMaths } from "./maths";
-
-export interface CheckBook {
-  resultOf(key: string): CheckResult | undefined;
-  record(key: string, result: CheckResult): void;
-}
 
 const refreshers = new WeakMap<Element, () => void>();
 

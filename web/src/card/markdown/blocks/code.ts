@@ -1,6 +1,6 @@
-import { CHROME } from "../text-map";
 import { button, element } from "../../../ui/dom";
 import { allLanguages, commonLanguages } from "../libraries";
+import { CHROME } from "../text-map";
 import { type Drawing, sourceListing } from "./drawing";
 
 const PLAIN = new Set(["", "text", "txt", "plain", "plaintext", "csv", "tsv", "log", "output"]);

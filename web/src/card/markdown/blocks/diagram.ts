@@ -1,10 +1,10 @@
 import type { InitializeConfig } from "mermaid";
-import { CHROME, standIns } from "../text-map";
-import { messageOf } from "../../../ui/errors";
 import { button, element } from "../../../ui/dom";
+import { messageOf } from "../../../ui/errors";
 import { mermaid } from "../libraries";
 import { Lazy } from "../libraries/lazy";
 import { seal } from "../morph";
+import { CHROME, standIns } from "../text-map";
 import { type Drawing, problemNote, sourceListing } from "./drawing";
 import { frame } from "./frame";
 

@@ -1,8 +1,13 @@
-import { CHROME } from "../text-map";
+import type { CheckResult } from "../../../api/types";
 import type { AddressBook } from "../../../model/markdown/addresses";
 import { element } from "../../../ui/dom";
 import type { Lazy } from "../libraries/lazy";
-import type { CheckBook } from "./check";
+import { CHROME } from "../text-map";
+
+export interface CheckBook {
+  resultOf(key: string): CheckResult | undefined;
+  record(key: string, result: CheckResult): void;
+}
 
 /** What a block may use while it is drawn. */
 export interface Drawing {

@@ -1,6 +1,6 @@
-import { CHROME } from "../text-map";
-import { messageOf } from "../../../ui/errors";
 import { element } from "../../../ui/dom";
+import { messageOf } from "../../../ui/errors";
+import { CHROME } from "../text-map";
 import { resolveAddresses } from "./addresses";
 import { drawCheck } from "./check";
 import { drawCode } from "./code";

@@ -1,10 +1,10 @@
 import type { KatexOptions } from "katex";
-import { standIns } from "../text-map";
 import { texOf } from "../../../model/markdown/maths";
-import { messageOf } from "../../../ui/errors";
 import { element } from "../../../ui/dom";
+import { messageOf } from "../../../ui/errors";
 import { katex } from "../libraries";
 import { seal } from "../morph";
+import { standIns } from "../text-map";
 import type { Drawing } from "./drawing";
 
 const OPTIONS: KatexOptions = { trust: false, strict: "ignore", maxSize: 40, maxExpand: 1000 };

@@ -1,14 +1,15 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { DocumentView, type TextTarget } from "./markdown";
-import { resultsFor } from "./markdown/blocks/check-results";
 import { type Card, showsEarlierText } from "../model/card";
-import { showToast } from "../ui/toasts";
+import type { TextTarget } from "../model/marks";
+import { scrollerAround, wordsInView } from "../state/body-view";
 import { useWorkspace } from "../state/context";
 import type { Workspace } from "../state/workspace";
+import { showToast } from "../ui/toasts";
 import { bindBody, BodyHost, marksLaidOut } from "./body";
 import { marksLost } from "./lost-marks";
-import { scrollerAround, wordsInView } from "../state/scroller";
+import { DocumentView } from "./markdown";
+import { resultsFor } from "./markdown/blocks/check-results";
 
 /** Where each card was as it left the page. Unseen sections have guessed heights, so pixels alone would not lead back. */
 const leftAt = new WeakMap<Card, { scroll: number; words: TextTarget }>();

@@ -1,8 +1,7 @@
 import { effect } from "@preact/signals";
-import { holePath, request, withQuery } from "./client";
-import { dropCredential } from "./credential";
-import { Live } from "./live";
-import { Outbox } from "../sync/outbox";
+import { holePath, request, withQuery } from "../api/client";
+import { dropCredential } from "../api/credential";
+import { Live } from "../api/live";
 import type {
   Erased,
   Hole,
@@ -20,7 +19,8 @@ import type {
   Status,
   Trash,
   TrashedBranch,
-} from "./types";
+} from "../api/types";
+import { Outbox } from "./outbox";
 
 const SEARCH_LIMIT = 40;
 const PASSAGE_LIMIT = 8;

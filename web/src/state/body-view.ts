@@ -1,4 +1,30 @@
-import type { BodyView, TextTarget } from "../card/markdown";
+import type { Anchor } from "../api/types";
+import type { Mark, TextTarget } from "../model/marks";
+
+/** What a card needs of its body, be that markdown or a PDF's pages. */
+export interface BodyView {
+  readonly host: HTMLElement;
+  setMarks(marks: readonly Mark[]): void;
+  marksAt(clientX: number, clientY: number): string[];
+  reveal(target: string | TextTarget): void;
+  selection(): DocumentSelection | undefined;
+  /** What `reveal` would take to come back to a block. */
+  wordsAt?(block: Element): TextTarget | undefined;
+  destroy(): void;
+}
+
+export interface Description {
+  /** For the agent: blocks are parted by line breaks, cells by tabs, and maths is TeX. */
+  selectedText: string;
+  anchor: Anchor;
+  /** In client pixels. */
+  rect: DOMRect;
+}
+
+export interface DocumentSelection extends Description {
+  view: BodyView;
+  host: HTMLElement;
+}
 
 /** What scrolls a card's body: the card on the canvas, or the reader. */
 export function scrollerAround(host: Element | null | undefined): HTMLElement | undefined {
