@@ -3,7 +3,7 @@ import { Quote } from "../card/quote";
 import type { Card } from "../model/card";
 import { lensPickedBy } from "../model/lenses";
 import type { Box } from "../state/boxes";
-import { useWorkspace } from "../state/context";
+import { useBoxes, useDrafts, useModel } from "../state/context";
 import { homeOf } from "../state/draft-keys";
 import { isWritten } from "../state/drafts";
 import { Floating } from "../ui/floating";
@@ -15,8 +15,9 @@ import { Composer } from "./composer";
 const STARTS_TYPING = /^(.|Mod\+Alt\+.|Alt\+.|Dead|Process|Backspace|Mod\+v)$/u;
 
 export function AskBox({ box }: { box: Box }) {
-  const workspace = useWorkspace();
-  const { drafts, model } = workspace;
+  const model = useModel();
+  const boxes = useBoxes();
+  const drafts = useDrafts();
   const field = useRef<HTMLTextAreaElement>(null);
   const parent = box.parent && model.has(box.parent) ? box.parent : undefined;
 
@@ -40,10 +41,10 @@ export function AskBox({ box }: { box: Box }) {
     if (box.passage && lensPickedBy(drafts.get(box.draftKey).text)) drafts.update(box.draftKey, { text: "" });
     if (!isWritten(drafts.get(box.draftKey))) drafts.clear(box.draftKey);
     // An ask that waited for its image may leave after another box has opened.
-    if (workspace.box.peek()?.draftKey === box.draftKey) workspace.box.value = undefined;
+    if (boxes.shown.peek()?.draftKey === box.draftKey) boxes.shown.value = undefined;
   };
   const finish = () => {
-    if (workspace.box.peek()?.draftKey === box.draftKey) getSelection()?.removeAllRanges();
+    if (boxes.shown.peek()?.draftKey === box.draftKey) getSelection()?.removeAllRanges();
     close();
   };
   // A press elsewhere may be a Shift-click that extends the selection.

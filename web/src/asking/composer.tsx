@@ -1,10 +1,11 @@
 import type { RefObject } from "preact";
 import type { Lens } from "../api/types";
 import { useDraftBox } from "../card/use-draft-box";
+import { LONGEST_QUESTION } from "../model/asks";
 import { LENS_LABELS, LENSES, lensPickedBy } from "../model/lenses";
-import { useWorkspace } from "../state/context";
+import type { Subject } from "../state/boxes";
+import { useDrafts, useSender } from "../state/context";
 import type { Draft } from "../state/drafts";
-import { addNote, ask, LONGEST_QUESTION, type Subject } from "../state/send";
 import { IconButton } from "../ui/icon";
 import { isComposing, MOD_LABEL } from "../ui/keys";
 import { isByTouch } from "../ui/preferences";
@@ -31,8 +32,8 @@ interface ComposerProps {
 
 /** Where every ask and note is written. What is typed lives in the drafts, not here. */
 export function Composer({ field, draftKey, subject, label, purpose = "ask", synthesis, onSent, onTaken }: ComposerProps) {
-  const workspace = useWorkspace();
-  const { drafts } = workspace;
+  const drafts = useDrafts();
+  const sender = useSender();
   const { text, addressee } = drafts.get(draftKey);
   const { passage, at } = subject;
   const change = (fields: Partial<Draft>) => drafts.update(draftKey, { ...fields, passage, at, cards: synthesis });
@@ -62,14 +63,14 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
     if (!words && !lens && !attachments && !synthesis) return;
     if (words.length > LONGEST_QUESTION)
       return showError("A question can have 100,000 characters. Shorten it, or keep it as a note.");
-    ask(workspace, subject, { question: words, lens, attachments, synthesis, agent_id: addressee?.id });
+    sender.ask(subject, { question: words, lens, attachments, synthesis, agent_id: addressee?.id });
     finish();
   };
 
   const sendNote = () => {
     if (!text.trim() || synthesis) return;
     if (heldImages().length > 0) return showError("A note cannot hold pasted images. Remove them, or ask instead.");
-    addNote(workspace, subject, text.trim());
+    sender.addNote(subject, text.trim());
     finish();
   };
 

@@ -2,10 +2,9 @@
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Thumbnail } from "../card/thumbnail";
 import type { HoleModel } from "../model/model";
-import { useWorkspace } from "../state/context";
+import { useBoxes, useDrafts, useModel, useWriting } from "../state/context";
 import { homeOf } from "../state/draft-keys";
 import { type Draft, Drafts } from "../state/drafts";
-import { openDraft } from "../state/writing";
 import { forgetImages, loadImage, storeImage } from "../sync/image-store";
 import { Floating } from "../ui/floating";
 import { Icon, IconButton } from "../ui/icon";
@@ -14,17 +13,19 @@ import { copyText, showToast } from "../ui/toasts";
 
 /** Counts the drafts other than the one being typed, and opens their list. */
 export function DraftsButton() {
-  const workspace = useWorkspace();
-  const { drafts, box, model } = workspace;
+  const model = useModel();
+  const boxes = useBoxes();
+  const drafts = useDrafts();
+  const writing = useWriting();
   const [anchor, setAnchor] = useState<HTMLElement | undefined>(undefined);
-  const keys = drafts.written.value.filter((key) => key !== drafts.inHand.value && key !== box.value?.draftKey);
+  const keys = drafts.written.value.filter((key) => key !== drafts.inHand.value && key !== boxes.shown.value?.draftKey);
   const close = () => setAnchor(undefined);
   useLayoutEffect(() => void (keys.length === 0 && close()), [keys.length]);
   if (keys.length === 0) return null;
 
   const open = (key: string) => {
     close();
-    openDraft(workspace, key);
+    writing.openDraft(key);
   };
   return (
     <>

@@ -1,12 +1,11 @@
 import { useRef } from "preact/hooks";
 import type { Card } from "../model/card";
-import { rescueDraft } from "../state/boxes";
-import { useFocusRequest, useWorkspace } from "../state/context";
+import { useBoxes, useFocusRequest } from "../state/context";
 import { followUpKey } from "../state/draft-keys";
 import { Composer } from "./composer";
 
 export function FollowUp({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const boxes = useBoxes();
   const field = useRef<HTMLTextAreaElement>(null);
   useFocusRequest(card, "follow-up", field);
   const focusFromEdge = ({ target }: MouseEvent) =>
@@ -18,7 +17,7 @@ export function FollowUp({ card }: { card: Card }) {
         draftKey={followUpKey(card)}
         subject={{ parent: card }}
         label="Ask a follow-up"
-        onTaken={() => rescueDraft(workspace, card, followUpKey(card))}
+        onTaken={() => boxes.rescueDraft(card, followUpKey(card))}
       />
     </div>
   );

@@ -1,18 +1,18 @@
 import { currentSelection } from "../card/markdown";
 import type { DocumentSelection } from "../state/body-view";
-import { openSelectionBox } from "../state/boxes";
-import type { Workspace } from "../state/workspace";
+import type { Display } from "../state/display";
+import type { Stores } from "../state/stores";
 import { isTyping } from "../ui/keys";
 import { noticeInputMethod, usesInputMethod } from "./input-method";
 import { stepSelection } from "./stepping";
 
 /** In markdown, or else on the pages of a PDF. */
-function selectionIn({ documents }: Workspace): DocumentSelection | undefined {
-  return currentSelection() ?? [...documents.values()].map((view) => view.selection()).find(Boolean);
+function selectionIn({ bodies }: Display): DocumentSelection | undefined {
+  return currentSelection() ?? [...bodies.values()].map((view) => view.selection()).find(Boolean);
 }
 
 /** Opens the ask box once words are selected, by mouse, touch or keys. Returns a function that stops it. */
-export function watchSelection(workspace: Workspace): () => void {
+export function watchSelection({ display, boxes }: Stores<"display" | "boxes">): () => void {
   let pressed: "document" | "box" | "elsewhere" | undefined;
   let lastPress = pressed;
   let changedWhilePressed = false;
@@ -23,24 +23,24 @@ export function watchSelection(workspace: Workspace): () => void {
   let taken: Range | undefined;
 
   function review(): void {
-    const selection = selectionIn(workspace);
-    const card = [...workspace.documents].find(([, view]) => view === selection?.view)?.[0];
+    const selection = selectionIn(display);
+    const card = [...display.bodies].find(([, view]) => view === selection?.view)?.[0];
     if (selection && card && !card.isDocked) {
       const passive = !(byMouse && usesInputMethod());
       taken = passive ? undefined : getSelection()?.getRangeAt(0).cloneRange();
       isSteering = false;
-      return openSelectionBox(workspace, card, selection, { passive });
+      return boxes.openOnSelection(card, selection, { passive });
     }
     // Using the box takes the browser's selection away, and so may a change to the text. Neither must close it.
     const inUse = lastPress === "box" || document.activeElement?.closest(".ask-box");
-    if (workspace.box.peek()?.passive && isSteering && !inUse) workspace.box.value = undefined;
+    if (boxes.shown.peek()?.passive && isSteering && !inUse) boxes.shown.value = undefined;
   }
 
   function onPress({ target, button, pointerType, shiftKey }: PointerEvent): void {
     if (button !== 0) return;
-    const inDocument = [...workspace.documents.values()].some(({ host }) => host.contains(target as Node));
+    const inDocument = [...display.bodies.values()].some(({ host }) => host.contains(target as Node));
     pressed = inDocument ? "document" : (target as Element).closest(".ask-box") ? "box" : "elsewhere";
-    if (inDocument && shiftKey && taken && workspace.box.peek()) selectRange(taken);
+    if (inDocument && shiftKey && taken && boxes.shown.peek()) selectRange(taken);
     byMouse = pointerType === "mouse";
     isSteering = true;
     lastPress = pressed;
@@ -63,7 +63,7 @@ export function watchSelection(workspace: Workspace): () => void {
     if (!pressed) byMouse = false;
     isSteering ||= /^(Arrow|Home|End|Page)/.test(event.key);
     const plain = !event.shiftKey && !event.altKey && !event.ctrlKey && !event.metaKey;
-    const host = plain && workspace.box.peek()?.passive && !isTyping(event) ? selectionIn(workspace)?.host : undefined;
+    const host = plain && boxes.shown.peek()?.passive && !isTyping(event) ? selectionIn(display)?.host : undefined;
     if (!host || !stepSelection(host, event.key)) return;
     event.preventDefault();
     const { focusNode } = getSelection()!;

@@ -1,26 +1,28 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { bounds } from "../model/layout/geometry";
 import { COLUMN_GAP } from "../model/layout/placement";
-import { useFocusRequest, useWorkspace } from "../state/context";
+import { useDrafts, useFocusRequest, useModel, useSelection, useWriting } from "../state/context";
 import { SYNTHESIS_KEY } from "../state/draft-keys";
-import { resumeSynthesis } from "../state/writing";
 import { IconButton } from "../ui/icon";
 import { plural } from "../ui/plural";
 import { Composer } from "./composer";
 
 /** Shown while cards are chosen. */
 export function SynthesisBar() {
-  const workspace = useWorkspace();
+  const model = useModel();
+  const selection = useSelection();
+  const drafts = useDrafts();
+  const writing = useWriting();
   const field = useRef<HTMLTextAreaElement>(null);
-  const cards = [...workspace.chosen.value].filter((card) => workspace.model.has(card));
+  const cards = [...selection.chosen.value].filter((card) => model.has(card));
   const ids = cards.map(({ id }) => id);
-  useFocusRequest(workspace.model.root, "synthesis", field);
-  useLayoutEffect(() => void resumeSynthesis(workspace), []);
-  useLayoutEffect(() => void (ids.length > 0 && workspace.drafts.update(SYNTHESIS_KEY, { cards: ids })), [ids.join()]);
+  useFocusRequest(model.root, "synthesis", field);
+  useLayoutEffect(() => void writing.resumeSynthesis(), []);
+  useLayoutEffect(() => void (ids.length > 0 && drafts.update(SYNTHESIS_KEY, { cards: ids })), [ids.join()]);
   if (cards.length === 0) return null;
 
   const { x, y, w } = bounds(cards.map(({ box }) => box));
-  const clear = () => (workspace.chosen.value = new Set());
+  const clear = () => (selection.chosen.value = new Set());
   return (
     <section class="synthesis-bar island" aria-label="Synthesis">
       <header>

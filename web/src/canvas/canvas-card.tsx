@@ -6,8 +6,8 @@ import { CardContent } from "../card/content";
 import { CardHeader } from "../card/header";
 import { type Card, HEADER_HEIGHT, lookOf } from "../model/card";
 import { IS_LIVE } from "../model/link";
-import { useFocusRequest, useWorkspace } from "../state/context";
-import type { Workspace } from "../state/workspace";
+import { useDisplay, useFocusRequest, useModel, useSelection, useViewport } from "../state/context";
+import type { Display } from "../state/display";
 
 /** Cards coming and going around it never redraw a card. */
 export class CanvasCard extends Component<{ card: Card }> {
@@ -21,10 +21,12 @@ export class CanvasCard extends Component<{ card: Card }> {
 }
 
 function CardFrame({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const model = useModel();
+  const selection = useSelection();
+  const viewport = useViewport();
   const frame = useRef<HTMLElement>(null);
-  const isCurrent = useComputed(() => workspace.current.value === card).value;
-  const isChosen = useComputed(() => workspace.chosen.value.has(card)).value;
+  const isCurrent = useComputed(() => selection.current.value === card).value;
+  const isChosen = useComputed(() => selection.chosen.value.has(card)).value;
   const { kind, status, collapsed, unread } = card.node;
   const isNew = useRef(card.isProvisional).current;
 
@@ -50,7 +52,7 @@ function CardFrame({ card }: { card: Card }) {
     const resizes = new ResizeObserver(() => {
       if (card.body.peek() === undefined || element.offsetHeight === card.box.h) return;
       card.measured(element.offsetHeight);
-      workspace.model.repaint();
+      model.repaint();
     });
     resizes.observe(element);
     return () => resizes.disconnect();
@@ -58,9 +60,9 @@ function CardFrame({ card }: { card: Card }) {
 
   // Tab can lead to a card that is off screen.
   const followFocus = ({ target }: FocusEvent) => {
-    if (workspace.current.peek() === card || !(target as Element).matches(":focus-visible")) return;
-    workspace.setCurrent(card);
-    workspace.viewport.show(card.box);
+    if (selection.current.peek() === card || !(target as Element).matches(":focus-visible")) return;
+    selection.setCurrent(card);
+    viewport.show(card.box);
   };
 
   return (
@@ -86,12 +88,12 @@ function CardFrame({ card }: { card: Card }) {
 }
 
 /** Edges start from marks, so they must follow when something above the document comes, goes or grows. */
-function trackDocumentTop(workspace: Workspace, card: Card, scroller: HTMLElement): () => void {
+function trackDocumentTop(display: Display, card: Card, scroller: HTMLElement): () => void {
   const resizes = new ResizeObserver(() => {
     const top = scroller.offsetTop + (scroller.querySelector<HTMLElement>(":scope > .card-document")?.offsetTop ?? 0);
     if (top === card.documentTop) return;
     card.documentTop = top;
-    workspace.redraw();
+    display.redraw();
   });
   const observeParts = () => {
     resizes.disconnect();
@@ -104,15 +106,16 @@ function trackDocumentTop(workspace: Workspace, card: Card, scroller: HTMLElemen
 }
 
 function CardScroller({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const model = useModel();
+  const display = useDisplay();
   const scroller = useRef<HTMLDivElement>(null);
   useFocusRequest(card, "body", scroller);
 
-  useLayoutEffect(() => (scroller.current ? trackDocumentTop(workspace, card, scroller.current) : undefined), []);
+  useLayoutEffect(() => (scroller.current ? trackDocumentTop(display, card, scroller.current) : undefined), []);
 
   const onScroll = () => {
     card.scrollTop = scroller.current?.scrollTop ?? 0;
-    workspace.redraw();
+    display.redraw();
   };
   const restoreScroll = () => {
     // Scrolling forces a layout, which most cards can do without.
@@ -127,7 +130,7 @@ function CardScroller({ card }: { card: Card }) {
       aria-label="Text"
       tabIndex={0}
       onScroll={onScroll}
-      onWheel={() => workspace.markRead(card)}
+      onWheel={() => model.markRead(card)}
     >
       <CardContent card={card} onFirstDrawn={restoreScroll} />
     </div>

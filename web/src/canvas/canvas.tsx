@@ -1,39 +1,28 @@
-import { useComputed, useSignal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Card } from "../model/card";
+import { useComputed } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { IS_LIVE } from "../model/link";
-import { openFreeBox } from "../state/boxes";
-import { useWorkspace } from "../state/context";
+import { useBoxes, useEdits, useModel, useViewport } from "../state/context";
 import { tidyCanvas } from "../state/edits";
 import { ZOOM_STEP } from "../state/viewport";
 import { IconButton } from "../ui/icon";
 import { CanvasCard } from "./canvas-card";
-import { attachGestures } from "./gestures";
+import { useGestures } from "./gestures";
 import { Minimap } from "./minimap";
-import { runStage } from "./stage";
+import { useStage } from "./stage";
 
 export function Canvas() {
-  const workspace = useWorkspace();
   const surface = useRef<HTMLDivElement>(null);
   const painting = useRef<HTMLCanvasElement>(null);
   const world = useRef<HTMLDivElement>(null);
-  const mounted = useSignal<readonly Card[]>([]);
-
-  useLayoutEffect(() => {
-    if (!surface.current || !painting.current || !world.current) return;
-    const stops = [
-      runStage(workspace, { surface: surface.current, painting: painting.current, world: world.current, mounted }),
-      attachGestures(surface.current, workspace),
-    ];
-    return () => stops.forEach((stop) => stop());
-  }, [workspace]);
+  const mounted = useStage(surface, painting, world);
+  useGestures(surface);
 
   return (
     <main class="canvas" aria-label="Canvas">
       <div ref={surface} class="canvas-surface">
         <canvas ref={painting} class="canvas-painting" aria-hidden="true" />
         <div ref={world} class="canvas-world">
-          {mounted.value.map((card) => (
+          {mounted.map((card) => (
             <CanvasCard key={card.id} card={card} />
           ))}
           {IS_LIVE && <FirstHint />}
@@ -45,10 +34,11 @@ export function Canvas() {
 }
 
 function FirstHint() {
-  const { model, box } = useWorkspace();
+  const model = useModel();
+  const boxes = useBoxes();
   const isFresh = useComputed(() => model.shown.value.length === 1 && model.root?.children.length === 0);
   const root = model.root?.rect;
-  if (!root || !isFresh.value || box.value) return null;
+  if (!root || !isFresh.value || boxes.shown.value) return null;
   return (
     <p class="first-hint" style={{ translate: `${root.x + root.w}px ${root.y}px` }}>
       <mark>Select any words</mark> to ask about them. The answer branches out beside them.
@@ -57,8 +47,11 @@ function FirstHint() {
 }
 
 function CanvasTools() {
-  const workspace = useWorkspace();
-  const { viewport } = workspace;
+  const model = useModel();
+  const boxes = useBoxes();
+  const viewport = useViewport();
+  const edits = useEdits();
+  const tidy = () => void tidyCanvas({ model, viewport, edits });
   const zoom = useComputed(() => {
     const percent = viewport.camera.value.scale * 100;
     return `${percent < 1 ? percent.toFixed(1) : Math.round(percent)}%`;
@@ -89,9 +82,9 @@ function CanvasTools() {
           class="wide-only"
           onClick={() => viewport.zoomBy(ZOOM_STEP)}
         />
-        <IconButton icon="fit" label="Zoom to fit" shortcut="F" onClick={() => workspace.fitAll()} />
-        {IS_LIVE && <IconButton icon="tidy" label="Tidy" shortcut="T" onClick={() => void tidyCanvas(workspace)} />}
-        {IS_LIVE && <IconButton icon="note" label="New note" shortcut="N" onClick={() => openFreeBox(workspace)} />}
+        <IconButton icon="fit" label="Zoom to fit" shortcut="F" onClick={() => viewport.fit(model.shown.peek())} />
+        {IS_LIVE && <IconButton icon="tidy" label="Tidy" shortcut="T" onClick={tidy} />}
+        {IS_LIVE && <IconButton icon="note" label="New note" shortcut="N" onClick={() => boxes.openOnCanvas()} />}
       </div>
     </div>
   );

@@ -1,15 +1,17 @@
 // The one place that decides who owns a gesture. A card's body owns selecting and scrolling,
 // its header dragging, its corner resizing, and the background panning.
 
+import type { RefObject } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Rect } from "../api/types";
 import { type Card, DEFAULT_SIZES, lookOf, MIN_SIZE } from "../model/card";
 import { aim, panBy, toWorld, zoomTo } from "../model/layout/camera";
 import { contains, type Point } from "../model/layout/geometry";
 import { IS_LIVE } from "../model/link";
-import { openFreeBox } from "../state/boxes";
-import { moveCard } from "../state/edits";
-import type { Workspace } from "../state/workspace";
+import { useBoxes, useDisplay, useEdits, useModel, useNavigation, useOverlays, useSelection, useViewport } from "../state/context";
+import type { Stores } from "../state/stores";
 
+type GestureStores = Stores<"model" | "display" | "viewport" | "selection" | "overlays" | "boxes" | "navigation" | "edits">;
 type Owner = "background" | "move" | "resize" | "body" | "control";
 
 const DRAG_THRESHOLD = 4;
@@ -50,9 +52,23 @@ export function resized(card: Card, from: Rect, dx: number, dy: number): Rect {
   return { ...from, w, h: h === DEFAULT_SIZES[lookOf(card.node)].h ? h + 1 : h };
 }
 
+export function useGestures(surface: RefObject<HTMLElement | null>): void {
+  const stores = {
+    model: useModel(),
+    display: useDisplay(),
+    viewport: useViewport(),
+    selection: useSelection(),
+    overlays: useOverlays(),
+    boxes: useBoxes(),
+    navigation: useNavigation(),
+    edits: useEdits(),
+  };
+  useLayoutEffect(() => attachGestures(surface.current!, stores), []);
+}
+
 /** Returns a function that detaches them. */
-export function attachGestures(surface: HTMLElement, workspace: Workspace): () => void {
-  const { viewport, model } = workspace;
+function attachGestures(surface: HTMLElement, stores: GestureStores): () => void {
+  const { model, display, viewport, selection, overlays, boxes, navigation, edits } = stores;
   const pointers = new Map<number, Point>();
   let press: Press | undefined;
   let rectBeforeDrag: Rect | undefined;
@@ -77,7 +93,7 @@ export function attachGestures(surface: HTMLElement, workspace: Workspace): () =
     const card = cardAt(event);
     let owner = ownerOf(event.target as Element);
     if (event.button === 1 && owner !== "control") owner = "background";
-    if (card && owner !== "background" && !(owner === "move" && event.shiftKey)) workspace.setCurrent(card);
+    if (card && owner !== "background" && !(owner === "move" && event.shiftKey)) selection.setCurrent(card);
     if (owner === "background" || owner === "move") getSelection()?.removeAllRanges();
     rectBeforeDrag = card?.rect;
     const startRect = owner === "resize" ? card?.box : card?.rect;
@@ -123,7 +139,7 @@ export function attachGestures(surface: HTMLElement, workspace: Workspace): () =
       held.owner === "move"
         ? { ...from, x: Math.round(from.x + dx), y: Math.round(from.y + dy) }
         : resized(card, from, dx, dy);
-    workspace.redraw();
+    display.redraw();
   }
 
   function endDrag(): void {
@@ -132,7 +148,7 @@ export function attachGestures(surface: HTMLElement, workspace: Workspace): () =
     delete surface.dataset.dragging;
     if (!card?.gripped || !card.rect) return;
     card.gripped = false;
-    moveCard(workspace, card, card.rect, rectBeforeDrag);
+    edits.moveCard(card, card.rect, rectBeforeDrag);
   }
 
   function onPointerEnd(event: PointerEvent): void {
@@ -140,8 +156,8 @@ export function attachGestures(surface: HTMLElement, workspace: Workspace): () =
     const clicked = press && !press.dragging && event.type === "pointerup" && event.button === 0 ? press : undefined;
     endDrag();
     if (!clicked?.card || (clicked.owner !== "background" && clicked.owner !== "move")) return;
-    if (event.shiftKey) workspace.toggleChosen(clicked.card);
-    else if (clicked.owner === "background") workspace.visit(clicked.card);
+    if (IS_LIVE && event.shiftKey) selection.toggleChosen(clicked.card);
+    if (!event.shiftKey && clicked.owner === "background") navigation.visit(clicked.card);
   }
 
   /** WebKit starts a selection even from what cannot be selected, once the drag reaches text. */
@@ -153,8 +169,8 @@ export function attachGestures(surface: HTMLElement, workspace: Workspace): () =
     const owner = ownerOf(event.target as Element);
     const card = cardAt(event);
     if (!IS_LIVE) return;
-    if (owner === "move") workspace.renaming.value = card;
-    if (owner === "background" && !card) openFreeBox(workspace, onScreen(event));
+    if (owner === "move") overlays.renaming.value = card;
+    if (owner === "background" && !card) boxes.openOnCanvas(onScreen(event));
   }
 
   function onWheel(event: WheelEvent): void {

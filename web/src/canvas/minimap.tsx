@@ -2,7 +2,7 @@ import { effect, useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { aim, type Camera, fit, toWorld, visibleRect } from "../model/layout/camera";
 import { bounds, centre, clamp } from "../model/layout/geometry";
-import { useWorkspace } from "../state/context";
+import { useModel, useSelection, useViewport } from "../state/context";
 import { afterPaint } from "../ui/after-paint";
 import { paintSpecks } from "./paint-cards";
 import { palette, prepareCanvas } from "./palette";
@@ -14,12 +14,14 @@ const REPAINT_MS = 200;
 const FEWEST_CARDS = 4;
 
 export function Minimap() {
-  const { model } = useWorkspace();
+  const model = useModel();
   return useComputed(() => model.shown.value.length >= FEWEST_CARDS).value ? <Overview /> : null;
 }
 
 function Overview() {
-  const { model, viewport, current } = useWorkspace();
+  const model = useModel();
+  const viewport = useViewport();
+  const { current } = useSelection();
   const painting = useRef<HTMLCanvasElement>(null);
   const window = useRef<HTMLDivElement>(null);
   const mapCamera = useRef<Camera>({ x: 0, y: 0, scale: 1 });

@@ -1,7 +1,10 @@
-import { effect, type Signal, untracked } from "@preact/signals";
+import { effect, type Signal, untracked, useSignal } from "@preact/signals";
+import type { RefObject } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Card } from "../model/card";
 import { chooseMounted, READABLE_SCALE } from "../model/layout/culling";
-import type { Workspace } from "../state/workspace";
+import { useDisplay, useFocus, useModel, useOverlays, useSelection, useViewport } from "../state/context";
+import type { Stores } from "../state/stores";
 import { paintScene } from "./paint";
 import { palette, prepareCanvas } from "./palette";
 
@@ -11,6 +14,8 @@ const SETTLE_MS = 160;
 /** The current card has this many frames at most to get its text on screen before others join it. */
 const OPENING_FRAMES = 20;
 
+type StageStores = Stores<"model" | "display" | "viewport" | "selection" | "focus" | "overlays">;
+
 interface StageParts {
   surface: HTMLElement;
   painting: HTMLCanvasElement;
@@ -19,9 +24,31 @@ interface StageParts {
   mounted: Signal<readonly Card[]>;
 }
 
+/** Keeps the stage running on three elements. Returns the cards that should be in the DOM. */
+export function useStage(
+  surface: RefObject<HTMLElement | null>,
+  painting: RefObject<HTMLCanvasElement | null>,
+  world: RefObject<HTMLElement | null>,
+): readonly Card[] {
+  const stores = {
+    model: useModel(),
+    display: useDisplay(),
+    viewport: useViewport(),
+    selection: useSelection(),
+    focus: useFocus(),
+    overlays: useOverlays(),
+  };
+  const mounted = useSignal<readonly Card[]>([]);
+  useLayoutEffect(
+    () => runStage(stores, { surface: surface.current!, painting: painting.current!, world: world.current!, mounted }),
+    [],
+  );
+  return mounted.value;
+}
+
 /** Draws a frame whenever something moved: one transform, one painting, and a new set of cards if need be. */
-export function runStage(workspace: Workspace, { surface, painting, world, mounted }: StageParts): () => void {
-  const { model, viewport } = workspace;
+function runStage(stores: StageStores, { surface, painting, world, mounted }: StageParts): () => void {
+  const { model, display, viewport, selection, focus, overlays } = stores;
   let frame = 0;
   let settling: ReturnType<typeof setTimeout> | undefined;
   let lastScale = viewport.camera.peek().scale;
@@ -35,7 +62,7 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
 
   /** Lets at most `budget` cards join the DOM, besides the current one. Returns all that are in it. */
   function mount(budget: number): Set<Card> {
-    const [camera, cards, current] = [viewport.camera.peek(), model.shown.peek(), workspace.current.peek()];
+    const [camera, cards, current] = [viewport.camera.peek(), model.shown.peek(), selection.current.peek()];
     // Whole pixels keep text sharp.
     world.style.transform = `translate(${snap(camera.x)}px, ${snap(camera.y)}px) scale(${camera.scale})`;
     if (camera.scale !== lastScale) sharpenOnceSettled();
@@ -46,7 +73,7 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
     // The current card may hold the focus, a selection or half a question.
     if (current?.rect && camera.scale >= READABLE_SCALE && cards.includes(current)) next.mounted.add(current);
     // Whoever is typing keeps their field, wherever the camera goes.
-    const typedIn = workspace.typedIn();
+    const typedIn = focus.typedIn();
     if (typedIn && cards.includes(typedIn)) next.mounted.add(typedIn);
     if (next.mounted.size !== before.size || [...before].some((card) => !next.mounted.has(card))) {
       mounted.value = cards.filter((card) => next.mounted.has(card) && card.rect);
@@ -60,12 +87,12 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
     const camera = viewport.camera.peek();
     const screen = viewport.screen.peek();
     const cards = model.shown.peek();
-    const current = workspace.current.peek();
+    const current = selection.current.peek();
     const inDom = mount(isOpening(current) ? 0 : MOUNTS_PER_FRAME);
 
     const context = prepareCanvas(painting, screen.w, screen.h);
-    const picked = new Set([...workspace.chosen.peek(), ...(current ? [current] : [])]);
-    const lit = workspace.lit.peek().filter((card) => cards.includes(card));
+    const picked = new Set([...selection.chosen.peek(), ...(current ? [current] : [])]);
+    const lit = selection.lit.peek().filter((card) => cards.includes(card));
     if (context) paintScene(context, { cards, camera, screen, colours: palette.peek(), mounted: inDom, picked, lit });
   }
 
@@ -82,7 +109,7 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
     frame ||= requestAnimationFrame(draw);
   }
 
-  const measure = () => viewport.resize({ w: surface.clientWidth, h: surface.clientHeight }, workspace.current.peek()?.box);
+  const measure = () => viewport.resize({ w: surface.clientWidth, h: surface.clientHeight }, selection.current.peek()?.box);
   const resizes = new ResizeObserver(measure);
   resizes.observe(surface);
   measure();
@@ -93,9 +120,9 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
       viewport.camera,
       viewport.screen,
       model.paintVersion,
-      workspace.drawVersion,
-      workspace.lit,
-      workspace.chosen,
+      display.drawVersion,
+      selection.lit,
+      selection.chosen,
       palette,
     ];
     for (const source of sources) void source.value;
@@ -104,7 +131,7 @@ export function runStage(workspace: Workspace, { surface, painting, world, mount
 
   // The next key may come before the next frame, and must find its field.
   const stopHurrying = effect(() => {
-    const wantsField = workspace.renaming.value ?? (workspace.focusRequest.value?.part ?? "body") !== "body";
+    const wantsField = overlays.renaming.value ?? (focus.request.value?.part ?? "body") !== "body";
     if (wantsField) untracked(() => mount(0));
   });
 

@@ -4,8 +4,7 @@ import { quoteOf } from "../model/anchoring/pdf";
 import type { Card } from "../model/card";
 import { LENS_LABELS } from "../model/lenses";
 import { IS_LIVE } from "../model/link";
-import { useWorkspace } from "../state/context";
-import { noteEditKey } from "../state/draft-keys";
+import { useModel, useNavigation, useNoteEdits } from "../state/context";
 import { onDemand } from "../ui/on-demand";
 import { plural } from "../ui/plural";
 import { LostMarks, LostOrigin } from "./lost-marks";
@@ -25,10 +24,11 @@ interface CardContentProps {
 
 /** What a card says, wherever it is shown: what was asked, the body, and how the answer is getting on. */
 export function CardContent({ card, onFirstDrawn }: CardContentProps) {
-  const { editing, drafts, model } = useWorkspace();
+  const model = useModel();
+  const noteEdits = useNoteEdits();
   const [failure] = useErrorBoundary();
   const isLoading = useComputed(() => card.body.value === undefined).value;
-  const isEditing = useComputed(() => editing.value === card || drafts.get(noteEditKey(card)).text !== "").value;
+  const isEditing = useComputed(() => noteEdits.has(card)).value;
   const { pdf } = card.node;
 
   if (IS_LIVE && pdf && !failure) return <PdfBody card={card} pdf={pdf} onFirstDrawn={onFirstDrawn} />;
@@ -67,7 +67,7 @@ export function askLabel({ node: { origin } }: Card): string | undefined {
 }
 
 function Origin({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const navigation = useNavigation();
   const { question, attachments = [] } = card.node.origin ?? {};
   const quote = quoteOf(card.node.origin);
   const label = askLabel(card);
@@ -80,7 +80,7 @@ function Origin({ card }: { card: Card }) {
           class="origin-quote"
           title="Go to these words"
           disabled={!card.parent}
-          onClick={() => workspace.visitOrigin(card)}
+          onClick={() => navigation.visitOrigin(card)}
         >
           <Quote text={quote} />
         </button>

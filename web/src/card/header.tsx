@@ -3,16 +3,16 @@ import type { Node } from "../api/types";
 import { type Card, walk } from "../model/card";
 import { IS_LIVE } from "../model/link";
 import { statusOf } from "../model/status";
-import { cardMenu } from "../state/card-commands";
-import { useWorkspace } from "../state/context";
-import { editNote } from "../state/writing";
+import { useCardCommands, useModel, useNavigation, useOverlays, useWriting } from "../state/context";
 import { IconButton } from "../ui/icon";
 import { MenuButton } from "../ui/menu";
 import { plural } from "../ui/plural";
 import { TitleInput } from "../ui/title-input";
 
 export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: boolean }) {
-  const workspace = useWorkspace();
+  const model = useModel();
+  const navigation = useNavigation();
+  const writing = useWriting();
   const { collapsed, kind } = card.node;
   const below = onCanvas && collapsed ? walk(card.children).length : 0;
   return (
@@ -26,17 +26,17 @@ export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: 
       )}
       <div class="card-buttons">
         {IS_LIVE && kind === "note" && !collapsed && (
-          <IconButton icon="edit" label="Edit the note" shortcut="E" onClick={() => editNote(workspace, card)} />
+          <IconButton icon="edit" label="Edit the note" shortcut="E" onClick={() => writing.editNote(card)} />
         )}
         {onCanvas && kind !== "note" && (
-          <IconButton icon="book" label="Read" shortcut="R" onClick={() => workspace.switchTo("reader", card)} />
+          <IconButton icon="book" label="Read" shortcut="R" onClick={() => navigation.switchTo("reader", card)} />
         )}
         {onCanvas && (
           <IconButton
             icon={collapsed ? "right" : "down"}
             label={collapsed ? "Expand" : "Collapse"}
             shortcut="C"
-            onClick={() => workspace.setCollapsed(card, !collapsed)}
+            onClick={() => model.setCollapsed(card, !collapsed)}
           />
         )}
         <CardMenuButton card={card} />
@@ -46,12 +46,13 @@ export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: 
 }
 
 export function CardMenuButton({ card }: { card: Card }) {
-  const workspace = useWorkspace();
-  return <MenuButton label="Card menu" groups={() => cardMenu(workspace, card)} />;
+  const cardCommands = useCardCommands();
+  return <MenuButton label="Card menu" groups={() => cardCommands.menu(card)} />;
 }
 
 export function CardTitle({ card, as: Heading = "h2" }: { card: Card; as?: "h1" | "h2" }) {
-  const { renaming, model } = useWorkspace();
+  const model = useModel();
+  const { renaming } = useOverlays();
   const rename = (title: string) => model.write({ type: "patch", nodeId: card.id, body: { title } });
   const isRenaming = useComputed(() => renaming.value === card).value;
   if (IS_LIVE && isRenaming) {
@@ -77,7 +78,7 @@ function echoesTheAsk({ title, origin, status, collapsed }: Node): boolean {
 
 /** Shows that a card is unread or not yet answered. */
 export function CardDot({ card }: { card: Card }) {
-  const status = statusOf(useWorkspace().model, card);
+  const status = statusOf(useModel(), card);
   if (status) return <span class="dot" data-tone={status.tone} role="img" aria-label={status.text} />;
   return card.node.unread ? (
     <span class="dot" data-tone="unread" role="img" aria-label="Unread" title="Unread" />

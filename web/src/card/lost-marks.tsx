@@ -2,9 +2,8 @@
 
 import { type Signal, signal } from "@preact/signals";
 import type { Card } from "../model/card";
-import { useWorkspace } from "../state/context";
+import { useMarks } from "../state/context";
 import { plural } from "../ui/plural";
-import { followMark } from "./pins";
 import { Quote } from "./quote";
 import "./lost-marks.css";
 
@@ -33,7 +32,7 @@ function lostBranches(card: Card): Card[] {
 
 /** Above a card's text: the words that it has lost, each leading to its branch. */
 export function LostMarks({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const marks = useMarks();
   const lost = lostBranches(card);
   if (lost.length === 0) return null;
   return (
@@ -44,7 +43,7 @@ export function LostMarks({ card }: { card: Card }) {
       <ul>
         {lost.map(({ id, node }) => (
           <li key={id}>
-            <button type="button" onClick={() => followMark(workspace, card, id)}>
+            <button type="button" onClick={() => marks.follow(card, id)}>
               <Quote class="lost-words" text={node.origin?.selected_text ?? ""} />
             </button>
           </li>

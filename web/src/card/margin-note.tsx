@@ -1,8 +1,7 @@
 import { useMemo, useRef } from "preact/hooks";
 import type { Card } from "../model/card";
 import { IS_LIVE } from "../model/link";
-import { useFocusRequest, useWorkspace } from "../state/context";
-import { editNote } from "../state/writing";
+import { useFocusRequest, useOverlays, useWriting } from "../state/context";
 import { Floating } from "../ui/floating";
 import { chord, isTyping } from "../ui/keys";
 import { isNarrow } from "../ui/preferences";
@@ -11,7 +10,8 @@ import { CardHeader } from "./header";
 
 /** A margin note, opened beside its pin. */
 export function MarginNote({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const overlays = useOverlays();
+  const writing = useWriting();
   const text = useRef<HTMLDivElement>(null);
   useFocusRequest(card, "body", text);
   // The pin may not be drawn yet, as when a search lands here.
@@ -24,7 +24,7 @@ export function MarginNote({ card }: { card: Card }) {
   const editOnKey = (event: KeyboardEvent) => {
     if (!IS_LIVE || chord(event) !== "e" || isTyping(event)) return;
     event.preventDefault();
-    editNote(workspace, card);
+    writing.editNote(card);
   };
   return (
     <Floating
@@ -32,7 +32,7 @@ export function MarginNote({ card }: { card: Card }) {
       placement={isNarrow.value ? "bottom-end" : "right-start"}
       label="Note"
       class="margin-note"
-      onClose={() => (workspace.openNote.value = undefined)}
+      onClose={() => (overlays.openNote.value = undefined)}
       onKeyDown={editOnKey}
     >
       <CardHeader card={card} />

@@ -3,16 +3,18 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Card, showsEarlierText } from "../model/card";
 import type { TextTarget } from "../model/marks";
 import { scrollerAround, wordsInView } from "../state/body-view";
-import { useWorkspace } from "../state/context";
-import type { Workspace } from "../state/workspace";
+import { useDisplay, useMarks, useModel, useNavigation } from "../state/context";
+import type { Stores } from "../state/stores";
 import { showToast } from "../ui/toasts";
-import { bindBody, BodyHost, marksLaidOut } from "./body";
+import { bindBody, BodyHost } from "./body";
 import { marksLost } from "./lost-marks";
 import { DocumentView } from "./markdown";
 import { resultsFor } from "./markdown/blocks/check-results";
 
 /** Where each card was as it left the page. Unseen sections have guessed heights, so pixels alone would not lead back. */
 const leftAt = new WeakMap<Card, { scroll: number; words: TextTarget }>();
+
+type BodyStores = Stores<"model" | "display" | "navigation" | "marks">;
 
 interface CardDocumentProps {
   card: Card;
@@ -22,9 +24,9 @@ interface CardDocumentProps {
 
 /** A card's markdown. */
 export function CardDocument({ card, onFirstDrawn }: CardDocumentProps) {
-  const workspace = useWorkspace();
+  const stores = { model: useModel(), display: useDisplay(), navigation: useNavigation(), marks: useMarks() };
   const host = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => (host.current ? bindDocument(workspace, card, host.current, onFirstDrawn) : undefined), [card]);
+  useLayoutEffect(() => (host.current ? bindDocument(stores, card, host.current, onFirstDrawn) : undefined), [card]);
   return <BodyHost card={card} host={host} />;
 }
 
@@ -34,17 +36,17 @@ export function assetFinder(assets: Record<string, string>) {
 }
 
 /** Feeds a document view from the model, without rendering any component. Returns a function that ends it. */
-function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFirstDrawn?: () => void): () => void {
-  const { model } = workspace;
+function bindDocument(stores: BodyStores, card: Card, host: HTMLElement, onFirstDrawn?: () => void): () => void {
+  const { model, display, navigation, marks } = stores;
   const view = new DocumentView(host, {
     onCheck: (id, result) => model.write({ type: "patch", nodeId: card.id, body: { checks: { [id]: result } } }),
-    jump: (move) => workspace.jump(move),
+    jump: (move) => navigation.jump(move),
     onCardLink(nodeId, landOn) {
       const linked = model.card(nodeId);
-      if (linked) workspace.visit(linked, { landOn });
+      if (linked) navigation.visit(linked, { landOn });
       else showToast("That card is no longer in this hole.");
     },
-    onMarksLaidOut: marksLaidOut(workspace, card),
+    onMarksLaidOut: (boxes) => marks.laidOut(card, boxes),
     onMarksLost: marksLost(card),
   });
   const isLoaded = computed(() => card.body.value !== undefined);
@@ -54,7 +56,7 @@ function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFir
 
   const arrive = () => {
     const left = leftAt.get(card);
-    if (left?.scroll === workspace.scrollOf(card)) returning = requestAnimationFrame(() => view.reveal(left.words));
+    if (left?.scroll === display.scrollOf(card)) returning = requestAnimationFrame(() => view.reveal(left.words));
     onFirstDrawn?.();
   };
   const leave = () => {
@@ -78,7 +80,7 @@ function bindDocument(workspace: Workspace, card: Card, host: HTMLElement, onFir
         isDrawn = true;
       });
     }),
-    bindBody(workspace, card, view, () => isLoaded.value),
+    bindBody(stores, card, view, () => isLoaded.value),
   ];
   return () => stops.forEach((stop) => stop());
 }

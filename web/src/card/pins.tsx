@@ -1,35 +1,26 @@
 import type { Card } from "../model/card";
 import type { MarkBox } from "../model/marks";
-import { reopenDraft } from "../state/boxes";
-import { useWorkspace } from "../state/context";
-import { OPEN_BOX_MARK } from "../state/send";
-import type { Workspace } from "../state/workspace";
+import { OPEN_BOX_MARK } from "../state/boxes";
+import { useDrafts, useMarks, useModel, useSelection } from "../state/context";
 
 const PIN_SIZE = 24;
 /** When more than this many crowd one line, the marks themselves lead to the rest. */
 const MOST_STACKED = 4;
 
-/** Opens whatever a mark stands for: a branch, a margin note or a draft. */
-export function followMark(workspace: Workspace, card: Card, id: string): void {
-  const branch = workspace.model.card(id);
-  if (!branch) reopenDraft(workspace, card, id);
-  else if (branch.isDocked) workspace.openNote.value = branch;
-  else workspace.visit(branch);
-}
-
 /** A dot in the margin for each mark. It is where the mark's edge starts, and a target for any pointer. */
 export function MarkPins({ card }: { card: Card }) {
-  const workspace = useWorkspace();
-  const boxes = card.markBoxes.value;
-  const unmarkedNotes = card.children.filter((child) => child.isDocked && !boxes.has(child.id));
-  const marks: [string, MarkBox?][] = [...unmarkedNotes.map(({ id }): [string] => [id]), ...boxes];
+  const model = useModel();
+  const drafts = useDrafts();
+  const markBoxes = card.markBoxes.value;
+  const unmarkedNotes = card.children.filter((child) => child.isDocked && !markBoxes.has(child.id));
+  const pinned: [string, MarkBox?][] = [...unmarkedNotes.map(({ id }): [string] => [id]), ...markBoxes];
 
   let floor = 0;
-  const pins = marks.flatMap(([id, box]) => {
+  const pins = pinned.flatMap(([id, box]) => {
     const wanted = box ? box.y + (box.height - PIN_SIZE) / 2 : 0;
     const top = Math.max(wanted, floor);
-    const branch = workspace.model.card(id);
-    const isGone = !branch && !workspace.drafts.passages.value.has(id);
+    const branch = model.card(id);
+    const isGone = !branch && !drafts.passages.value.has(id);
     if (id === OPEN_BOX_MARK || isGone || (top - wanted >= MOST_STACKED * PIN_SIZE && !branch?.isDocked)) return [];
     floor = top + PIN_SIZE;
     return [<Pin key={id} id={id} card={card} branch={branch} top={top} box={box} />];
@@ -46,9 +37,10 @@ interface PinProps {
 }
 
 function Pin({ id, card, branch, top, box }: PinProps) {
-  const workspace = useWorkspace();
+  const selection = useSelection();
+  const marks = useMarks();
   const node = branch?.node;
-  const isLit = branch !== undefined && workspace.lit.value.includes(branch);
+  const isLit = branch !== undefined && selection.lit.value.includes(branch);
   const label = !node ? "Unsent draft" : node.kind === "note" ? "Note" : `Branch: ${branch?.title}`;
   return (
     <>
@@ -65,9 +57,9 @@ function Pin({ id, card, branch, top, box }: PinProps) {
         data-kind={node?.kind ?? "draft"}
         data-lit={isLit || undefined}
         data-unread={node?.unread || undefined}
-        onPointerEnter={() => (workspace.hovered.value = branch)}
-        onPointerLeave={() => (workspace.hovered.value = undefined)}
-        onClick={() => followMark(workspace, card, id)}
+        onPointerEnter={() => (selection.hovered.value = branch)}
+        onPointerLeave={() => (selection.hovered.value = undefined)}
+        onClick={() => marks.follow(card, id)}
       />
     </>
   );

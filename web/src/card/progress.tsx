@@ -5,13 +5,13 @@ import { type Card, showsEarlierText } from "../model/card";
 import { IS_LIVE } from "../model/link";
 import { agentName } from "../model/presence";
 import { statusOf } from "../model/status";
-import { useWorkspace } from "../state/context";
+import { useModel } from "../state/context";
 import { IconButton } from "../ui/icon";
 import { Message } from "../ui/message";
 import { Remedies } from "./remedies";
 
 export function Progress({ card }: { card: Card }) {
-  const status = statusOf(useWorkspace().model, card);
+  const status = statusOf(useModel(), card);
   const { node } = card;
   const isUnderWay = node.status === "pending" || card.unsent.value !== undefined;
   // A transcription has its place in the PDF's toolbar.
@@ -36,7 +36,7 @@ export function Progress({ card }: { card: Card }) {
 
 /** Who wrote a card, and a way through its versions. */
 function Byline({ card }: { card: Card }) {
-  const { model } = useWorkspace();
+  const model = useModel();
   const { version, version_count: count, pdf } = card.node;
   const author = useComputed(
     () => card.node.author && agentName(card.node.author, model.link?.agents.value ?? []),
@@ -69,7 +69,7 @@ function Byline({ card }: { card: Card }) {
 
 /** Oldest first. */
 function useVersions(card: Card, hasVersions: boolean): Pick<Version, "version" | "interrupted">[] {
-  const { link } = useWorkspace().model;
+  const { link } = useModel();
   const [known, setKnown] = useState<ReturnType<typeof useVersions>>([]);
   useEffect(() => {
     if (!hasVersions) return;

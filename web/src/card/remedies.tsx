@@ -1,15 +1,15 @@
 // What the person can do about an ask that is not getting its answer.
+import { askAgain, readdress, resend } from "../model/asks";
 import type { Card } from "../model/card";
+import type { HoleModel } from "../model/model";
 import { disclosure, type PresentResponder, respondersAmong } from "../model/responders";
 import { heldCreation, type Remedy } from "../model/status";
-import { useWorkspace } from "../state/context";
-import { askAgain, readdress, resend } from "../state/send";
-import type { Workspace } from "../state/workspace";
+import { useModel } from "../state/context";
 import { Copyable } from "../ui/notice";
 
-const stop = ({ model }: Workspace, card: Card) => model.write({ type: "stop", nodeId: card.id });
+const stop = (model: HoleModel, card: Card) => model.write({ type: "stop", nodeId: card.id });
 
-const BUTTONS: Partial<Record<Remedy, { label: string; run: (workspace: Workspace, card: Card) => void }>> = {
+const BUTTONS: Partial<Record<Remedy, { label: string; run: (model: HoleModel, card: Card) => void }>> = {
   stop: { label: "Stop", run: stop },
   "keep-the-text": { label: "Keep this text", run: stop },
   "ask-again": { label: "Ask again", run: askAgain },
@@ -17,18 +17,17 @@ const BUTTONS: Partial<Record<Remedy, { label: string; run: (workspace: Workspac
 };
 
 export function Remedies({ card, remedies }: { card: Card; remedies: Remedy[] }) {
-  const workspace = useWorkspace();
-  const { model } = workspace;
+  const model = useModel();
   const held = card.isProvisional ? heldCreation(model, card) : undefined;
   return (
     <>
       <div class="actions">
         {remedies.map((name) => {
           const remedy = BUTTONS[name];
-          return remedy && <Action key={name} label={remedy.label} run={() => remedy.run(workspace, card)} />;
+          return remedy && <Action key={name} label={remedy.label} run={() => remedy.run(model, card)} />;
         })}
         {held?.refusal && (
-          <Action label={card.parent ? "Try again" : "Send without its parent"} run={() => resend(workspace, held)} />
+          <Action label={card.parent ? "Try again" : "Send without its parent"} run={() => resend(model, held)} />
         )}
         {held?.refusal && <Action label="Discard" run={() => model.link?.discard(held)} />}
       </div>
@@ -39,9 +38,9 @@ export function Remedies({ card, remedies }: { card: Card; remedies: Remedy[] })
 }
 
 function ResponderOffers({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const model = useModel();
   const { ask } = card.node;
-  const responders = respondersAmong(workspace.model.link?.agents.value ?? []).filter(({ id }) => id !== ask?.not_for?.id);
+  const responders = respondersAmong(model.link?.agents.value ?? []).filter(({ id }) => id !== ask?.not_for?.id);
   // An ask that was addressed to nobody fell to the first on standby.
   const failed = ask?.problem && (ask.addressed_to ?? responders.find(({ responder }) => responder.standby))?.id;
   return responders.map((agent) => (
@@ -56,10 +55,10 @@ function ResponderOffers({ card }: { card: Card }) {
 
 /** A button that hands asks to a responder, beside what that means for the person's text. */
 export function ResponderOffer({ agent, label, cards }: { agent: PresentResponder; label: string; cards: readonly Card[] }) {
-  const workspace = useWorkspace();
+  const model = useModel();
   return (
     <div class="responder-offer">
-      <Action label={label} run={() => cards.forEach((card) => readdress(workspace, card, agent.id))} />
+      <Action label={label} run={() => cards.forEach((card) => readdress(model, card, agent.id))} />
       <span>{disclosure(agent.responder)}</span>
     </div>
   );
@@ -77,7 +76,7 @@ export function CallAnAgent() {
   return (
     <div class="call-an-agent">
       <span>To bring an agent here, tell it:</span>
-      <Copyable text={useWorkspace().model.resumePrompt.value} what="Prompt" />
+      <Copyable text={useModel().resumePrompt.value} what="Prompt" />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { createPortal } from "preact";
 import { useState } from "preact/hooks";
 import type { SourceFile } from "../api/types";
 import type { Card } from "../model/card";
-import { useWorkspace } from "../state/context";
+import { useModel } from "../state/context";
 import { Message } from "../ui/message";
 import { onDemand } from "../ui/on-demand";
 import { plural } from "../ui/plural";
@@ -12,7 +12,7 @@ const VersionsDialog = /* @__PURE__ */ onDemand(async () => (await import("./ver
 
 /** Above a document: the file that it follows, and its earlier versions. */
 export function Source({ card }: { card: Card }) {
-  const { model } = useWorkspace();
+  const model = useModel();
   const file = useComputed(() => model.hole.value.file).value;
   const [showsVersions, setShowsVersions] = useState(false);
   const { version, version_count: count } = card.node;
@@ -41,7 +41,7 @@ export function Source({ card }: { card: Card }) {
 }
 
 function Following({ file: { path, following, problem } }: { file: SourceFile }) {
-  const { model } = useWorkspace();
+  const model = useModel();
   return (
     <>
       <span class="dot" data-tone={following ? (problem ? "warn" : "live") : "idle"} />

@@ -1,12 +1,12 @@
-import { useContext, useEffect, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { IS_LIVE } from "../model/link";
-import { WorkspaceContext } from "../state/context";
+import { useAssets } from "../state/context";
 import { loadImage } from "../sync/image-store";
 import { IconButton } from "../ui/icon";
 
 /** A pasted image, from the hole's assets or, until it is uploaded, from this browser. */
 export function Thumbnail({ name, onRemove }: { name: string; onRemove?: () => void }) {
-  const uploaded = useContext(WorkspaceContext)?.model.assets.value[name];
+  const uploaded = useAssets()[name];
   const [local, setLocal] = useState<string | undefined>(undefined);
 
   useEffect(() => {

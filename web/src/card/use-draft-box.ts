@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { useWorkspace } from "../state/context";
+import { useDrafts } from "../state/context";
 import { isCharacter } from "../ui/keys";
 
 /**
@@ -8,7 +8,7 @@ import { isCharacter } from "../ui/keys";
  * the field has the focus.
  */
 export function useDraftBox(key: string, field: RefObject<HTMLTextAreaElement | null>, onTaken?: () => void) {
-  const { inHand } = useWorkspace().drafts;
+  const { inHand } = useDrafts();
   const putDown = () => {
     if (inHand.peek() === key) inHand.value = undefined;
   };

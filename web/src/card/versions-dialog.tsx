@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Versions } from "../api/types";
 import type { Card } from "../model/card";
-import { useWorkspace } from "../state/context";
+import { useModel } from "../state/context";
 import { Dialog } from "../ui/dialog";
 import { IconButton } from "../ui/icon";
 import { Message } from "../ui/message";
@@ -13,7 +13,7 @@ const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", ti
 
 /** Looking at a version changes nothing until it is restored. */
 export function VersionsDialog({ card, onClose }: { card: Card; onClose: () => void }) {
-  const { model } = useWorkspace();
+  const model = useModel();
   const { version: onShow, version_count: count } = card.node;
   const [{ versions, next_cursor: older }, setLoaded] = useState<Versions>({ versions: [] });
   const [problem, setProblem] = useState<string | undefined>(undefined);
@@ -70,7 +70,7 @@ export function VersionsDialog({ card, onClose }: { card: Card; onClose: () => v
 }
 
 function Preview({ card, markdown }: { card: Card; markdown: string }) {
-  const { model } = useWorkspace();
+  const model = useModel();
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const view = new DocumentView(host.current!, { baseUrl: card.node.base_url, assetUrl: assetFinder(model.assets.peek()) });

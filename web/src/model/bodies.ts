@@ -14,13 +14,13 @@ type State = { early: Chunk[] } | { seq: number };
 
 /** Fetches the bodies of cards on show, and appends each chunk to them exactly once. */
 export class BodyLoader {
-  readonly #fetch: (ids: string[]) => Promise<Bodies>;
+  readonly #fetchBodies: (ids: string[]) => Promise<Bodies>;
   readonly #states = new WeakMap<Card, State>();
   readonly #readers = new Map<Card, number>();
   #scheduled = false;
 
-  constructor(fetch: (ids: string[]) => Promise<Bodies>) {
-    this.#fetch = fetch;
+  constructor(fetchBodies: (ids: string[]) => Promise<Bodies>) {
+    this.#fetchBodies = fetchBodies;
   }
 
   /** Keeps a card's body current until the returned function is called. */
@@ -70,7 +70,7 @@ export class BodyLoader {
   async #load(cards: Card[]): Promise<void> {
     const fetching = cards.map((card) => ({ card, state: { early: [] as Chunk[] } }));
     for (const { card, state } of fetching) this.#states.set(card, state);
-    const result = await this.#fetch(cards.map((card) => card.id)).catch(() => undefined);
+    const result = await this.#fetchBodies(cards.map((card) => card.id)).catch(() => undefined);
     const stillWanted = fetching.filter(({ card, state }) => this.#states.get(card) === state);
     batch(() => {
       for (const { card, state } of stillWanted) {

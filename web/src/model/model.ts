@@ -2,7 +2,7 @@ import { batch, computed, signal, untracked } from "@preact/signals";
 import type { Bodies, Change, Node, NodePatch, Outline, Placement, Rect } from "../api/types";
 import { BodyLoader } from "./bodies";
 import { Card, walk } from "./card";
-import { placeNewCards } from "./layout/arrange";
+import { makeRoom, placeNewCards } from "./layout/arrange";
 import { type HoleLink, IS_LIVE } from "./link";
 import { askChangeOf, type HeldWrite, isCreation, provisionalNode, type Write } from "./writes";
 
@@ -92,6 +92,17 @@ export class HoleModel {
   write(write: Write): void {
     if (this.link) this.link.write(write);
     else batch(() => this.#applyWrite(write));
+  }
+
+  markRead(card: Card): void {
+    if (card.node.unread) this.write({ type: "patch", nodeId: card.id, body: { unread: false } });
+  }
+
+  setCollapsed(card: Card, collapsed: boolean): void {
+    this.write({ type: "patch", nodeId: card.id, body: { collapsed } });
+    if (collapsed) return;
+    makeRoom(this, card);
+    placeNewCards(this);
   }
 
   /** Catches up after a gap. Cards keep their identity, so nothing on screen is rebuilt. */

@@ -1,17 +1,17 @@
 import { useState } from "preact/hooks";
 import type { Card } from "../model/card";
-import { useWorkspace } from "../state/context";
+import { useModel, useNavigation } from "../state/context";
 
 const LONGEST_TRAIL = 5;
 
 export function Breadcrumbs({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const { root } = useModel();
+  const navigation = useNavigation();
   const [whole, setWhole] = useState(false);
-  const { root } = workspace.model;
   const trail = card.trail[0] === root || !root ? card.trail : [root, ...card.trail];
   const isHidden = (index: number) => !whole && trail.length > LONGEST_TRAIL && index > 0 && index < trail.length - 3;
   const goTo = (crumb: Card, next: Card) =>
-    next.parent === crumb ? workspace.visitOrigin(next) : workspace.visit(crumb);
+    next.parent === crumb ? navigation.visitOrigin(next) : navigation.visit(crumb);
   return (
     <nav class="breadcrumbs" aria-label="Trail">
       {trail.length > 1 && (

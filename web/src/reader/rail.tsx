@@ -6,12 +6,12 @@ import { useLabel } from "../card/use-label";
 import { quoteOf } from "../model/anchoring/pdf";
 import type { Card } from "../model/card";
 import { statusOf } from "../model/status";
-import { useWorkspace } from "../state/context";
+import { useModel, useNavigation, useSelection } from "../state/context";
 
 const BRANCHES_AT_ONCE = 60;
 
 export function Rail({ branches }: { branches: Card[] }) {
-  const { model } = useWorkspace();
+  const model = useModel();
   const [limit, setLimit] = useState(BRANCHES_AT_ONCE);
   return (
     <aside class="rail" aria-label="Branches">
@@ -32,19 +32,21 @@ export function Rail({ branches }: { branches: Card[] }) {
 }
 
 function RailItem({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const model = useModel();
+  const selection = useSelection();
+  const navigation = useNavigation();
   const { origin, kind } = card.node;
-  const status = statusOf(workspace.model, card);
+  const status = statusOf(model, card);
   const label = useLabel(card);
   return (
     <button
       type="button"
       class="rail-item"
       data-kind={kind}
-      data-lit={workspace.lit.value.includes(card) || undefined}
-      onPointerEnter={() => (workspace.hovered.value = card)}
-      onPointerLeave={() => (workspace.hovered.value = undefined)}
-      onClick={() => workspace.visit(card)}
+      data-lit={selection.lit.value.includes(card) || undefined}
+      onPointerEnter={() => (selection.hovered.value = card)}
+      onPointerLeave={() => (selection.hovered.value = undefined)}
+      onClick={() => navigation.visit(card)}
     >
       <span class="rail-title">
         <span dir="auto">{label}</span>

@@ -6,7 +6,7 @@ import { CardMenuButton, CardTitle } from "../card/header";
 import { quoteOf } from "../model/anchoring/pdf";
 import { type Card, inReadingOrder, walk } from "../model/card";
 import { IS_LIVE } from "../model/link";
-import { useFocusRequest, useWorkspace } from "../state/context";
+import { useDisplay, useFocusRequest, useModel, useNavigation, useOverlays, useSelection } from "../state/context";
 import { IconButton } from "../ui/icon";
 import { Breadcrumbs } from "./breadcrumbs";
 import { Rail } from "./rail";
@@ -18,12 +18,14 @@ const isFollowUp = ({ node, parent }: Card) => node.kind === "answer" && !quoteO
 
 /** One card as a page, with its follow-ups after it and its branches beside it. */
 export function Reader() {
-  const card = useWorkspace().current.value;
+  const card = useSelection().current.value;
   return card ? <Page key={card.id} card={card} /> : null;
 }
 
 function Page({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const display = useDisplay();
+  const overlays = useOverlays();
+  const navigation = useNavigation();
   const page = useRef<HTMLElement>(null);
   useFocusRequest(card, "body", page);
   const thread = walk(card.children.filter(isFollowUp), (each) => each.children.filter(isFollowUp));
@@ -31,14 +33,14 @@ function Page({ card }: { card: Card }) {
   const hasOwnTitle = useComputed(
     () => card.node.pdf || (!card.parent && /^(---\n[^]{0,4000}?\n---\n)?\s*# /.test(card.body.value ?? "# ")),
   ).value;
-  const isRenaming = workspace.renaming.value === card;
+  const isRenaming = overlays.renaming.value === card;
 
   const onScroll = () => {
-    workspace.readerScrolls.set(card, page.current?.scrollTop ?? 0);
-    workspace.redraw();
+    display.readerScrolls.set(card, page.current?.scrollTop ?? 0);
+    display.redraw();
   };
   const restoreScroll = () =>
-    page.current?.scrollTo({ top: workspace.readerScrolls.get(card) ?? 0, behavior: "instant" });
+    page.current?.scrollTo({ top: display.readerScrolls.get(card) ?? 0, behavior: "instant" });
 
   return (
     <main ref={page} class="reader" aria-label="Reader" tabIndex={0} onScroll={onScroll}>
@@ -51,7 +53,7 @@ function Page({ card }: { card: Card }) {
                 icon="back"
                 label="Back to the origin"
                 shortcut="H"
-                onClick={() => workspace.visitOrigin(card)}
+                onClick={() => navigation.visitOrigin(card)}
               />
             )}
             <CardMenuButton card={card} />
@@ -81,7 +83,8 @@ function Page({ card }: { card: Card }) {
 }
 
 function InlineFollowUp({ card }: { card: Card }) {
-  const workspace = useWorkspace();
+  const model = useModel();
+  const navigation = useNavigation();
   const article = useRef<HTMLElement>(null);
   const { unread, status } = card.node;
 
@@ -92,7 +95,7 @@ function InlineFollowUp({ card }: { card: Card }) {
   useEffect(() => {
     if (!unread || !article.current) return;
     const seen = new IntersectionObserver(
-      (entries) => entries.some((entry) => entry.isIntersecting) && workspace.markRead(card),
+      (entries) => entries.some((entry) => entry.isIntersecting) && model.markRead(card),
     );
     seen.observe(article.current);
     return () => seen.disconnect();
@@ -102,7 +105,7 @@ function InlineFollowUp({ card }: { card: Card }) {
     <article ref={article} class="inline-follow-up" aria-label={card.title} data-card={card.id} data-status={status}>
       <header>
         <CardTitle card={card} />
-        <IconButton icon="book" label="Read on its own" onClick={() => workspace.visit(card)} />
+        <IconButton icon="book" label="Read on its own" onClick={() => navigation.visit(card)} />
         <CardMenuButton card={card} />
       </header>
       <CardContent card={card} />

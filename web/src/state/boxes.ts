@@ -1,14 +1,27 @@
 import type { VirtualElement } from "@floating-ui/dom";
+import { signal } from "@preact/signals";
 import type { Card } from "../model/card";
 import { toWorld } from "../model/layout/camera";
 import { centre, type Point } from "../model/layout/geometry";
 import type { MarkBox } from "../model/marks";
+import type { HoleModel } from "../model/model";
 import { scaleOf } from "../ui/dom";
 import type { DocumentSelection } from "./body-view";
+import type { Display } from "./display";
 import { FREE_NOTE_KEY, homeOf, noteOnKey } from "./draft-keys";
-import { isWritten, type Passage } from "./drafts";
-import type { Subject } from "./send";
-import type { Workspace } from "./workspace";
+import { type Drafts, isWritten, type Passage } from "./drafts";
+import type { Viewport } from "./viewport";
+
+/** The id of the mark on the words being asked about. */
+export const OPEN_BOX_MARK = "open-box";
+
+/** What an ask or a note is about. With no parent, it is about nothing in particular. */
+export interface Subject {
+  parent?: Card | undefined;
+  passage?: Passage | undefined;
+  /** Where on the canvas the card should go, if not beside its parent. */
+  at?: Point | undefined;
+}
 
 /** A floating box in which to ask or write a note. */
 export interface Box extends Subject {
@@ -36,73 +49,89 @@ function anchorWithin(host: HTMLElement, { x, y, width, height }: MarkBox): Virt
   };
 }
 
-export function openSelectionBox(
-  workspace: Workspace,
-  card: Card,
-  { host, rect, selectedText, anchor }: DocumentSelection,
-  { passive = true } = {},
-): void {
-  const { left, top } = host.getBoundingClientRect();
-  const scale = scaleOf(host);
-  const part = {
-    x: (rect.x - left) / scale,
-    y: (rect.y - top) / scale,
-    width: rect.width / scale,
-    height: rect.height / scale,
-  };
-  const passage: Passage = { nodeId: card.id, selectedText, anchor };
-  workspace.box.value = {
-    parent: card,
-    passage,
-    draftKey: workspace.drafts.keyFor(passage),
-    purpose: "ask",
-    anchor: anchorWithin(host, part),
-    passive,
-  };
+interface Needs {
+  model: HoleModel;
+  display: Display;
+  drafts: Drafts;
+  viewport: Viewport;
 }
 
-export function reopenDraft(workspace: Workspace, card: Card, draftKey: string): void {
-  const passage = workspace.drafts.passages.peek().get(draftKey);
-  const host = workspace.documents.get(card)?.host;
-  const mark = card.markBoxes.peek().get(draftKey);
-  if (!passage || !host || !mark) return;
-  const anchor = anchorWithin(host, mark);
-  workspace.box.value = { parent: card, passage, draftKey, purpose: "ask", anchor, passive: false };
-}
+/** The one floating box, and the ways to open it. */
+export class Boxes {
+  readonly shown = signal<Box | undefined>(undefined);
+  readonly #stores: Needs;
 
-/** For a note on the bare canvas, at a point of the screen or else in its middle. */
-export function openFreeBox({ box, viewport }: Workspace, point: Point = centre(viewport.frame)): void {
-  const left = innerWidth - viewport.screen.peek().w;
-  const anchor = { getBoundingClientRect: () => new DOMRect(left + point.x, point.y, 0, 0) };
-  box.value = { at: toWorld(viewport.resting, point), draftKey: FREE_NOTE_KEY, purpose: "note", anchor, passive: false };
-}
+  constructor(stores: Needs) {
+    this.#stores = stores;
+  }
 
-/** For a note on a whole card, where there is no canvas to put one on. */
-export function openCardBox(workspace: Workspace, card: Card): void {
-  openLooseBox(workspace, noteOnKey(card));
-}
+  openOnSelection(card: Card, { host, rect, selectedText, anchor }: DocumentSelection, { passive = true } = {}): void {
+    const { left, top } = host.getBoundingClientRect();
+    const scale = scaleOf(host);
+    const part = {
+      x: (rect.x - left) / scale,
+      y: (rect.y - top) / scale,
+      width: rect.width / scale,
+      height: rect.height / scale,
+    };
+    const passage: Passage = { nodeId: card.id, selectedText, anchor };
+    this.shown.value = {
+      parent: card,
+      passage,
+      draftKey: this.#stores.drafts.keyFor(passage),
+      purpose: "ask",
+      anchor: anchorWithin(host, part),
+      passive,
+    };
+  }
 
-/** For any draft, whatever has become of its words and its card. */
-export function openLooseBox({ box, drafts, model }: Workspace, draftKey: string): void {
-  const draft = drafts.get(draftKey);
-  const { kind, cardId } = homeOf(draftKey, draft);
-  box.value = {
-    parent: model.card(cardId),
-    passage: draft.passage,
-    at: draft.at,
-    draftKey,
-    purpose: kind.includes("note") ? "note" : "ask",
-    anchor: UPPER_MIDDLE,
-    passive: false,
-    isLoose: true,
-  };
-}
+  reopenDraft(card: Card, draftKey: string): void {
+    const { drafts, display } = this.#stores;
+    const passage = drafts.passages.peek().get(draftKey);
+    const host = display.bodies.get(card)?.host;
+    const mark = card.markBoxes.peek().get(draftKey);
+    if (!passage || !host || !mark) return;
+    const anchor = anchorWithin(host, mark);
+    this.shown.value = { parent: card, passage, draftKey, purpose: "ask", anchor, passive: false };
+  }
 
-/** Lets the person type on when a card is deleted or folded away under their hands. */
-export function rescueDraft(workspace: Workspace, card: Card, draftKey: string): void {
-  const draft = workspace.drafts.get(draftKey);
-  const isFolded = workspace.mode.peek() === "canvas" && card.trail.some(({ node }) => node.collapsed);
-  // A box would make a second note of an edit, so that waits for as long as its note is there.
-  const isOutOfReach = homeOf(draftKey, draft).kind === "note" ? card.node.kind !== "note" : isFolded;
-  if (isWritten(draft) && (isOutOfReach || !workspace.model.has(card))) openLooseBox(workspace, draftKey);
+  /** For a note on the bare canvas, at a point of the screen or else in its middle. */
+  openOnCanvas(point: Point = centre(this.#stores.viewport.frame)): void {
+    const { viewport } = this.#stores;
+    const left = innerWidth - viewport.screen.peek().w;
+    const anchor = { getBoundingClientRect: () => new DOMRect(left + point.x, point.y, 0, 0) };
+    this.shown.value = { at: toWorld(viewport.resting, point), draftKey: FREE_NOTE_KEY, purpose: "note", anchor, passive: false };
+  }
+
+  /** For a note on a whole card, where there is no canvas to put one on. */
+  openOnCard(card: Card): void {
+    this.openLoose(noteOnKey(card));
+  }
+
+  /** For any draft, whatever has become of its words and its card. */
+  openLoose(draftKey: string): void {
+    const { drafts, model } = this.#stores;
+    const draft = drafts.get(draftKey);
+    const { kind, cardId } = homeOf(draftKey, draft);
+    this.shown.value = {
+      parent: model.card(cardId),
+      passage: draft.passage,
+      at: draft.at,
+      draftKey,
+      purpose: kind.includes("note") ? "note" : "ask",
+      anchor: UPPER_MIDDLE,
+      passive: false,
+      isLoose: true,
+    };
+  }
+
+  /** Lets the person type on when a card is deleted or folded away under their hands. */
+  rescueDraft(card: Card, draftKey: string): void {
+    const { drafts, display, model } = this.#stores;
+    const draft = drafts.get(draftKey);
+    const isFolded = display.mode.peek() === "canvas" && card.trail.some(({ node }) => node.collapsed);
+    // A box would make a second note of an edit, so that waits for as long as its note is there.
+    const isOutOfReach = homeOf(draftKey, draft).kind === "note" ? card.node.kind !== "note" : isFolded;
+    if (isWritten(draft) && (isOutOfReach || !model.has(card))) this.openLoose(draftKey);
+  }
 }

@@ -1,119 +1,153 @@
-import { turnIntoAsk } from "../card/note-editor";
 import { asMarkdown } from "../model/as-markdown";
+import { askAgain, readdress } from "../model/asks";
 import type { Card } from "../model/card";
 import { IS_LIVE } from "../model/link";
+import type { HoleModel } from "../model/model";
 import { agentName } from "../model/presence";
 import { offersChoice } from "../model/responders";
 import { cardQuery } from "../model/view";
 import type { MenuItem } from "../ui/menu";
 import { copyText } from "../ui/toasts";
 import { type Command, menuItems } from "./command";
-import { deleteCard } from "./edits";
-import { askAgain, askSecondOpinion, readdress } from "./send";
-import type { Workspace } from "./workspace";
-import { editNote } from "./writing";
+import type { Display } from "./display";
+import type { Edits } from "./edits";
+import type { Navigation } from "./navigation";
+import type { NoteEdits } from "./note-edits";
+import type { Overlays } from "./overlays";
+import type { CardSelection } from "./selection";
+import type { Sender } from "./sender";
+import type { Writing } from "./writing";
 
-const isSettledAnswer = (_: Workspace, { node, unsent }: Card) =>
+interface Needs {
+  model: HoleModel;
+  display: Display;
+  selection: CardSelection;
+  overlays: Overlays;
+  navigation: Navigation;
+  edits: Edits;
+  sender: Sender;
+  writing: Writing;
+  noteEdits: NoteEdits;
+}
+
+const isSettledAnswer = ({ node, unsent }: Card) =>
   node.kind === "answer" && node.status !== "pending" && node.origin !== undefined && unsent.peek() !== "again";
-const isNote = (_: Workspace, { node }: Card) => node.kind === "note";
-const setDocked = ({ model }: Workspace, card: Card, docked: boolean) =>
-  model.write({ type: "patch", nodeId: card.id, body: { docked } });
+const isNote = ({ node }: Card) => node.kind === "note";
 
-export const ASKING_COMMANDS: Command[] = [
-  { label: "Edit the note", keys: ["e"], when: isNote, run: editNote },
-  { label: "Turn into an ask", when: isNote, run: turnIntoAsk },
-  {
-    label: "Stop the answer",
-    when: (_, { node }) => node.status === "pending" && !node.pdf,
-    run: ({ model }, card) => model.write({ type: "stop", nodeId: card.id }),
-  },
-  { label: "Ask again", when: isSettledAnswer, run: askAgain },
-  {
-    label: "Get a second opinion",
-    when: (workspace, card) => isSettledAnswer(workspace, card) && card.node.author !== undefined,
-    run: askSecondOpinion,
-  },
-  {
-    label: "Choose for a synthesis",
-    keys: ["x"],
-    when: ({ chosen }, card) => !chosen.peek().has(card),
-    run: (workspace, card) => workspace.toggleChosen(card),
-  },
-  {
-    label: "Leave out of the synthesis",
-    keys: ["x"],
-    unlisted: true,
-    when: ({ chosen }, card) => chosen.peek().has(card),
-    run: (workspace, card) => workspace.toggleChosen(card),
-  },
-];
+/** What can be done to one card, by key or from its menu. */
+export class CardCommands {
+  readonly asking: Command[];
+  readonly keeping: Command[];
+  readonly copying: Command[];
+  readonly deleting: Command[];
+  readonly #model: HoleModel;
 
-export const KEEPING_COMMANDS: Command[] = [
-  {
-    label: "Rename",
-    keys: ["F2"],
-    run(workspace, card) {
-      workspace.reach(card, "header");
-      workspace.renaming.value = card;
-    },
-  },
-  {
-    label: "Make it a card",
-    when: (_, card) => card.isDocked,
-    run: (workspace, card) => setDocked(workspace, card, false),
-  },
-  {
-    label: "Move to the margin",
-    when: (workspace, card) =>
-      isNote(workspace, card) && !card.node.docked && card.parent !== undefined && card.children.length === 0,
-    run: (workspace, card) => setDocked(workspace, card, true),
-  },
-];
+  constructor(stores: Needs) {
+    this.#model = stores.model;
+    this.asking = IS_LIVE ? askingCommands(stores) : [];
+    this.keeping = IS_LIVE ? keepingCommands(stores) : [];
+    this.copying = copyingCommands(stores);
+    this.deleting = IS_LIVE ? [deleteCommand(stores)] : [];
+  }
 
-export const COPYING_COMMANDS: Command[] = [
-  {
-    label: "Copy link",
-    keys: ["y"],
-    run: ({ mode }, card) => void copyText(new URL(cardQuery(card.id, mode.peek()), location.href).href, "Link"),
-  },
-  { label: "Copy as Markdown", keys: ["m"], run: ({ model }, card) => void copyText(asMarkdown(model, [card]), "Card") },
-  {
-    label: "Copy the trail as Markdown",
-    keys: ["M"],
-    when: (_, card) => card.parent !== undefined,
-    run: ({ model }, card) => void copyText(asMarkdown(model, card.trail), "Trail"),
-  },
-];
+  menu(card: Card): MenuItem[][] {
+    return [
+      menuItems(this.asking, card),
+      IS_LIVE ? addressItems(this.#model, card) : [],
+      menuItems([...this.keeping, ...this.copying], card),
+      menuItems(this.deleting, card),
+    ];
+  }
+}
 
-export const DELETE_COMMAND: Command = {
-  label: "Delete",
-  // Backspace alone is too often the tail of some typing.
-  keys: ["Delete", "Mod+Backspace"],
-  danger: true,
-  when: ({ model }, card) => card !== model.root,
-  run: deleteCard,
-};
-
-export function cardMenu(workspace: Workspace, card: Card): MenuItem[][] {
-  const items = (commands: Command[]) => menuItems(commands, workspace, card);
-  if (!IS_LIVE) return [items(COPYING_COMMANDS)];
+function askingCommands({ model, selection, sender, writing, noteEdits }: Needs): Command[] {
   return [
-    items(ASKING_COMMANDS),
-    addressItems(workspace, card),
-    items([...KEEPING_COMMANDS, ...COPYING_COMMANDS]),
-    items([DELETE_COMMAND]),
+    { label: "Edit the note", keys: ["e"], when: isNote, run: (card) => writing.editNote(card) },
+    { label: "Turn into an ask", when: isNote, run: (card) => noteEdits.turnIntoAsk(card) },
+    {
+      label: "Stop the answer",
+      when: ({ node }) => node.status === "pending" && !node.pdf,
+      run: (card) => model.write({ type: "stop", nodeId: card.id }),
+    },
+    { label: "Ask again", when: isSettledAnswer, run: (card) => askAgain(model, card) },
+    {
+      label: "Get a second opinion",
+      when: (card) => isSettledAnswer(card) && card.node.author !== undefined,
+      run: (card) => sender.askSecondOpinion(card),
+    },
+    {
+      label: "Choose for a synthesis",
+      keys: ["x"],
+      when: (card) => !selection.chosen.peek().has(card),
+      run: (card) => selection.toggleChosen(card),
+    },
+    {
+      label: "Leave out of the synthesis",
+      keys: ["x"],
+      unlisted: true,
+      when: (card) => selection.chosen.peek().has(card),
+      run: (card) => selection.toggleChosen(card),
+    },
   ];
 }
 
+function keepingCommands({ model, overlays, navigation }: Needs): Command[] {
+  const setDocked = (card: Card, docked: boolean) => model.write({ type: "patch", nodeId: card.id, body: { docked } });
+  return [
+    {
+      label: "Rename",
+      keys: ["F2"],
+      run(card) {
+        navigation.reach(card, "header");
+        overlays.renaming.value = card;
+      },
+    },
+    { label: "Make it a card", when: (card) => card.isDocked, run: (card) => setDocked(card, false) },
+    {
+      label: "Move to the margin",
+      when: (card) => isNote(card) && !card.node.docked && card.parent !== undefined && card.children.length === 0,
+      run: (card) => setDocked(card, true),
+    },
+  ];
+}
+
+function copyingCommands({ model, display }: Needs): Command[] {
+  return [
+    {
+      label: "Copy link",
+      keys: ["y"],
+      run: (card) => void copyText(new URL(cardQuery(card.id, display.mode.peek()), location.href).href, "Link"),
+    },
+    { label: "Copy as Markdown", keys: ["m"], run: (card) => void copyText(asMarkdown(model, [card]), "Card") },
+    {
+      label: "Copy the trail as Markdown",
+      keys: ["M"],
+      when: (card) => card.parent !== undefined,
+      run: (card) => void copyText(asMarkdown(model, card.trail), "Trail"),
+    },
+  ];
+}
+
+function deleteCommand({ model, edits }: Needs): Command {
+  return {
+    label: "Delete",
+    // Backspace alone is too often the tail of some typing.
+    keys: ["Delete", "Mod+Backspace"],
+    danger: true,
+    when: (card) => card !== model.root,
+    run: (card) => edits.deleteCard(card),
+  };
+}
+
 /** With several agents here, a waiting or finished ask can go to any one of them. */
-function addressItems(workspace: Workspace, card: Card): MenuItem[] {
-  const agents = workspace.model.link?.agents.value ?? [];
+function addressItems(model: HoleModel, card: Card): MenuItem[] {
+  const agents = model.link?.agents.value ?? [];
   const isQueued = card.node.ask?.state === "queued";
-  if (!offersChoice(agents) || !(isQueued || isSettledAnswer(workspace, card))) return [];
+  if (!offersChoice(agents) || !(isQueued || isSettledAnswer(card))) return [];
   // A responder cannot transcribe a PDF.
   return agents.filter(({ responder }) => !(responder && card.node.pdf)).map((agent) =>
     isQueued
-      ? { label: `Send to ${agentName(agent, agents)}`, run: () => readdress(workspace, card, agent.id) }
-      : { label: `Ask ${agentName(agent, agents)} again`, run: () => askAgain(workspace, card, agent.id) },
+      ? { label: `Send to ${agentName(agent, agents)}`, run: () => readdress(model, card, agent.id) }
+      : { label: `Ask ${agentName(agent, agents)} again`, run: () => askAgain(model, card, agent.id) },
   );
 }

@@ -1,11 +1,11 @@
 import { type Signal, signal } from "@preact/signals";
-import type { Place } from "../card/pdf/pages";
 import type { Card } from "../model/card";
 import type { View } from "../model/view";
 
 interface Reading {
   readonly showsText: Signal<boolean>;
-  place?: Place | undefined;
+  /** The page, and the share of it that has been scrolled past. */
+  place?: number | undefined;
 }
 
 /** How each PDF is being read. It outlives the card's element, so that the canvas, the reader and Back agree. */

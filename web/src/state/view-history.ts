@@ -3,8 +3,7 @@ import type { JsonValue } from "../api/types";
 import { cardQuery, parseCardQuery, parseReveal, parseView, type View } from "../model/view";
 import { readStored, writeStored } from "../ui/storage";
 import { showToast } from "../ui/toasts";
-import { captureView, restoreView } from "./view-state";
-import type { Workspace } from "./workspace";
+import { captureView, restoreView, showCard, type ViewStores } from "./view-state";
 
 const SAVE_AFTER_MS = 500;
 
@@ -13,7 +12,7 @@ const SAVE_AFTER_MS = 500;
  * (which can come before the entry is updated), and the daemon for the next visit.
  */
 export class ViewHistory {
-  readonly #workspace: Workspace;
+  readonly #stores: ViewStores;
   readonly #path = location.pathname;
   readonly #sessionKey: string;
   readonly #listening = new AbortController();
@@ -21,19 +20,19 @@ export class ViewHistory {
   #saving: ReturnType<typeof setTimeout> | undefined;
   #lastSaved = "";
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    this.#sessionKey = `rabbithole.view.${workspace.model.id}`;
+  constructor(stores: ViewStores) {
+    this.#stores = stores;
+    this.#sessionKey = `rabbithole.view.${stores.model.id}`;
   }
 
   start(): void {
-    const workspace = this.#workspace;
+    const { model, display, viewport, selection } = this.#stores;
     this.#open();
-    this.#lastSaved = JSON.stringify(captureView(workspace));
-    this.reveal(workspace.model.storedView);
+    this.#lastSaved = JSON.stringify(captureView(this.#stores));
+    this.reveal(model.storedView);
     this.#updateEntry();
     this.#stopWatching = effect(() => {
-      for (const source of [workspace.viewport.camera, workspace.mode, workspace.current, workspace.drawVersion])
+      for (const source of [viewport.camera, display.mode, selection.current, display.drawVersion])
         void source.value;
       clearTimeout(this.#saving);
       this.#saving = setTimeout(() => {
@@ -64,40 +63,40 @@ export class ViewHistory {
 
   /** Lands where a stored view asks to, if it does, and replaces that view so that it happens once. */
   reveal(stored: unknown): void {
-    const [{ root }, words] = [this.#workspace.model, parseReveal(stored)];
+    const [{ root }, words] = [this.#stores.model, parseReveal(stored)];
     if (!root || !words) return;
-    this.#workspace.show(root, { mode: "reader", landOn: words });
+    showCard(this.#stores, root, { mode: "reader", landOn: words });
     this.#lastSaved = "";
     this.#save();
   }
 
   #open(): void {
-    const workspace = this.#workspace;
+    const { model, viewport } = this.#stores;
     const session = readStored<{ address: string; view: View }>(this.#sessionKey, "sessionStorage");
     const entry: unknown = history.state?.view;
     const revisited = parseView(entry && session?.address === location.search ? session.view : entry);
-    const remembered = revisited ?? parseView(session?.view ?? workspace.model.storedView);
-    restoreView(workspace, remembered ?? { mode: "canvas", scroll: 0, scrolls: {}, pdfs: {} });
+    const remembered = revisited ?? parseView(session?.view ?? model.storedView);
+    restoreView(this.#stores, remembered ?? { mode: "canvas", scroll: 0, scrolls: {}, pdfs: {} });
 
     const linked = revisited ? undefined : parseCardQuery(location.search);
     if (!linked) return;
-    const card = workspace.model.card(linked.nodeId);
+    const card = model.card(linked.nodeId);
     if (!card) return showToast("That card is no longer in this hole.");
-    workspace.show(card, { mode: linked.mode, landOn: linked.words });
+    showCard(this.#stores, card, { mode: linked.mode, landOn: linked.words });
     if (linked.mode === "canvas" && !card.isDocked)
-      workspace.viewport.jumpTo(workspace.viewport.readingCamera(card.box));
+      viewport.jumpTo(viewport.readingCamera(card.box));
   }
 
   #goBack(): void {
     const view = parseView(history.state?.view);
-    if (view && location.pathname === this.#path) restoreView(this.#workspace, view, { flying: true });
+    if (view && location.pathname === this.#path) restoreView(this.#stores, view, { flying: true });
   }
 
   #address(): string {
-    const { mode, current, model } = this.#workspace;
-    const card = current.peek();
+    const { model, display, selection } = this.#stores;
+    const [card, mode] = [selection.current.peek(), display.mode.peek()];
     return (
-      this.#path + (!card || (card === model.root && mode.peek() === "canvas") ? "" : cardQuery(card.id, mode.peek()))
+      this.#path + (!card || (card === model.root && mode === "canvas") ? "" : cardQuery(card.id, mode))
     );
   }
 
@@ -107,18 +106,18 @@ export class ViewHistory {
 
   #record(how: "pushState" | "replaceState"): void {
     try {
-      history[how]({ view: captureView(this.#workspace) }, "", this.#address());
+      history[how]({ view: captureView(this.#stores) }, "", this.#address());
     } catch {
       // A snapshot in a preview pane has no address to change, and does without Back.
     }
   }
 
   #save(): void {
-    const view = captureView(this.#workspace);
+    const view = captureView(this.#stores);
     const address = location.pathname === this.#path ? location.search : this.#address().slice(this.#path.length);
     writeStored(this.#sessionKey, { address, view }, "sessionStorage");
     const text = JSON.stringify(view);
-    if (text !== this.#lastSaved) this.#workspace.model.link?.saveView(JSON.parse(text) as JsonValue);
+    if (text !== this.#lastSaved) this.#stores.model.link?.saveView(JSON.parse(text) as JsonValue);
     this.#lastSaved = text;
   }
 }

@@ -1,33 +1,57 @@
-// Between a workspace and the `View` that remembers it.
+// Where the person is in a hole spans several stores. These read and set it as a whole.
 
 import { batch } from "@preact/signals";
-import { DEFAULT_SIZES } from "../model/card";
+import { type Card, DEFAULT_SIZES } from "../model/card";
+import { placeNewCards } from "../model/layout/arrange";
 import { COLUMN_GAP } from "../model/layout/placement";
-import type { View } from "../model/view";
+import type { HoleModel } from "../model/model";
+import type { Mode, View } from "../model/view";
 import { isNarrow, NARROW_WIDTH } from "../ui/preferences";
 import { wordsInView } from "./body-view";
-import type { Workspace } from "./workspace";
+import type { Boxes } from "./boxes";
+import type { Display, Landing } from "./display";
+import type { Focus } from "./focus";
+import type { Overlays } from "./overlays";
+import type { PdfReadings } from "./pdf-readings";
+import type { CardSelection } from "./selection";
+import type { Viewport } from "./viewport";
 
 /** The daemon keeps 64 KiB of view. */
 const MOST_REMEMBERED_SCROLLS = 200;
 
-export function captureView(workspace: Workspace): View {
-  const card = workspace.current.peek();
-  const scrolled = workspace.model.shown.peek().filter(({ scrollTop }) => scrollTop > 0);
+export interface ViewStores {
+  model: HoleModel;
+  display: Display;
+  viewport: Viewport;
+  selection: CardSelection;
+  focus: Focus;
+  overlays: Overlays;
+  boxes: Boxes;
+  pdfs: PdfReadings;
+}
+
+export interface ShowOptions {
+  mode?: Mode;
+  landOn?: Landing | undefined;
+}
+
+export function captureView({ model, display, viewport, selection, pdfs }: ViewStores): View {
+  const card = selection.current.peek();
+  const scrolled = model.shown.peek().filter(({ scrollTop }) => scrollTop > 0);
   return {
-    mode: workspace.mode.peek(),
+    mode: display.mode.peek(),
     node_id: card?.id,
-    scroll: (card && workspace.readerScrolls.get(card)) ?? 0,
-    view: workspace.viewport.resting,
+    scroll: (card && display.readerScrolls.get(card)) ?? 0,
+    view: viewport.resting,
     scrolls: Object.fromEntries(scrolled.slice(0, MOST_REMEMBERED_SCROLLS).map(({ id, scrollTop }) => [id, scrollTop])),
-    pdfs: workspace.pdfs.saved,
+    pdfs: pdfs.saved,
     width: innerWidth,
-    words: card && wordsInView(workspace.documents.get(card)),
+    words: card && wordsInView(display.bodies.get(card)),
   };
 }
 
-export function restoreView(workspace: Workspace, view: View, { flying = false } = {}): void {
-  const { model, viewport } = workspace;
+export function restoreView(stores: ViewStores, view: View, { flying = false } = {}): void {
+  const { model, display, viewport, selection, focus, pdfs } = stores;
   const card = model.card(view.node_id) ?? model.root;
   if (!card) return;
   // An imported view has no width, and was made on a wide screen.
@@ -37,11 +61,11 @@ export function restoreView(workspace: Workspace, view: View, { flying = false }
 
   for (const [id, top] of Object.entries(view.scrolls)) {
     const scrolled = model.card(id);
-    if (scrolled && !workspace.documents.has(scrolled)) scrolled.scrollTop = top;
+    if (scrolled && !display.bodies.has(scrolled)) scrolled.scrollTop = top;
   }
-  workspace.readerScrolls.set(card, isForeign ? 0 : view.scroll);
-  const isShown = mode === workspace.mode.peek() && (mode === "canvas" || workspace.current.peek() === card);
-  if (isShown) workspace.scrollTo(card, mode === "reader" ? view.scroll : (view.scrolls[card.id] ?? 0));
+  display.readerScrolls.set(card, isForeign ? 0 : view.scroll);
+  const isShown = mode === display.mode.peek() && (mode === "canvas" || selection.current.peek() === card);
+  if (isShown) display.scrollTo(card, mode === "reader" ? view.scroll : (view.scrolls[card.id] ?? 0));
 
   const camera =
     view.view && !isForeign
@@ -51,11 +75,44 @@ export function restoreView(workspace: Workspace, view: View, { flying = false }
   else viewport.jumpTo(camera);
 
   batch(() => {
-    workspace.closeOverlays();
-    workspace.pdfs.restore(view.pdfs, (id) => model.card(id));
-    workspace.mode.value = mode;
-    workspace.setCurrent(card);
-    workspace.landing.value = view.words && { card, target: view.words, mode };
-    if (mode === "reader" || flying) workspace.focus(card, "body");
+    closeOverlays(stores);
+    pdfs.restore(view.pdfs, (id) => model.card(id));
+    display.mode.value = mode;
+    selection.setCurrent(card);
+    display.landing.value = view.words && { card, target: view.words, mode };
+    if (mode === "reader" || flying) focus.moveTo(card, "body");
   });
+}
+
+export function showCard(stores: ViewStores, card: Card, { mode = stores.display.mode.peek(), landOn }: ShowOptions): void {
+  const { model, display, viewport, selection, focus, overlays } = stores;
+  if (card.isDocked && card.parent) {
+    showCard(stores, card.parent, { mode, landOn: card.id });
+    overlays.openNote.value = card;
+    return;
+  }
+  if (mode === "canvas") {
+    unfold(model, card, Boolean(landOn));
+    viewport.show(card.box);
+  }
+  batch(() => {
+    closeOverlays(stores);
+    display.mode.value = mode;
+    selection.setCurrent(card);
+    display.landing.value = landOn === undefined ? undefined : { card, target: landOn, mode };
+    focus.moveTo(card, "body");
+  });
+}
+
+/** Expands the cards above one, and perhaps the card itself. */
+export function unfold(model: HoleModel, card: Card, itself: boolean): void {
+  for (const each of card.trail) if (each.node.collapsed && (each !== card || itself)) model.setCollapsed(each, false);
+  placeNewCards(model);
+}
+
+function closeOverlays({ boxes, overlays, selection }: ViewStores): void {
+  boxes.shown.value = undefined;
+  overlays.openNote.value = undefined;
+  overlays.dialog.value = undefined;
+  selection.hovered.value = undefined;
 }

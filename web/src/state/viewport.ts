@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Rect } from "../api/types";
+import type { Card } from "../model/card";
 import { aim, between, bringIntoView, type Camera, fit, panBy, scaleToFit, visibleRect, zoomTo } from "../model/layout/camera";
 import { READABLE_SCALE } from "../model/layout/culling";
 import { bounds, centre, clamp, overlaps, type Size } from "../model/layout/geometry";
@@ -78,7 +79,8 @@ export class Viewport {
     this.flyTo(zoomTo(this.resting, this.resting.scale * factor, centre(this.frame)));
   }
 
-  fit(rects: readonly Rect[]): void {
+  fit(cards: readonly Card[]): void {
+    const rects = cards.filter((card) => card.rect).map((card) => card.box);
     this.flyTo(fit(bounds(rects), this.frame));
   }
 

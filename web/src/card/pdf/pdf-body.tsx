@@ -4,11 +4,10 @@ import { borrowFile } from "../../api/pdf-file";
 import type { Pdf } from "../../api/types";
 import type { Card } from "../../model/card";
 import { scrollerAround } from "../../state/body-view";
-import { openSelectionBox } from "../../state/boxes";
-import { useWorkspace } from "../../state/context";
-import type { Workspace } from "../../state/workspace";
+import { useBoxes, useDisplay, useMarks, useModel, useNavigation, usePdfs, useViewport } from "../../state/context";
+import type { Stores } from "../../state/stores";
 import { messageOf } from "../../ui/errors";
-import { bindBody, BodyHost, marksLaidOut } from "../body";
+import { bindBody, BodyHost } from "../body";
 import { CardDocument } from "../markdown-body";
 import { TextState, Transcribing } from "./text-state";
 import { PageTools, Toolbar } from "./toolbar";
@@ -23,27 +22,29 @@ interface PdfBodyProps {
 
 /** The body of a card that holds a PDF: its pages or its text version, under a toolbar. */
 export function PdfBody({ card, pdf, onFirstDrawn }: PdfBodyProps) {
-  const workspace = useWorkspace();
-  const { showsText } = workspace.pdfs.of(card);
+  const model = useModel();
+  const display = useDisplay();
+  const pdfs = usePdfs();
+  const { showsText } = pdfs.of(card);
   const view = useSignal<PdfView | undefined>(undefined);
   const drawsBoxes = useSignal(false);
 
   const show = (text: boolean) => {
     if (text === showsText.peek()) return;
-    workspace.scrollTo(card, 0);
-    workspace.pdfs.show(card, text);
-    workspace.redraw();
+    display.scrollTo(card, 0);
+    pdfs.show(card, text);
+    display.redraw();
   };
 
   // Searches find words in the text. A mark that is not on show is where it was made.
   useLayoutEffect(
     () =>
       effect(() => {
-        const landing = workspace.landing.value;
+        const landing = display.landing.value;
         if (landing?.card !== card) return;
         const { target } = landing;
         if (typeof target !== "string") show(true);
-        else if (!card.markBoxes.peek().has(target)) show(!workspace.model.card(target)?.node.origin?.anchor?.pdf);
+        else if (!card.markBoxes.peek().has(target)) show(!model.card(target)?.node.origin?.anchor?.pdf);
       }),
     [],
   );
@@ -74,11 +75,17 @@ interface PdfPagesProps {
 }
 
 function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps) {
-  const workspace = useWorkspace();
+  const model = useModel();
+  const display = useDisplay();
+  const boxes = useBoxes();
+  const viewport = useViewport();
+  const pdfs = usePdfs();
+  const navigation = useNavigation();
+  const marks = useMarks();
   const host = useRef<HTMLDivElement>(null);
   const [problem, setProblem] = useState<string | undefined>(undefined);
   const [attempt, setAttempt] = useState(0);
-  const url = useComputed(() => workspace.model.assets.value[asset]).value;
+  const url = useComputed(() => model.assets.value[asset]).value;
 
   useLayoutEffect(() => {
     setProblem(url ? undefined : "its file is missing from this hole");
@@ -91,18 +98,18 @@ function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps
       const firstPage = (await opened.document.getPage(1)).getViewport({ scale: 1 });
       const scroller = scrollerAround(host.current);
       if (!wanted || !host.current || !scroller) return;
-      const reading = workspace.pdfs.of(card);
+      const reading = pdfs.of(card);
       const made = new PdfView(host.current, opened, firstPage, {
         scroller,
         onScrolled: (place) => (reading.place = place),
-        jump: (move) => workspace.jump(move),
-        onMarksLaidOut: marksLaidOut(workspace, card),
+        jump: (move) => navigation.jump(move),
+        onMarksLaidOut: (markBoxes) => marks.laidOut(card, markBoxes),
         onRegion(region) {
           drawsBoxes.value = false;
-          openSelectionBox(workspace, card, region, { passive: false });
+          boxes.openOnSelection(card, region, { passive: false });
         },
       });
-      unbind = bindPages(workspace, card, made);
+      unbind = bindPages({ display, marks, pdfs, viewport }, card, made);
       view.value = made;
       if (reading.place) made.pages.goTo(reading.place);
       else onFirstDrawn?.();
@@ -140,10 +147,11 @@ function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps
   );
 }
 
-function bindPages(workspace: Workspace, card: Card, view: PdfView): () => void {
+function bindPages(stores: Stores<"display" | "marks" | "pdfs" | "viewport">, card: Card, view: PdfView): () => void {
+  const { pdfs, viewport } = stores;
   const stops = [
-    bindBody(workspace, card, view, () => !workspace.pdfs.of(card).showsText.value),
-    workspace.viewport.camera.subscribe(() => view.pages.sharpen()),
+    bindBody(stores, card, view, () => !pdfs.of(card).showsText.value),
+    viewport.camera.subscribe(() => view.pages.sharpen()),
   ];
   return () => stops.forEach((stop) => stop());
 }

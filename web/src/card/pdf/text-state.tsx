@@ -1,8 +1,8 @@
 import type { Pdf, PdfText } from "../../api/types";
+import { askAgain } from "../../model/asks";
 import type { Card } from "../../model/card";
 import { attachedAmong } from "../../model/responders";
-import { useWorkspace } from "../../state/context";
-import { askAgain } from "../../state/send";
+import { useModel } from "../../state/context";
 import { Progress } from "../progress";
 import { CallAnAgent } from "../remedies";
 import { Notices } from "../source";
@@ -16,11 +16,11 @@ const STATES: Record<PdfText, string> = {
 
 /** Where the text version came from, and the way to a better one. */
 export function TextState({ card, pdf }: { card: Card; pdf: Pdf }) {
-  const workspace = useWorkspace();
+  const model = useModel();
   const { status, ask, version, version_count: count } = card.node;
   if (card.unsent.value === "again") return null;
   if (status === "pending") {
-    return attachedAmong(workspace.model.link?.agents.value ?? []).length > 0 ? null : (
+    return attachedAmong(model.link?.agents.value ?? []).length > 0 ? null : (
       <div class="aside">
         <CallAnAgent />
       </div>
@@ -33,7 +33,7 @@ export function TextState({ card, pdf }: { card: Card; pdf: Pdf }) {
     <>
       <div class="aside pdf-state">
         <p role="status">{state}</p>
-        <button type="button" class="button" onClick={() => askAgain(workspace, card)}>
+        <button type="button" class="button" onClick={() => askAgain(model, card)}>
           {pdf.text === "transcribed" ? "Transcribe again" : "Transcribe with the agent"}
         </button>
         {count > 1 && <Progress card={card} />}

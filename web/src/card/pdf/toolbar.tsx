@@ -3,7 +3,7 @@ import type { ComponentChildren, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Card } from "../../model/card";
 import { clamp } from "../../model/layout/geometry";
-import { useFocusRequest, useWorkspace } from "../../state/context";
+import { useFocus, useFocusRequest, useOverlays, useSelection } from "../../state/context";
 import { IconButton } from "../../ui/icon";
 import { chord, isComposing, isTyping, MOD_LABEL } from "../../ui/keys";
 import { MenuButton } from "../../ui/menu";
@@ -36,15 +36,16 @@ interface ToolProps {
 }
 
 export function PageTools({ card, view, drawsBoxes }: ToolProps & { drawsBoxes: Signal<boolean> }) {
-  const workspace = useWorkspace();
+  const selection = useSelection();
+  const overlays = useOverlays();
   const [finding, setFinding] = useState(false);
   const field = useRef<HTMLInputElement>(null);
 
   // The browser's own find would see only the few pages that are laid out.
   useLayoutEffect(() => {
     const onKeyDown = (event: KeyboardEvent) => {
-      const isElsewhere = (isTyping(event) && !(event.target as Element).closest(".pdf-bar")) || workspace.dialog.peek();
-      if (chord(event) !== "Mod+f" || workspace.current.peek() !== card || isElsewhere) return;
+      const isElsewhere = (isTyping(event) && !(event.target as Element).closest(".pdf-bar")) || overlays.dialog.peek();
+      if (chord(event) !== "Mod+f" || selection.current.peek() !== card || isElsewhere) return;
       event.preventDefault();
       setFinding(true);
       field.current?.select();
@@ -70,7 +71,7 @@ export function PageTools({ card, view, drawsBoxes }: ToolProps & { drawsBoxes: 
 }
 
 function PageNumber({ card, view }: ToolProps) {
-  const workspace = useWorkspace();
+  const focus = useFocus();
   const [typed, setTyped] = useState<string | undefined>(undefined);
   const field = useRef<HTMLInputElement>(null);
   useFocusRequest(card, "page-number", field);
@@ -80,7 +81,7 @@ function PageNumber({ card, view }: ToolProps) {
     event.preventDefault();
     const number = Number.parseInt(typed ?? "");
     if (!Number.isNaN(number)) view.jumpTo(clamp(number, 1, count));
-    workspace.focus(card, "body");
+    focus.moveTo(card, "body");
   };
 
   return (
@@ -123,7 +124,7 @@ interface FindProps extends ToolProps {
 }
 
 function Find({ card, view, field, onClose }: FindProps) {
-  const workspace = useWorkspace();
+  const focus = useFocus();
   const { finder } = view;
   const [query, setQuery] = useState("");
   const [matches, current, searching] = [finder.matches.value, finder.current.value, finder.searching.value];
@@ -136,7 +137,7 @@ function Find({ card, view, field, onClose }: FindProps) {
 
   const close = () => {
     onClose();
-    workspace.focus(card, "body");
+    focus.moveTo(card, "body");
   };
 
   const onKeyDown = (event: KeyboardEvent) => {

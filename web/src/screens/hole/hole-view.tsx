@@ -8,8 +8,9 @@ import { MarginNote } from "../../card/margin-note";
 import { IS_LIVE } from "../../model/link";
 import type { HoleModel } from "../../model/model";
 import { Reader } from "../../reader/reader";
-import { useWorkspace, WorkspaceContext } from "../../state/context";
-import { Workspace } from "../../state/workspace";
+import { StoresProvider, useBoxes, useModel, useOverlays } from "../../state/context";
+import { openStores } from "../../state/stores";
+import { commandGroups } from "./commands";
 import { attachKeyboard } from "./keyboard";
 import { KeysDialog } from "./keys-dialog";
 import { Outline } from "./outline";
@@ -25,10 +26,12 @@ interface HoleViewProps {
 
 /** One hole, as a canvas and a reader. It reaches the network only through the model's link. */
 export function HoleView({ model, elsewhere }: HoleViewProps) {
-  const workspace = useMemo(() => new Workspace(model), []);
+  const { stores, close } = useMemo(() => openStores(model), []);
+  const commands = useMemo(() => commandGroups(stores), []);
+  const { display, overlays } = stores;
 
   useLayoutEffect(() => {
-    const stops = [attachKeyboard(workspace), IS_LIVE ? watchSelection(workspace) : undefined, () => workspace.dispose()];
+    const stops = [attachKeyboard(stores, Object.values(commands).flat()), IS_LIVE ? watchSelection(stores) : undefined, close];
     return () => stops.forEach((stop) => stop?.());
   }, []);
 
@@ -37,24 +40,26 @@ export function HoleView({ model, elsewhere }: HoleViewProps) {
     document.title = `${unread > 0 ? `(${unread}) ` : ""}${model.hole.value.title} · Rabbithole`;
   });
 
-  const dialog = workspace.dialog.value;
+  const dialog = overlays.dialog.value;
   return (
-    <WorkspaceContext.Provider value={workspace}>
-      <div class="hole" data-mode={workspace.mode.value}>
+    <StoresProvider value={stores}>
+      <div class="hole" data-mode={display.mode.value}>
         <TopBar />
-        {workspace.outlineOpen.value && <Outline />}
-        {workspace.mode.value === "canvas" ? <Canvas /> : <Reader />}
+        {overlays.outlineOpen.value && <Outline />}
+        {display.mode.value === "canvas" ? <Canvas /> : <Reader />}
         {IS_LIVE && <SynthesisBar />}
         <Popovers />
         {dialog === "search" && <SearchDialog elsewhere={elsewhere} />}
-        {dialog === "keys" && <KeysDialog />}
+        {dialog === "keys" && <KeysDialog commands={commands} />}
       </div>
-    </WorkspaceContext.Provider>
+    </StoresProvider>
   );
 }
 
 function Popovers() {
-  const { box, openNote, model } = useWorkspace();
+  const model = useModel();
+  const { openNote } = useOverlays();
+  const box = useBoxes().shown;
   const note = useComputed(() =>
     openNote.value && model.has(openNote.value) && openNote.value.isDocked ? openNote.value : undefined,
   ).value;

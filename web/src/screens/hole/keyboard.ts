@@ -1,12 +1,14 @@
 import type { Card } from "../../model/card";
 import { IS_LIVE } from "../../model/link";
-import { isAvailable } from "../../state/command";
-import type { Workspace } from "../../state/workspace";
+import type { HoleModel } from "../../model/model";
+import { type Command, isAvailable } from "../../state/command";
+import type { Stores } from "../../state/stores";
 import { chord, isComposing, isOnControl, isTyping } from "../../ui/keys";
 import { showToast } from "../../ui/toasts";
 import { hasJustSent, noticeMovedOn, watchTyping } from "../../ui/typing";
-import { COMMAND_GROUPS } from "./commands";
 import { StrayKeys } from "./stray-keys";
+
+type KeyboardStores = Stores<"model" | "display" | "selection" | "focus" | "boxes" | "drafts" | "writing">;
 
 /** A field, or one of the controls around a draft. */
 function isWriting(event: KeyboardEvent): boolean {
@@ -26,47 +28,48 @@ function belongsToFocus(event: KeyboardEvent, keys: string): boolean {
 }
 
 /** A list that has the focus names the card of its row, which outranks the current one. */
-function cardInList({ model }: Workspace, { target }: KeyboardEvent): Card | undefined {
+function cardInList(model: HoleModel, { target }: KeyboardEvent): Card | undefined {
   return model.card((target as HTMLElement).dataset.cursorCard);
 }
 
 /** What the key would do as a command, if anything. */
-function commandFor(workspace: Workspace, event: KeyboardEvent): (() => void) | undefined {
-  const [keys, listed] = [chord(event), cardInList(workspace, event)];
-  const card = listed ?? workspace.current.peek();
-  const commands = Object.values(COMMAND_GROUPS).flat();
-  const command = card && commands.find((each) => each.keys?.includes(keys) && isAvailable(each, workspace, card));
+function commandFor(stores: KeyboardStores, commands: Command[], event: KeyboardEvent): (() => void) | undefined {
+  const { model, display, selection } = stores;
+  const [keys, listed] = [chord(event), cardInList(model, event)];
+  const card = listed ?? selection.current.peek();
+  const command = card && commands.find((each) => each.keys?.includes(keys) && isAvailable(each, card));
   if (!command) return undefined;
   return () => {
     // A held key would go on to each ancestor, and in the reader it is unclear which card is meant.
-    if (command.danger && (event.repeat || (!listed && workspace.mode.peek() !== "canvas"))) return;
+    if (command.danger && (event.repeat || (!listed && display.mode.peek() !== "canvas"))) return;
     if (command.danger && hasJustSent()) return showToast("To delete a card, click it first.");
     noticeMovedOn();
-    command.run(workspace, card, event.key);
+    command.run(card, event.key);
   };
 }
 
-function leaveField(workspace: Workspace, field: HTMLElement): void {
-  const card = workspace.current.peek();
+function leaveField({ selection, focus }: KeyboardStores, field: HTMLElement): void {
+  const card = selection.current.peek();
   field.blur();
-  if (card) workspace.focus(card, "body");
+  if (card) focus.moveTo(card, "body");
 }
 
 /** Returns a function that detaches it. */
-export function attachKeyboard(workspace: Workspace): () => void {
+export function attachKeyboard(stores: KeyboardStores, commands: Command[]): () => void {
+  const { focus, boxes } = stores;
   const listening = new AbortController();
   const { signal } = listening;
-  const strays = IS_LIVE ? new StrayKeys(workspace, signal) : undefined;
+  const strays = IS_LIVE ? new StrayKeys(stores, signal) : undefined;
   // A card that comes on screen later must not take the focus from someone who has started typing.
-  if (IS_LIVE) watchTyping(() => (workspace.focusRequest.value = undefined), signal);
+  if (IS_LIVE) watchTyping(() => (focus.request.value = undefined), signal);
 
   const onKeyDown = (event: KeyboardEvent) => {
     const [keys, target] = [chord(event), event.target as HTMLElement];
     if (event.defaultPrevented || isComposing(event)) return;
-    if (keys === "Escape" && isWriting(event) && !target.closest("dialog")) return leaveField(workspace, target);
+    if (keys === "Escape" && isWriting(event) && !target.closest("dialog")) return leaveField(stores, target);
     // While words are selected, keys are for the selection and the question.
-    if (keys !== "Mod+k" && (belongsToFocus(event, keys) || workspace.box.peek())) return;
-    const command = commandFor(workspace, event);
+    if (keys !== "Mod+k" && (belongsToFocus(event, keys) || boxes.shown.peek())) return;
+    const command = commandFor(stores, commands, event);
     const isStray = strays?.takes(event, command);
     if (command || isStray) event.preventDefault();
     if (!isStray) command?.();

@@ -1,9 +1,9 @@
 import { IS_LIVE } from "../../model/link";
-import { useWorkspace } from "../../state/context";
+import { useOverlays } from "../../state/context";
 import { Dialog } from "../../ui/dialog";
 import { IconButton } from "../../ui/icon";
 import { chordLabel, MOD_LABEL } from "../../ui/keys";
-import { COMMAND_GROUPS } from "./commands";
+import type { CommandGroups } from "./commands";
 
 type Row = [label: string, keys: string];
 
@@ -17,10 +17,10 @@ const WHILE_ASKING: Row[] = [
   ["Close, keeping the draft", "Esc"],
 ];
 
-export function KeysDialog() {
-  const { dialog } = useWorkspace();
+export function KeysDialog({ commands: byHeading }: { commands: CommandGroups }) {
+  const { dialog } = useOverlays();
   const close = () => (dialog.value = undefined);
-  const groups = Object.entries(COMMAND_GROUPS).map(([name, commands]): [string, Row[]] => [
+  const groups = Object.entries(byHeading).map(([name, commands]): [string, Row[]] => [
     name,
     commands.flatMap(({ label, keys: [first] = [], shownAs, unlisted }): Row[] =>
       first && !unlisted ? [[label, shownAs ?? chordLabel(first)]] : [],

@@ -4,7 +4,7 @@ import { CardDot } from "../../card/header";
 import { useLabel } from "../../card/use-label";
 import { type Card, inReadingOrder, walk } from "../../model/card";
 import { clamp } from "../../model/layout/geometry";
-import { useWorkspace } from "../../state/context";
+import { useFocus, useModel, useNavigation, useOverlays, useSelection } from "../../state/context";
 import { Icon } from "../../ui/icon";
 import { stepInList } from "../../ui/keys";
 import { isNarrow } from "../../ui/preferences";
@@ -15,13 +15,16 @@ const DEEPEST_INDENT = 8;
 
 /** The hole as a tree. Only the rows in view exist, so its size does not matter. */
 export function Outline() {
-  const workspace = useWorkspace();
-  const { model, outlineOpen } = workspace;
+  const model = useModel();
+  const selection = useSelection();
+  const { outlineOpen } = useOverlays();
+  const focus = useFocus();
+  const navigation = useNavigation();
   const list = useRef<HTMLDivElement>(null);
   const scrollTop = useSignal(0);
   const folded = useSignal<ReadonlySet<Card>>(new Set());
-  const moved = useSignal({ card: workspace.current.peek(), row: 0 });
-  const current = workspace.current.value;
+  const moved = useSignal({ card: selection.current.peek(), row: 0 });
+  const current = selection.current.value;
 
   const { rows, depths } = useComputed(() => {
     const order = walk(model.roots.value, (card) => (folded.value.has(card) ? [] : inReadingOrder(card.children)));
@@ -46,8 +49,8 @@ export function Outline() {
     const element = list.current;
     element?.focus();
     return () => {
-      const card = workspace.current.peek();
-      if (card && document.activeElement === element) workspace.focus(card, "body");
+      const card = selection.current.peek();
+      if (card && document.activeElement === element) focus.moveTo(card, "body");
     };
   }, []);
 
@@ -59,7 +62,7 @@ export function Outline() {
 
   const open = (card: Card) => {
     if (isNarrow.value) outlineOpen.value = false;
-    workspace.visit(card);
+    navigation.visit(card);
   };
 
   const onKeyDown = (event: KeyboardEvent) => {

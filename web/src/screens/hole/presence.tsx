@@ -5,7 +5,7 @@ import type { HoleLink } from "../../model/link";
 import type { HoleModel } from "../../model/model";
 import { agentActivity, agentName, agentTone, presenceSummary, type Summary } from "../../model/presence";
 import { awaitsSay, disclosure, respondersAmong, standingBy } from "../../model/responders";
-import { useWorkspace } from "../../state/context";
+import { useModel, useNavigation } from "../../state/context";
 import { UNREACHABLE } from "../../ui/errors";
 import { Floating } from "../../ui/floating";
 import { Message } from "../../ui/message";
@@ -26,7 +26,7 @@ export function PresenceButton({ link }: { link: HoleLink }) {
   const summary = presenceSummary({ connection: link.connection.value, agents: link.agents.value });
   const cannotSave = link.connection.value === "open" && link.obstacle.value !== undefined;
   const { tone, text, brief } = cannotSave ? NOT_SAVING : summary;
-  const backlog = backlogOf(useWorkspace().model).length;
+  const backlog = backlogOf(useModel()).length;
   const close = () => setAnchor(undefined);
   return (
     <>
@@ -58,19 +58,20 @@ export function PresenceButton({ link }: { link: HoleLink }) {
 }
 
 function Details({ link, onLeave }: { link: HoleLink; onLeave: () => void }) {
-  const workspace = useWorkspace();
+  const model = useModel();
+  const navigation = useNavigation();
   const agents = link.agents.value;
-  const waiting = workspace.model.waiting.value.filter((card) => !card.isProvisional);
-  const [backlog, responders] = [backlogOf(workspace.model), respondersAmong(agents)];
+  const waiting = model.waiting.value.filter((card) => !card.isProvisional);
+  const [backlog, responders] = [backlogOf(model), respondersAmong(agents)];
   const held = link.held.value.length;
   const isUnattended = agents.length === responders.length && !standingBy(agents);
   const isLost = link.connection.value === "lost";
 
   const cardLink = (id: string | undefined, label?: string) => {
-    const card = workspace.model.card(id);
+    const card = model.card(id);
     const visit = () => {
       onLeave();
-      if (card) workspace.visit(card);
+      if (card) navigation.visit(card);
     };
     return (
       card && (

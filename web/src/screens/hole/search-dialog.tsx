@@ -4,7 +4,7 @@ import type { Passage, SearchHit } from "../../api/types";
 import { IS_LIVE } from "../../model/link";
 import { furtherHits, search } from "../../model/search";
 import { wordsOf } from "../../model/view";
-import { useWorkspace } from "../../state/context";
+import { useModel, useNavigation, useOverlays, useSelection } from "../../state/context";
 import { Dialog } from "../../ui/dialog";
 import { Icon } from "../../ui/icon";
 import { isComposing, stepInList } from "../../ui/keys";
@@ -24,13 +24,15 @@ export interface Elsewhere {
 }
 
 export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }) {
-  const workspace = useWorkspace();
-  const { model, dialog } = workspace;
+  const model = useModel();
+  const selection = useSelection();
+  const { dialog } = useOverlays();
+  const navigation = useNavigation();
   const [query, setQuery] = useState("");
   const [everywhere, setEverywhere] = useState(false);
   const [index, setIndex] = useState(0);
   const find = async (words: string) => {
-    const [best, current] = [await search(model, words, everywhere), workspace.current.peek()];
+    const [best, current] = [await search(model, words, everywhere), selection.current.peek()];
     return current && !everywhere ? [...best, ...furtherHits(model, current, words, best)] : best;
   };
   const found = useSearch(query, find, everywhere);
@@ -48,9 +50,9 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
     const card = hit?.hole_id === model.id ? model.card(hit.node_id) : undefined;
     // The rest of the page cannot take the focus until the dialog is shut.
     field.current?.closest("dialog")?.close();
-    if (hit && card) workspace.visit(card, { landOn: wordsOf(hit) });
+    if (hit && card) navigation.visit(card, { landOn: wordsOf(hit) });
     else if (hit) elsewhere?.openHit(hit);
-    else if (passage) elsewhere?.openPassage(passage).then((view) => workspace.reveal(view), showError);
+    else if (passage) elsewhere?.openPassage(passage).then((view) => navigation.reveal(view), showError);
     dialog.value = undefined;
   };
 

@@ -1,9 +1,10 @@
 import { followUpKey } from "../../state/draft-keys";
-import type { Workspace } from "../../state/workspace";
-import { startFollowUp } from "../../state/writing";
+import type { Stores } from "../../state/stores";
 import { isCharacter } from "../../ui/keys";
 import { showToast } from "../../ui/toasts";
 import { hasLostField, mayRunOn, noticeMovedOn } from "../../ui/typing";
+
+type TypingStores = Stores<"selection" | "drafts" | "writing">;
 
 /** Letters closer together than this are a word. */
 const NEXT_LETTER_MS = 400;
@@ -14,12 +15,12 @@ const editsText = (event: KeyboardEvent) => isCharacter(event) || event.key === 
 
 /** Tells commands from typing that has no box, because the box was sent or has been taken away. */
 export class StrayKeys {
-  readonly #workspace: Workspace;
+  readonly #stores: TypingStores;
   /** The first letter after a send. Alone it is a command, and with a second it starts a follow-up. */
   #held: { letter: string; command: () => void; timer: ReturnType<typeof setTimeout> } | undefined;
 
-  constructor(workspace: Workspace, signal: AbortSignal) {
-    this.#workspace = workspace;
+  constructor(stores: TypingStores, signal: AbortSignal) {
+    this.#stores = stores;
     // Whatever comes next may depend on the command, so it runs before anything else hears of that.
     const options = { capture: true, signal };
     addEventListener("pointerdown", () => this.#release()?.command(), options);
@@ -56,12 +57,12 @@ export class StrayKeys {
   }
 
   #typeOn(letters: string): void {
-    const { current, drafts } = this.#workspace;
-    const card = current.peek();
+    const { selection, drafts, writing } = this.#stores;
+    const card = selection.current.peek();
     if (!card) return;
     noticeMovedOn();
     const key = followUpKey(card);
     drafts.update(key, { text: [drafts.get(key).text, letters.trimStart()].filter(Boolean).join(" ") });
-    startFollowUp(this.#workspace, card);
+    writing.startFollowUp(card);
   }
 }

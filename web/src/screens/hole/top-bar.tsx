@@ -2,37 +2,35 @@ import { useComputed } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { DraftsButton } from "../../asking/draft-list";
 import { IS_LIVE } from "../../model/link";
+import type { HoleModel } from "../../model/model";
 import { attachedAmong } from "../../model/responders";
-import { useWorkspace } from "../../state/context";
-import { finishSession } from "../../state/edits";
-import { ask } from "../../state/send";
+import { useDisplay, useModel, useNavigation, useOverlays, useSender } from "../../state/context";
 import { IconButton, Logo } from "../../ui/icon";
 import { MOD_LABEL } from "../../ui/keys";
 import { MenuButton, type MenuItem } from "../../ui/menu";
+import { plural } from "../../ui/plural";
 import { isNarrow, stepTextScale } from "../../ui/preferences";
 import { themeItems } from "../../ui/theme-menu";
 import { TitleInput } from "../../ui/title-input";
-import { toggleReader, visitUnread } from "./commands";
+import { showError, showToast } from "../../ui/toasts";
 import { exportItems } from "./export-menu";
 import { PresenceButton } from "./presence";
 
 export function TopBar() {
-  const workspace = useWorkspace();
-  const { model, outlineOpen, dialog } = workspace;
+  const model = useModel();
+  const display = useDisplay();
+  const { outlineOpen, dialog } = useOverlays();
+  const navigation = useNavigation();
+  const sender = useSender();
   const { link } = model;
   const [renaming, setRenaming] = useState(false);
   const { title } = model.hole.value;
   const unread = useComputed(() => model.unread.value.length).value;
   const hasAgents = useComputed(() => IS_LIVE && attachedAmong(link?.agents.value ?? []).length > 0).value;
-  const isReading = workspace.mode.value === "reader";
-
-  const switchMode = () => {
-    const card = workspace.current.peek();
-    if (card) toggleReader(workspace, card);
-  };
+  const isReading = display.mode.value === "reader";
 
   const holeItems = (): MenuItem[] => [
-    { label: "Synthesise the whole hole", run: () => ask(workspace, {}, { question: "", synthesis: [] }) },
+    { label: "Synthesise the whole hole", run: () => sender.ask({}, { question: "", synthesis: [] }) },
     { label: "Rename the hole", run: () => setRenaming(true) },
   ];
   const menu = (): MenuItem[][] => [
@@ -73,7 +71,7 @@ export function TopBar() {
           </h1>
         )}
         {unread > 0 && (
-          <button type="button" class="unread-count" title="Next unread (U)" onClick={() => visitUnread(workspace)}>
+          <button type="button" class="unread-count" title="Next unread (U)" onClick={() => navigation.visitUnread()}>
             {unread.toLocaleString("en")} <span class="wide-only">unread</span>
           </button>
         )}
@@ -91,7 +89,7 @@ export function TopBar() {
           icon={isReading ? "canvas" : "book"}
           label={isReading ? "Canvas" : "Reader"}
           shortcut="R"
-          onClick={switchMode}
+          onClick={() => navigation.toggleReader()}
         />
         {IS_LIVE && link && !isNarrow.value && <MenuButton icon="export" label="Export" groups={() => exportItems(link)} />}
         <MenuButton label="Menu" groups={menu} />
@@ -101,7 +99,7 @@ export function TopBar() {
             class="button done"
             title="Let the agents go. Everything stays saved."
             disabled={!hasAgents}
-            onClick={() => void finishSession(workspace)}
+            onClick={() => void finishSession(model)}
           >
             Done
           </button>
@@ -109,4 +107,14 @@ export function TopBar() {
       </div>
     </header>
   );
+}
+
+async function finishSession(model: HoleModel): Promise<void> {
+  try {
+    await model.link?.done();
+    const waiting = model.waiting.peek().length;
+    showToast(`Done. Everything is saved${waiting > 0 ? `, with ${plural(waiting, "ask")} for next time` : ""}.`);
+  } catch (error) {
+    showError(error);
+  }
 }

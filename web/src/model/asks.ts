@@ -1,0 +1,25 @@
+// What can be done about an ask that already has its card.
+import type { Card } from "./card";
+import type { HoleModel } from "./model";
+import type { Creation, HeldCreation } from "./writes";
+
+export const LONGEST_QUESTION = 100_000;
+
+/** Also turns a note into an ask. */
+export function askAgain(model: HoleModel, card: Card, agentId?: string): void {
+  model.write({ type: "again", nodeId: card.id, body: { id: crypto.randomUUID(), agent_id: agentId } });
+}
+
+/** Hands a queued ask to one agent, or to anyone. */
+export function readdress(model: HoleModel, card: Card, agentId?: string): void {
+  model.write({ type: "readdress", nodeId: card.id, body: { agent_id: agentId } });
+}
+
+/** Sends a refused ask or note again. If its parent has gone, it goes to the document instead. */
+export function resend(model: HoleModel, held: HeldCreation): void {
+  const { write } = held;
+  const parent = model.card(write.body.parent_node_id);
+  const orphaned = { parent_node_id: undefined, anchor: undefined, second_opinion_of: undefined, docked: false };
+  model.link?.discard(held);
+  model.write({ ...write, body: { ...write.body, ...(parent ? {} : orphaned) } } as Creation);
+}

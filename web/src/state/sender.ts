@@ -1,0 +1,101 @@
+import type { NewAsk, Rect } from "../api/types";
+import { quoteOf } from "../model/anchoring/pdf";
+import { type Card, DEFAULT_SIZES, HEADER_HEIGHT } from "../model/card";
+import { claimPlace } from "../model/layout/arrange";
+import { departureY } from "../model/layout/edges";
+import type { Size } from "../model/layout/geometry";
+import { beside } from "../model/layout/placement";
+import type { HoleModel } from "../model/model";
+import type { Creation } from "../model/writes";
+import { isByTouch, isNarrow } from "../ui/preferences";
+import { showToast } from "../ui/toasts";
+import { OPEN_BOX_MARK, type Subject } from "./boxes";
+import type { Display } from "./display";
+import type { Focus } from "./focus";
+import type { Navigation } from "./navigation";
+import type { CardSelection } from "./selection";
+import type { Viewport } from "./viewport";
+
+export type Question = Pick<
+  NewAsk,
+  "question" | "lens" | "attachments" | "agent_id" | "synthesis" | "second_opinion_of"
+>;
+
+/** As much of a new card as has to be in view. */
+const GLIMPSE_HEIGHT = 340;
+
+interface Needs {
+  model: HoleModel;
+  display: Display;
+  viewport: Viewport;
+  selection: CardSelection;
+  focus: Focus;
+  navigation: Navigation;
+}
+
+/** Makes new asks and notes, finds each a place, and brings it into view. */
+export class Sender {
+  readonly #stores: Needs;
+
+  constructor(stores: Needs) {
+    this.#stores = stores;
+  }
+
+  ask(subject: Subject, question: Question): void {
+    const about = { ...subject, parent: subject.parent ?? this.#stores.model.root };
+    const body = { ...question, ...origin(about), rect: this.#placeFor(about, DEFAULT_SIZES.answer) };
+    this.#create({ type: "ask", nodeId: crypto.randomUUID(), body });
+  }
+
+  /** A note on words goes in the margin, and any other note gets a card. */
+  addNote(subject: Subject, content: string): void {
+    const docked = subject.passage !== undefined && subject.parent !== undefined;
+    const rect = docked ? undefined : this.#placeFor(subject, DEFAULT_SIZES.note);
+    this.#create({ type: "note", nodeId: crypto.randomUUID(), body: { content, docked, rect, ...origin(subject) } });
+  }
+
+  askSecondOpinion(card: Card): void {
+    const { origin: first, parent_id } = card.node;
+    const { question = "", ...asked } = first ?? {};
+    const rect = card.rect && claimPlace(this.#stores.model, { ...card.rect, ...DEFAULT_SIZES.answer });
+    const body = { ...asked, question, rect, parent_node_id: parent_id, second_opinion_of: card.id };
+    this.#create({ type: "ask", nodeId: crypto.randomUUID(), body });
+  }
+
+  #placeFor({ parent, passage, at }: Subject, size: Size): Rect | undefined {
+    const { model, display } = this.#stores;
+    if (at) return claimPlace(model, { x: Math.round(at.x), y: Math.round(at.y), ...size });
+    if (!parent?.rect) return undefined;
+    // Level with the marked words, as far as that keeps the card alongside its parent.
+    const level =
+      display.mode.peek() === "canvas" ? departureY(parent, passage ? OPEN_BOX_MARK : "") - HEADER_HEIGHT / 2 : -Infinity;
+    const y = Math.max(parent.rect.y, Math.min(level, parent.rect.y + parent.box.h - size.h));
+    return claimPlace(model, beside(parent.rect, size, y));
+  }
+
+  #create(write: Creation): void {
+    const { model, display, viewport, selection, focus, navigation } = this.#stores;
+    const parent = model.card(write.body.parent_node_id);
+    if (parent?.node.collapsed) model.setCollapsed(parent, false);
+    model.write(write);
+    const card = model.card(write.nodeId);
+    if (!card || card.isDocked) return;
+    const offer = () => showToast(write.type === "ask" ? "Asked." : "Noted.", { label: "Open", run: () => navigation.visit(card) });
+    if (display.mode.peek() === "canvas") {
+      if (!parent) selection.setCurrent(card);
+      const glimpse = { ...card.box, h: Math.min(card.box.h, GLIMPSE_HEIGHT) };
+      const words = parent && { ...parent.box, y: departureY(parent, OPEN_BOX_MARK) - 40, h: 80 };
+      if (!words || viewport.holds([glimpse, words])) viewport.show(glimpse, words);
+      // Someone at a keyboard may be typing their next question already.
+      else if (focus.typedIn() && !isByTouch.peek()) offer();
+      // Leaving the words behind is a visit like any other: keys act on the new card, and Back returns.
+      else navigation.visit(card);
+    } else if (isNarrow.peek() && (quoteOf(card.node.origin) || parent?.node.pdf)) offer();
+  }
+}
+
+function origin({ parent, passage }: Subject) {
+  // The words of a card that has gone are still quoted, but have no place in another.
+  const anchor = passage?.nodeId === parent?.id ? passage?.anchor : undefined;
+  return { parent_node_id: parent?.id, selected_text: passage?.selectedText, anchor };
+}

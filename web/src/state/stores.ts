@@ -1,0 +1,71 @@
+import type { HoleModel } from "../model/model";
+import { hideToast } from "../ui/toasts";
+import { Boxes } from "./boxes";
+import { CardCommands } from "./card-commands";
+import { Display } from "./display";
+import { Drafts } from "./drafts";
+import { Edits } from "./edits";
+import { Focus } from "./focus";
+import { Marks } from "./marks";
+import { Navigation } from "./navigation";
+import { NoteEdits } from "./note-edits";
+import { Overlays } from "./overlays";
+import { PdfReadings } from "./pdf-readings";
+import { CardSelection } from "./selection";
+import { Sender } from "./sender";
+import { Viewport } from "./viewport";
+import { Writing } from "./writing";
+
+/** Builds what one tab knows of one hole. Each store is handed the earlier ones that it uses. */
+export function openStores(model: HoleModel) {
+  const display = new Display();
+  const viewport = new Viewport();
+  const overlays = new Overlays();
+  const pdfs = new PdfReadings();
+  const drafts = new Drafts(model.id);
+  const selection = new CardSelection(model);
+  const focus = new Focus({ model, display });
+  const noteEdits = new NoteEdits({ model, drafts });
+  const boxes = new Boxes({ model, display, drafts, viewport });
+  const edits = new Edits({ model, selection, focus });
+  const navigation = new Navigation({ model, display, viewport, selection, focus, overlays, boxes, pdfs });
+  const marks = new Marks({ model, display, drafts, selection, boxes, overlays, navigation });
+  const sender = new Sender({ model, display, viewport, selection, focus, navigation });
+  const writing = new Writing({ model, display, drafts, selection, boxes, focus, navigation, noteEdits });
+  const cardCommands = new CardCommands({ model, display, selection, overlays, navigation, edits, sender, writing, noteEdits });
+  const stopReading = selection.keepCurrentRead();
+
+  return {
+    stores: {
+      model,
+      display,
+      viewport,
+      overlays,
+      pdfs,
+      drafts,
+      selection,
+      focus,
+      noteEdits,
+      boxes,
+      edits,
+      navigation,
+      marks,
+      sender,
+      writing,
+      cardCommands,
+    },
+    close(): void {
+      navigation.dispose();
+      stopReading();
+      drafts.dispose();
+      // Its button may act on this hole.
+      hideToast();
+    },
+  };
+}
+
+type AllStores = ReturnType<typeof openStores>["stores"];
+
+/** The named stores and no others, as in `Stores<"model" | "display">`. */
+export type Stores<Name extends keyof AllStores> = Pick<AllStores, Name>;
+export type StoreName = keyof AllStores;
