@@ -10,7 +10,7 @@ interface AddresseeProps {
 
 /** Offered once there is a choice. It stays if the chosen agent leaves, so the ask never changes hands unseen. */
 export function Addressee({ value, onChange }: AddresseeProps) {
-  const agents = useModel().link?.agents.value ?? [];
+  const agents = useModel().link.agents.value;
   if (!offersChoice(agents) && !value) return null;
   const choose = (chosen: string) => {
     const agent = [...agents, value].find((each) => each?.id === chosen);
@@ -36,7 +36,7 @@ export function Addressee({ value, onChange }: AddresseeProps) {
 
 /** Says, before the ask is sent, that a responder would take it and where the text would go. */
 export function Disclosure({ addressee, lead = "" }: { addressee: AgentRef | undefined; lead?: string }) {
-  const agents = useModel().link?.agents.value ?? [];
+  const agents = useModel().link.agents.value;
   const { responder } = (addressee ? agents.find(({ id }) => id === addressee.id) : standingBy(agents)) ?? {};
   return responder ? <p class="disclosure">{lead + disclosure(responder)}</p> : null;
 }

@@ -39,7 +39,7 @@ function Byline({ card }: { card: Card }) {
   const model = useModel();
   const { version, version_count: count, pdf } = card.node;
   const author = useComputed(
-    () => card.node.author && agentName(card.node.author, model.link?.agents.value ?? []),
+    () => card.node.author && agentName(card.node.author, model.link.agents.value),
   ).value;
   // A document's versions are offered above it.
   const hasVersions = IS_LIVE && count > 1 && (card !== model.root || pdf !== undefined);
@@ -74,7 +74,7 @@ function useVersions(card: Card, hasVersions: boolean): Pick<Version, "version" 
   useEffect(() => {
     if (!hasVersions) return;
     // Without the list the versions still work, only unlabelled.
-    link?.versions(card.id).then(
+    link.versions(card.id).then(
       (all) => setKnown(all.map(({ version, interrupted }) => ({ version, interrupted }))),
       () => undefined,
     );

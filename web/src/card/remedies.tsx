@@ -29,7 +29,7 @@ export function Remedies({ card, remedies }: { card: Card; remedies: Remedy[] })
         {held?.refusal && (
           <Action label={card.parent ? "Try again" : "Send without its parent"} run={() => resend(model, held)} />
         )}
-        {held?.refusal && <Action label="Discard" run={() => model.link?.discard(held)} />}
+        {held?.refusal && <Action label="Discard" run={() => model.link.discard(held)} />}
       </div>
       {remedies.includes("use-a-responder") && <ResponderOffers card={card} />}
       {remedies.includes("call-an-agent") && <CallAnAgent />}
@@ -40,7 +40,7 @@ export function Remedies({ card, remedies }: { card: Card; remedies: Remedy[] })
 function ResponderOffers({ card }: { card: Card }) {
   const model = useModel();
   const { ask } = card.node;
-  const responders = respondersAmong(model.link?.agents.value ?? []).filter(({ id }) => id !== ask?.not_for?.id);
+  const responders = respondersAmong(model.link.agents.value).filter(({ id }) => id !== ask?.not_for?.id);
   // An ask that was addressed to nobody fell to the first on standby.
   const failed = ask?.problem && (ask.addressed_to ?? responders.find(({ responder }) => responder.standby))?.id;
   return responders.map((agent) => (

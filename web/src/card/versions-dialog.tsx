@@ -23,7 +23,7 @@ export function VersionsDialog({ card, onClose }: { card: Card; onClose: () => v
   const isThinned = !older && versions.length > 0 && versions.length < versions.at(-1)!.version;
 
   const load = (cursor?: string) =>
-    void model.link?.versionPage(card.id, cursor).then(
+    void model.link.versionPage(card.id, cursor).then(
       (page) => setLoaded({ ...page, versions: [...page.versions, ...(cursor ? versions : [])] }),
       (error) => setProblem(error.message),
     );

@@ -18,6 +18,6 @@ function section({ node: { origin }, title }: Card, body: string): string {
 
 /** Each card with what was asked, one after another. */
 export async function asMarkdown({ link }: HoleModel, cards: readonly Card[]): Promise<string> {
-  const fetched = await link?.bodies(cards.map(({ id }) => id));
-  return `${cards.map((card) => section(card, fetched?.bodies[card.id] ?? card.body.peek() ?? "")).join("\n\n---\n\n")}\n`;
+  const fetched = await link.bodies(cards.map(({ id }) => id));
+  return `${cards.map((card) => section(card, fetched.bodies[card.id] ?? card.body.peek() ?? "")).join("\n\n---\n\n")}\n`;
 }

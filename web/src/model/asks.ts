@@ -20,6 +20,6 @@ export function resend(model: HoleModel, held: HeldCreation): void {
   const { write } = held;
   const parent = model.card(write.body.parent_node_id);
   const orphaned = { parent_node_id: undefined, anchor: undefined, second_opinion_of: undefined, docked: false };
-  model.link?.discard(held);
+  model.link.discard(held);
   model.write({ ...write, body: { ...write.body, ...(parent ? {} : orphaned) } } as Creation);
 }

@@ -3,10 +3,10 @@ import type { Connection } from "../api/live";
 import type { Bodies, ExportQuery, JsonValue, Presence, SearchHit, Version, Versions } from "../api/types";
 import type { HeldWrite, Write } from "./writes";
 
-/** False in a snapshot's build, which leaves out all the code that stands behind it. */
+/** The one switch for read-only. It is false in a snapshot's build, which leaves out the code that stands behind it. */
 export const IS_LIVE = import.meta.env.MODE !== "snapshot";
 
-/** All that a hole needs from the network. Without one, the hole is read-only. */
+/** Where a hole's text comes from and its writes go: the daemon, or in a snapshot the page itself. */
 export interface HoleLink {
   readonly connection: ReadonlySignal<Connection>;
   readonly agents: ReadonlySignal<readonly Presence[]>;

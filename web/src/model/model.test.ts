@@ -1,40 +1,12 @@
 import { expect, test, vi } from "vitest";
-import type { Bodies, Node, Outline } from "../api/types";
+import type { Bodies, Node } from "../api/types";
 import { BodyLoader } from "./bodies";
 import { Card } from "./card";
-import { HoleModel } from "./model";
-import { search } from "./search";
+import { node, outline } from "./examples";
+import { holeInMemory } from "./in-memory";
 import { askStatus } from "./status";
 
-function node(id: string, more: Partial<Node> = {}): Node {
-  const counts = { version: 1, version_count: 1, revision: 1, length: 0 };
-  return {
-    id,
-    kind: "answer",
-    title: id,
-    status: "answered",
-    collapsed: false,
-    unread: false,
-    docked: false,
-    created_at: "",
-    ...counts,
-    ...more,
-  };
-}
-
-function readOnlyHole(nodes: Node[], bodies: Record<string, string> = {}): HoleModel {
-  const hole = {
-    hole_id: "hole",
-    title: "Hole",
-    root_id: "root",
-    created_at: "",
-    updated_at: "",
-    node_count: nodes.length,
-    saved_asks: 0,
-  };
-  const outline: Outline = { hole, seq: 0, nodes, assets: {}, resume_prompt: "" };
-  return new HoleModel(outline, { bodies });
-}
+const readOnlyHole = (nodes: Node[], bodies = {}) => holeInMemory({ ...outline(nodes), bodies });
 
 /** A loader whose requests the test answers by hand, in any order against the chunks. */
 function loading() {
@@ -78,7 +50,7 @@ test("a slow reply about an old revision never replaces the new one", async () =
   await expect.poll(() => seen).toEqual([undefined, "new"]);
 });
 
-test("without a link, a hole is laid out, folds and is searched in memory", async () => {
+test("without a daemon, a hole is laid out, folds and is searched in memory", async () => {
   const nodes = [
     node("root"),
     node("child", { parent_id: "root" }),
@@ -90,7 +62,7 @@ test("without a link, a hole is laid out, folds and is searched in memory", asyn
   expect(shown()).toEqual(["root", "child", "free"]);
   model.write({ type: "patch", nodeId: "root", body: { collapsed: true } });
   expect(shown()).toEqual(["root", "free"]);
-  expect(await search(model, "CAFE (", false)).toMatchObject([{ node_id: "child", matched: "Café (", line: 1 }]);
+  expect(await model.link.search("CAFE (", false)).toMatchObject([{ node_id: "child", matched: "Café (", line: 1 }]);
 });
 
 test("a trail 10,000 cards deep is walked without recursion", () => {

@@ -3,19 +3,16 @@ import type { Bodies, Change, Node, NodePatch, Outline, Placement, Rect } from "
 import { BodyLoader } from "./bodies";
 import { Card, walk } from "./card";
 import { makeRoom, placeNewCards } from "./layout/arrange";
-import { type HoleLink, IS_LIVE } from "./link";
+import type { HoleLink } from "./link";
 import { askChangeOf, type HeldWrite, isCreation, provisionalNode, type Write } from "./writes";
 
 /** Cards that arrive in a burst are placed together. */
 const PLACING_DELAY_MS = 20;
 
-/** A live hole has a link to the daemon. A read-only one has all its bodies instead. */
-type HoleSource = { link: HoleLink; fetched?: Bodies | undefined } | { bodies: Record<string, string> };
-
 /** One hole: what the daemon has said, with the person's unacknowledged writes laid over it. */
 export class HoleModel {
   readonly id: string;
-  readonly link: HoleLink | undefined;
+  readonly link: HoleLink;
   readonly hole;
   readonly assets;
   readonly resumePrompt = signal("");
@@ -29,7 +26,7 @@ export class HoleModel {
   readonly #trash = new Map<string, Card[]>();
   readonly #treeVersion = signal(0);
   readonly #nodesVersion = signal(0);
-  readonly #stopFollowingOutbox: (() => void) | undefined;
+  readonly #stopFollowingOutbox: () => void;
   #refused: readonly HeldWrite[] = [];
   #withUnsent: Card[] = [];
   #placing: ReturnType<typeof setTimeout> | undefined;
@@ -50,23 +47,21 @@ export class HoleModel {
   readonly unread = this.#cardsWhere((node) => node.unread);
   readonly waiting = this.#cardsWhere((node) => node.ask?.state === "queued");
 
-  constructor(outline: Outline, source: HoleSource) {
+  /** `fetched` are the bodies that came with the outline. */
+  constructor(outline: Outline, link: HoleLink, fetched?: Bodies) {
     this.id = outline.hole.hole_id;
     this.hole = signal(outline.hole);
     this.assets = signal(outline.assets);
     this.storedView = outline.view;
-    this.link = "link" in source ? source.link : undefined;
-    this.bodies = new BodyLoader(async (ids) =>
-      "link" in source ? source.link.bodies(ids) : { seq: 0, bodies: source.bodies },
-    );
+    this.link = link;
+    this.bodies = new BodyLoader((ids) => link.bodies(ids));
     this.reload(outline);
-    if ("bodies" in source) for (const card of this.#cards.values()) card.body.value = source.bodies[card.id];
-    else if (source.fetched) this.bodies.adopt(source.fetched, (id) => this.card(id));
-    this.#stopFollowingOutbox = this.link?.held.subscribe(() => batch(() => this.#applyHeld()));
+    if (fetched) this.bodies.adopt(fetched, (id) => this.card(id));
+    this.#stopFollowingOutbox = link.held.subscribe(() => batch(() => this.#applyHeld()));
   }
 
   dispose(): void {
-    this.#stopFollowingOutbox?.();
+    this.#stopFollowingOutbox();
     clearTimeout(this.#placing);
   }
 
@@ -88,10 +83,14 @@ export class HoleModel {
     this.paintVersion.value = this.paintVersion.peek() + 1;
   }
 
-  /** Shows the change at once and, in a live hole, sends it. */
+  /** The link takes it, and has it shown at once. */
   write(write: Write): void {
-    if (this.link) this.link.write(write);
-    else batch(() => this.#applyWrite(write));
+    this.link.write(write);
+  }
+
+  /** For a link that has nowhere to send a write, and so does not hold it. */
+  applyForGood(write: Write): void {
+    batch(() => this.#applyWrite(write));
   }
 
   markRead(card: Card): void {
@@ -112,7 +111,7 @@ export class HoleModel {
       this.assets.value = outline.assets;
       this.resumePrompt.value = outline.resume_prompt;
       const kept = new Set(outline.nodes.map((node) => node.id));
-      for (const { write } of this.link?.held.peek() ?? []) if (isCreation(write)) kept.add(write.nodeId);
+      for (const { write } of this.link.held.peek()) if (isCreation(write)) kept.add(write.nodeId);
       for (const card of this.#cards.values()) {
         if (!kept.has(card.id)) this.#drop(card);
         // Chunks and refused edits leave the revision as it was.
@@ -151,7 +150,7 @@ export class HoleModel {
   }
 
   #applyHeld(): void {
-    const held = this.link?.held.peek() ?? [];
+    const held = this.link.held.peek();
     for (const { id, write } of this.#refused) {
       const card = isCreation(write) ? this.card(write.nodeId) : undefined;
       if (card?.isProvisional && !held.some((other) => other.id === id)) this.#drop(card);
@@ -163,10 +162,10 @@ export class HoleModel {
 
   #applyWrite(write: Write): void {
     const card = "nodeId" in write ? this.card(write.nodeId) : undefined;
-    if (IS_LIVE && isCreation(write) && !card) {
+    if (isCreation(write) && !card) {
       this.#put(provisionalNode(write)).body.value = write.type === "note" ? write.body.content : "";
     }
-    if (IS_LIVE && card && askChangeOf(write)) {
+    if (card && askChangeOf(write)) {
       card.unsent.value = askChangeOf(write);
       this.#withUnsent.push(card);
     }

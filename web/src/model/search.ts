@@ -8,9 +8,8 @@ const CONTEXT_CHARS = 80;
 const MOST_CARDS = 40;
 const MOST_LINES = 100;
 
-/** Asks the daemon, or in a read-only hole looks through the bodies in hand. Each card has one hit. */
-export async function search(model: HoleModel, query: string, everywhere: boolean): Promise<SearchHit[]> {
-  if (model.link) return model.link.search(query, everywhere);
+/** Looks through the bodies in hand. Each card has one hit. */
+export function searchInHand(model: HoleModel, query: string): SearchHit[] {
   const pattern = loosePattern(query);
   const hits = walk(model.roots.peek()).flatMap((card) => hitsIn(model, card, pattern, 0, 1)[0] ?? hitOn(model, card, card.title, pattern) ?? []);
   return hits.slice(0, MOST_CARDS);

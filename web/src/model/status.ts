@@ -23,13 +23,13 @@ const UNSENT: Record<AskChange, { sending?: string; held: string }> = {
 };
 
 export function heldCreation({ link }: HoleModel, card: Card): HeldCreation | undefined {
-  return link?.held.value.find((held): held is HeldCreation => isCreation(held.write) && held.write.nodeId === card.id);
+  return link.held.value.find((held): held is HeldCreation => isCreation(held.write) && held.write.nodeId === card.id);
 }
 
 /** Where a card stands, from the moment it is typed until it is answered. */
 export function statusOf(model: HoleModel, card: Card): AskStatus | undefined {
   const { link } = model;
-  if (!IS_LIVE || !link) {
+  if (!IS_LIVE) {
     const text = { answered: undefined, stopped: "Stopped before the end.", pending: "Not answered yet." }[card.node.status];
     return text === undefined ? undefined : { tone: "idle", text, remedies: [] };
   }

@@ -5,19 +5,19 @@ import { Quote } from "../card/quote";
 import { useLabel } from "../card/use-label";
 import { quoteOf } from "../model/anchoring/pdf";
 import type { Card } from "../model/card";
+import { IS_LIVE } from "../model/link";
 import { statusOf } from "../model/status";
 import { useModel, useNavigation, useSelection } from "../state/context";
 
 const BRANCHES_AT_ONCE = 60;
 
 export function Rail({ branches }: { branches: Card[] }) {
-  const model = useModel();
   const [limit, setLimit] = useState(BRANCHES_AT_ONCE);
   return (
     <aside class="rail" aria-label="Branches">
       <h2 class="eyebrow">Branches</h2>
       {branches.length === 0 && (
-        <p>{model.link ? "Select any words to ask about them. The answers gather here." : "None."}</p>
+        <p>{IS_LIVE ? "Select any words to ask about them. The answers gather here." : "None."}</p>
       )}
       {branches.slice(0, limit).map((branch) => (
         <RailItem key={branch.id} card={branch} />

@@ -141,7 +141,7 @@ function deleteCommand({ model, edits }: Needs): Command {
 
 /** With several agents here, a waiting or finished ask can go to any one of them. */
 function addressItems(model: HoleModel, card: Card): MenuItem[] {
-  const agents = model.link?.agents.value ?? [];
+  const agents = model.link.agents.value;
   const isQueued = card.node.ask?.state === "queued";
   if (!offersChoice(agents) || !(isQueued || isSettledAnswer(card))) return [];
   // A responder cannot transcribe a PDF.

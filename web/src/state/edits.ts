@@ -43,10 +43,10 @@ export class Edits {
 
   deleteCard(card: Card): void {
     const { model, selection, focus } = this.#stores;
-    const refused = model.link?.held
+    const refused = model.link.held
       .peek()
       .find(({ write, refusal }) => refusal && isCreation(write) && write.nodeId === card.id);
-    if (refused) return model.link?.discard(refused);
+    if (refused) return model.link.discard(refused);
     const below = walk([card]).length - 1;
     const what = card.node.kind === "note" ? "Note" : "Card";
     model.write({ type: "remove", nodeId: card.id });

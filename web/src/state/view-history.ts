@@ -117,7 +117,7 @@ export class ViewHistory {
     const address = location.pathname === this.#path ? location.search : this.#address().slice(this.#path.length);
     writeStored(this.#sessionKey, { address, view }, "sessionStorage");
     const text = JSON.stringify(view);
-    if (text !== this.#lastSaved) this.#stores.model.link?.saveView(JSON.parse(text) as JsonValue);
+    if (text !== this.#lastSaved) this.#stores.model.link.saveView(JSON.parse(text) as JsonValue);
     this.#lastSaved = text;
   }
 }

@@ -81,7 +81,7 @@ export class HoleFeed implements HoleLink {
   #accept({ outline, bodies }: Opening): void {
     const model = this.model.peek();
     if (model) model.reload(outline);
-    else this.model.value = new HoleModel(outline, { link: this, fetched: bodies });
+    else this.model.value = new HoleModel(outline, this, bodies);
     this.#seq = outline.seq;
     this.failure.value = undefined;
   }

@@ -20,7 +20,7 @@ export function TextState({ card, pdf }: { card: Card; pdf: Pdf }) {
   const { status, ask, version, version_count: count } = card.node;
   if (card.unsent.value === "again") return null;
   if (status === "pending") {
-    return attachedAmong(model.link?.agents.value ?? []).length > 0 ? null : (
+    return attachedAmong(model.link.agents.value).length > 0 ? null : (
       <div class="aside">
         <CallAnAgent />
       </div>

@@ -16,7 +16,7 @@ const NOT_SAVING: Summary = { tone: "danger", text: "Changes are not being saved
 
 /** The asks that a responder could be told to take. Empty if there is no responder. */
 function backlogOf({ link, waiting }: HoleModel): Card[] {
-  const agents = link?.agents.value ?? [];
+  const agents = link.agents.value;
   return respondersAmong(agents).length > 0 ? waiting.value.filter(({ node }) => awaitsSay(node, agents)) : [];
 }
 

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Passage, SearchHit } from "../../api/types";
 import { IS_LIVE } from "../../model/link";
-import { furtherHits, search } from "../../model/search";
+import { furtherHits } from "../../model/search";
 import { wordsOf } from "../../model/view";
 import { useModel, useNavigation, useOverlays, useSelection } from "../../state/context";
 import { Dialog } from "../../ui/dialog";
@@ -32,7 +32,7 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
   const [everywhere, setEverywhere] = useState(false);
   const [index, setIndex] = useState(0);
   const find = async (words: string) => {
-    const [best, current] = [await search(model, words, everywhere), selection.current.peek()];
+    const [best, current] = [await model.link.search(words, everywhere), selection.current.peek()];
     return current && !everywhere ? [...best, ...furtherHits(model, current, words, best)] : best;
   };
   const found = useSearch(query, find, everywhere);

@@ -26,7 +26,7 @@ export function TopBar() {
   const [renaming, setRenaming] = useState(false);
   const { title } = model.hole.value;
   const unread = useComputed(() => model.unread.value.length).value;
-  const hasAgents = useComputed(() => IS_LIVE && attachedAmong(link?.agents.value ?? []).length > 0).value;
+  const hasAgents = useComputed(() => attachedAmong(link.agents.value).length > 0).value;
   const isReading = display.mode.value === "reader";
 
   const holeItems = (): MenuItem[] => [
@@ -35,7 +35,7 @@ export function TopBar() {
   ];
   const menu = (): MenuItem[][] => [
     IS_LIVE ? holeItems() : [],
-    IS_LIVE && link && isNarrow.value ? exportItems(link, "Export: ").flat() : [],
+    IS_LIVE && isNarrow.value ? exportItems(link, "Export: ").flat() : [],
     [
       { label: "Larger text", keys: ">", staysOpen: true, run: () => stepTextScale(1) },
       { label: "Smaller text", keys: "<", staysOpen: true, run: () => stepTextScale(-1) },
@@ -66,7 +66,7 @@ export function TopBar() {
             onEnd={() => setRenaming(false)}
           />
         ) : (
-          <h1 class="wide-only" dir="auto" onDblClick={() => setRenaming(link !== undefined)}>
+          <h1 class="wide-only" dir="auto" onDblClick={() => setRenaming(IS_LIVE)}>
             {title}
           </h1>
         )}
@@ -78,7 +78,7 @@ export function TopBar() {
         {IS_LIVE && <DraftsButton />}
       </div>
       <div class="island top-tools">
-        {IS_LIVE && link && <PresenceButton link={link} />}
+        {IS_LIVE && <PresenceButton link={link} />}
         <IconButton
           icon="search"
           label="Search"
@@ -91,7 +91,7 @@ export function TopBar() {
           shortcut="R"
           onClick={() => navigation.toggleReader()}
         />
-        {IS_LIVE && link && !isNarrow.value && <MenuButton icon="export" label="Export" groups={() => exportItems(link)} />}
+        {IS_LIVE && !isNarrow.value && <MenuButton icon="export" label="Export" groups={() => exportItems(link)} />}
         <MenuButton label="Menu" groups={menu} />
         {IS_LIVE && (
           <button
@@ -111,7 +111,7 @@ export function TopBar() {
 
 async function finishSession(model: HoleModel): Promise<void> {
   try {
-    await model.link?.done();
+    await model.link.done();
     const waiting = model.waiting.peek().length;
     showToast(`Done. Everything is saved${waiting > 0 ? `, with ${plural(waiting, "ask")} for next time` : ""}.`);
   } catch (error) {
