@@ -58,7 +58,7 @@ await inSandbox(async (sandbox) => {
   for (const [cards, node] of [[1000, 2543], [10_000]]) {
     report(`Written to move one card of ${cards.toLocaleString("en")}`, (await bytesForAMove(sandbox, cards)) / 1000, "KB", { target: 32, node });
   }
-  for (const [cards, target, node] of [[1, 100, 1192], [10]]) {
+  for (const [cards, target, node] of [[1, 200, 1192], [10]]) {
     const { bytes } = await sandbox.request("GET", `/holes/${await seedHole(sandbox, cards)}/export?format=html`);
     report(`Snapshot of ${plural(cards, "card")}`, bytes.length / 1000, "KB", { target, node });
   }

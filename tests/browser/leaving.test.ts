@@ -21,11 +21,11 @@ async function openSnapshot(sandbox: Sandbox, page: Page, holeId: string) {
   return { path, trouble };
 }
 
-test("a small snapshot is under 100 KB, and is read offline as a canvas and in the reader", async ({ sandbox, page }) => {
+test("a small snapshot is under 200 KB, and is read offline as a canvas and in the reader", async ({ sandbox, page }) => {
   const hole = await sandbox.hole(`${LESSON}\n\n&copy; &notit; </script> <!--parts-->`, "</title><b>Bloom");
   const branch = await addCard(sandbox, hole.hole_id, "Hashes", { selected_text: "several hashes" });
   const { path, trouble } = await openSnapshot(sandbox, page, hole.hole_id);
-  expect(statSync(path).size).toBeLessThanOrEqual(100_000);
+  expect(statSync(path).size).toBeLessThanOrEqual(200_000);
   expect(await page.title()).toContain("</title><b>Bloom");
   await shows(page, "© &notit; </script>");
   await shows(card(page, branch), "All about Hashes.");

@@ -5,12 +5,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, type Plugin, type Rolldown, type UserConfig } from "vite";
-import { pack } from "../src/app/snapshot/packing/packing.ts";
 import { browserEntities } from "./entities.ts";
 
 const root = join(import.meta.dirname, "..");
 const source = (name: string) => join(root, "src/app/snapshot", name);
 const read = (path: string) => readFileSync(join(root, path), "utf8");
+const pack = (text: string) => gzipSync(text, { level: 9 }).toString("base64");
 
 const NETWORK_CODE = /\b(?:fetch\(|WebSocket|XMLHttpRequest|EventSource|sendBeacon|import\()/;
 
@@ -24,12 +24,7 @@ async function bundle(entry: string, shared: UserConfig): Promise<{ script: stri
     mode: "snapshot",
     // What loads on demand is for the live page. Any import of it that is left fails the check below.
     plugins: [browserEntities(), { name: "nothing-on-demand", resolveDynamicImport: () => false }],
-    resolve: {
-      alias: [
-        { find: /^@floating-ui\/dom$/, replacement: source("stand-ins/floating.ts") },
-        { find: /^\.\.?\/libraries$/, replacement: source("stand-ins/libraries.ts") },
-      ],
-    },
+    resolve: { alias: [{ find: /^\.\.?\/libraries$/, replacement: source("libraries.ts") }] },
     build: {
       ...shared.build,
       write: false,
@@ -77,7 +72,7 @@ async function snapshotFiles(shared: UserConfig): Promise<Record<string, string>
   };
   const files = Object.entries(parts).map(([name, script]) => [
     name,
-    `<script id="part-${name}" type="text/plain">${gzipSync(script).toString("base64")}</script>`,
+    `<script id="part-${name}" type="text/plain">${pack(script)}</script>`,
   ]);
   return { ...Object.fromEntries(files), page: read("src/app/snapshot/page.html").replace(/%(\w+)%/g, (_, name) => blanks[name]!) };
 }

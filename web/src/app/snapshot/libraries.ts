@@ -1,15 +1,14 @@
 // Stands in for `card/markdown/libraries`. The daemon adds a part to the page only when the hole needs it.
 
 import type { KatexOptions } from "katex";
-import { Lazy } from "../../../card/markdown/libraries/lazy";
-import { runScript } from "../run-script";
+import { Lazy } from "../../card/markdown/libraries/lazy";
+import { runScript, unpack } from "./packed";
 
 /** Runs a part, and returns the global that it defines. */
 async function unpackPart<T>(part: string, global: string): Promise<T> {
-  const packed = document.getElementById(`part-${part}`)?.textContent;
+  const packed = document.getElementById(`part-${part}`);
   if (!packed) throw new Error(`This snapshot was made without its ${part} part.`);
-  const bytes = Uint8Array.from(atob(packed), (char) => char.charCodeAt(0));
-  runScript(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text());
+  runScript(await unpack(packed));
   return Reflect.get(window, global);
 }
 
