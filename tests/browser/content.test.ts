@@ -55,16 +55,16 @@ test("code is copied, images enlarge, and a check is remembered and reaches the 
   await page.keyboard.press("Escape");
   await page.locator(".doc-lightbox").waitFor({ state: "detached" });
 
-  const check = doc.locator(".doc-check");
-  expect(await check.locator(".katex annotation").textContent()).toBe("k=3");
-  await check.getByRole("button", { name: "Both" }).click();
-  expect(await check.getByText("Bits are only ever set").isVisible()).toBe(false);
-  await check.getByRole("button", { name: "False positive" }).click();
+  const quiz = doc.locator(".doc-quiz");
+  expect(await quiz.locator(".katex annotation").textContent()).toBe("k=3");
+  await quiz.getByRole("button", { name: "Both" }).click();
+  expect(await quiz.getByText("Bits are only ever set").isVisible()).toBe(false);
+  await quiz.getByRole("button", { name: "False positive" }).click();
   const results = async () => Object.values((await sandbox.card(hole_id, root_id)).checks ?? {});
   await expect.poll(results).toMatchObject([{ attempts: 2, option: 1, correct: true, chosen: "False positive" }]);
 
   await page.reload();
-  await check.getByText("Bits are only ever set").waitFor();
+  await quiz.getByText("Bits are only ever set").waitFor();
   await sandbox.ask(hole_id, "How did I do?");
   expect((await (await sandbox.agent()).listen(hole_id)).checks).toMatchObject([{ correct: true }]);
 });

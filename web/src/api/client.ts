@@ -4,7 +4,7 @@ import type { ApiError, ErrorCode, SignedIn } from "./types";
 
 export const API_ROOT = "/api/v1";
 
-const PASSING: ReadonlySet<string> = new Set(["unreachable", "restarting", "storage", "unauthorized"]);
+const TEMPORARY: ReadonlySet<string> = new Set(["unreachable", "restarting", "storage", "unauthorized"]);
 
 export class RequestError extends Error {
   readonly code: ErrorCode | "unreachable";
@@ -15,8 +15,8 @@ export class RequestError extends Error {
   }
 
   /** The same request may succeed later. */
-  get passing(): boolean {
-    return PASSING.has(this.code);
+  get isTemporary(): boolean {
+    return TEMPORARY.has(this.code);
   }
 }
 

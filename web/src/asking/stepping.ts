@@ -40,7 +40,7 @@ function selectNext(map: TextMap, from: number, [direction, granularity]: Step):
     if (!/[\p{L}\p{N}]/u.test(map.prose.text.slice(span.start, span.end))) continue;
     const [start, end] = [map.pointAt(span.start, "start")!, map.pointAt(span.end, "end")!];
     const holder = start.node instanceof Element ? start.node : start.node.parentElement;
-    // A closed `details`, or the answer to a check.
+    // A closed `details`, or the answer to a quiz.
     if (holder?.checkVisibility() === false) continue;
     getSelection()?.setBaseAndExtent(start.node, start.offset, end.node, end.offset);
     return;

@@ -9,7 +9,7 @@ import { showToast } from "../ui/toasts";
 import { bindBody, BodyHost } from "./body";
 import { marksLost } from "./lost-marks";
 import { DocumentView } from "./markdown";
-import { resultsFor } from "./markdown/blocks/check-results";
+import { resultsFor } from "./markdown/blocks/quiz-results";
 
 /** Where each card was as it left the page. Unseen sections have guessed heights, so pixels alone would not lead back. */
 const leftAt = new WeakMap<Card, { scroll: number; words: TextTarget }>();
@@ -39,10 +39,10 @@ export function assetFinder(assets: Record<string, string>) {
 function bindDocument(stores: BodyStores, card: Card, host: HTMLElement, onFirstDrawn?: () => void): () => void {
   const { model, display, navigation, marks } = stores;
   const view = new DocumentView(host, {
-    onCheck: (id, result) => model.write({ type: "patch", nodeId: card.id, body: { checks: { [id]: result } } }),
+    onQuiz: (id, result) => model.write({ type: "patch", nodeId: card.id, body: { checks: { [id]: result } } }),
     jump: (move) => navigation.jump(move),
-    onCardLink(nodeId, landOn) {
-      const linked = model.card(nodeId);
+    onCardLink(cardId, landOn) {
+      const linked = model.card(cardId);
       if (linked) navigation.visit(linked, { landOn });
       else showToast("That card is no longer in this hole.");
     },
@@ -69,7 +69,7 @@ function bindDocument(stores: BodyStores, card: Card, host: HTMLElement, onFirst
     leave,
     model.bodies.use(card),
     computed(() => card.node.base_url).subscribe((baseUrl) => view.setOptions({ baseUrl })),
-    computed(() => resultsFor(card.node.version, card.node.checks)).subscribe((checks) => view.setOptions({ checks })),
+    computed(() => resultsFor(card.node.version, card.node.checks)).subscribe((quizzes) => view.setOptions({ quizzes })),
     model.assets.subscribe((assets) => view.setOptions({ assetUrl: assetFinder(assets) })),
     effect(() => {
       const [markdown, streaming] = [card.body.value, isStreaming.value];

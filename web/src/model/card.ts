@@ -32,7 +32,7 @@ const NO_MARKS: ReadonlyMap<string, MarkBox> = new Map();
 /** Writes whose outcome only the daemon knows, so that the card can only say that they are on their way. */
 export type AskChange = "again" | "readdress" | "stop" | "version";
 
-/** A node as this tab knows it. Its facts, its place and its body change apart, and redraw apart. */
+/** A card as this tab knows it. Its `node`, which is the daemon's record of it, its rect and its body change and redraw apart. */
 export class Card {
   readonly id: string;
   readonly body = signal<string | undefined>(undefined);
@@ -90,7 +90,7 @@ export class Card {
     return (isUntitledNote && this.body.value?.slice(0, LONGEST_LABEL)) || this.title;
   }
 
-  /** The daemon has not sent this node yet. */
+  /** The daemon has not sent this card yet. */
   get isProvisional(): boolean {
     return this.node.revision < 0;
   }

@@ -20,9 +20,9 @@ export interface HoleLink {
   /** Drops a write that the daemon refused. */
   discard(held: HeldWrite): void;
   bodies(ids: string[]): Promise<Bodies>;
-  versions(nodeId: string): Promise<Version[]>;
+  versions(cardId: string): Promise<Version[]>;
   /** The newest few, or with a cursor the few before those. */
-  versionPage(nodeId: string, cursor?: string): Promise<Versions>;
+  versionPage(cardId: string, cursor?: string): Promise<Versions>;
   search(query: string, everywhere: boolean): Promise<SearchHit[]>;
   export(query: ExportQuery): Promise<File>;
   saveView(view: JsonValue): void;

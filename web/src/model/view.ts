@@ -50,8 +50,8 @@ export function parseReveal(stored: unknown): TextTarget | undefined {
 }
 
 /** The query that leads to a card, and optionally to words in it. */
-export function cardQuery(nodeId: string, mode: Mode, words?: TextTarget): string {
-  const query = new URLSearchParams({ [mode === "reader" ? "read" : "card"]: nodeId });
+export function cardQuery(cardId: string, mode: Mode, words?: TextTarget): string {
+  const query = new URLSearchParams({ [mode === "reader" ? "read" : "card"]: cardId });
   if (words) query.set("find", words.text);
   if (words?.line !== undefined) query.set("line", String(words.line));
   return `?${query}`;
@@ -60,10 +60,10 @@ export function cardQuery(nodeId: string, mode: Mode, words?: TextTarget): strin
 export function parseCardQuery(search: string) {
   const query = new URLSearchParams(search);
   const [read, text, line] = [query.get("read"), query.get("find"), query.get("line")];
-  const nodeId = read ?? query.get("card");
-  if (nodeId === null) return undefined;
+  const cardId = read ?? query.get("card");
+  if (cardId === null) return undefined;
   const mode: Mode = read === null ? "canvas" : "reader";
-  return { nodeId, mode, words: text ? { text, line: line === null ? undefined : Number(line) } : undefined };
+  return { cardId, mode, words: text ? { text, line: line === null ? undefined : Number(line) } : undefined };
 }
 
 /** The words to land on, unless only the title or the question matched. */

@@ -2,7 +2,10 @@ import type { AskAgain, Layout, NewAsk, NewNode, Node, NodePatch, Readdress } fr
 import { type AskChange, NOTE_TITLE } from "./card";
 import { LENS_LABELS } from "./lenses";
 
-/** Everything a person can change in a hole. Each is safe to send, and to apply, twice. */
+/**
+ * Everything a person can change in a hole. Each is safe to send, and to apply, twice. Browsers store these as they are,
+ * so the fields keep their names from one version to the next.
+ */
 export type Write =
   | { type: "ask"; nodeId: string; body: NewAsk }
   | { type: "note"; nodeId: string; body: NewNode }

@@ -7,6 +7,7 @@ import { showError } from "../ui/toasts";
 
 /** Selected words in a card. */
 export interface Passage {
+  /** The card's id, under the name that stored drafts have. */
   nodeId: string;
   selectedText: string;
   anchor: Anchor;

@@ -1,6 +1,6 @@
 import type { Placement, Rect } from "../api/types";
 import { type Card, walk } from "../model/card";
-import { makeRoom, tidyPlaces } from "../model/layout/arrange";
+import { makeRoom, tidyPlacements } from "../model/layout/arrange";
 import type { HoleModel } from "../model/model";
 import { isCreation } from "../model/writes";
 import { plural } from "../ui/plural";
@@ -34,7 +34,7 @@ export class Edits {
   /** Moves or resizes. The cards hidden under a collapsed one go with it. */
   moveCard(card: Card, to: Rect, from = card.rect ?? to): void {
     const { model } = this.#stores;
-    const hidden = card.node.collapsed ? placesOf(walk(card.children)) : [];
+    const hidden = card.node.collapsed ? placementsOf(walk(card.children)) : [];
     const shift = (rect: Rect) => ({ ...rect, x: rect.x + to.x - from.x, y: rect.y + to.y - from.y });
     const cards = [{ id: card.id, rect: to }, ...hidden.map(({ id, rect }) => ({ id, rect: shift(rect) }))];
     model.write({ type: "layout", body: { cards } });
@@ -78,8 +78,8 @@ export async function tidyCanvas({ model, viewport, edits }: { model: HoleModel;
     viewport.fit(model.shown.peek());
   };
   try {
-    const cards = await tidyPlaces(model);
-    const before = placesOf(walk(model.roots.peek()));
+    const cards = await tidyPlacements(model);
+    const before = placementsOf(walk(model.roots.peek()));
     arrange(cards);
     edits.remember(() => arrange(before), "Tidied.");
   } catch (error) {
@@ -91,6 +91,6 @@ export async function tidyCanvas({ model, viewport, edits }: { model: HoleModel;
   }
 }
 
-function placesOf(cards: readonly Card[]): Placement[] {
+function placementsOf(cards: readonly Card[]): Placement[] {
   return cards.flatMap(({ id, rect }) => (rect ? [{ id, rect }] : []));
 }

@@ -34,8 +34,8 @@ export async function forgetErased(daemon: Daemon): Promise<void> {
     const { socket } = await daemon.status();
     const { last, others } = readStored<Folders>(FOLDERS) ?? { last: socket, others: {} };
     const ids = holesWithData(daemon);
-    const places = await Promise.all(ids.map((id) => daemon.placeOf(id)));
-    const absent = ids.filter((_, index) => places[index] === "nowhere").map((id) => [id, others[id] ?? last] as const);
+    const whereabouts = await Promise.all(ids.map((id) => daemon.whereIs(id)));
+    const absent = ids.filter((_, index) => whereabouts[index] === "nowhere").map((id) => [id, others[id] ?? last] as const);
     writeStored(FOLDERS, { last: socket, others: Object.fromEntries(absent.filter(([, folder]) => folder !== socket)) });
     await Promise.all(absent.filter(([, folder]) => folder === socket).map(([id]) => forgetHole(daemon, id)));
   } catch {

@@ -80,7 +80,7 @@ export class ViewHistory {
 
     const linked = revisited ? undefined : parseCardQuery(location.search);
     if (!linked) return;
-    const card = model.card(linked.nodeId);
+    const card = model.card(linked.cardId);
     if (!card) return showToast("That card is no longer in this hole.");
     showCard(this.#stores, card, { mode: linked.mode, landOn: linked.words });
     if (linked.mode === "canvas" && !card.isDocked)

@@ -31,7 +31,7 @@ export interface SentImage {
   file: File;
 }
 
-export type HolePlace = "list" | "trash" | "nowhere";
+export type Whereabouts = "list" | "trash" | "nowhere";
 
 /** The tab's side of the daemon, for as long as the tab lives. */
 export class Daemon {
@@ -80,7 +80,7 @@ export class Daemon {
   }
 
   /** A hole's own routes answer alike whether it is in the trash or erased. */
-  async placeOf(holeId: string): Promise<HolePlace> {
+  async whereIs(holeId: string): Promise<Whereabouts> {
     const isIn = async (trash: boolean, cursor?: string): Promise<boolean> => {
       const { holes, next_cursor: next } = await this.listHoles({ name: holeId, trash, cursor });
       return holes.some((hole) => hole.hole_id === holeId) || (next !== undefined && isIn(trash, next));
@@ -95,8 +95,8 @@ export class Daemon {
     return (await request<Trash>("GET", "/trash")).branches;
   }
 
-  restoreBranch(holeId: string, nodeId: string): Promise<void> {
-    return request("POST", holePath(holeId, "nodes", nodeId, "restore"));
+  restoreBranch(holeId: string, cardId: string): Promise<void> {
+    return request("POST", holePath(holeId, "nodes", cardId, "restore"));
   }
 
   eraseHole(holeId: string): Promise<Erased> {

@@ -118,12 +118,12 @@ export class HoleFeed implements HoleLink {
     return request("POST", holePath(this.#holeId, "bodies"), { ids });
   }
 
-  versionPage(nodeId: string, cursor?: string): Promise<Versions> {
-    return request<Versions>("GET", withQuery(holePath(this.#holeId, "nodes", nodeId, "versions"), { limit: 10, cursor }));
+  versionPage(cardId: string, cursor?: string): Promise<Versions> {
+    return request<Versions>("GET", withQuery(holePath(this.#holeId, "nodes", cardId, "versions"), { limit: 10, cursor }));
   }
 
-  async versions(nodeId: string): Promise<Version[]> {
-    return (await request<Versions>("GET", holePath(this.#holeId, "nodes", nodeId, "versions"))).versions;
+  async versions(cardId: string): Promise<Version[]> {
+    return (await request<Versions>("GET", holePath(this.#holeId, "nodes", cardId, "versions"))).versions;
   }
 
   search(query: string, everywhere: boolean): Promise<SearchHit[]> {

@@ -26,7 +26,7 @@ export async function fetchOpening(holeId: string): Promise<Opening> {
   if (started) return started;
 
   const outline = await request<Outline>("GET", holePath(holeId));
-  const id = parseCardQuery(location.search)?.nodeId ?? parseView(outline.view)?.node_id ?? outline.hole.root_id;
+  const id = parseCardQuery(location.search)?.cardId ?? parseView(outline.view)?.node_id ?? outline.hole.root_id;
   const pdf = outline.nodes.find((node) => node.id === id)?.pdf;
   if (pdf) {
     const url = outline.assets[pdf.asset];

@@ -36,7 +36,7 @@ export class Outbox {
   add(holeId: string, write: Write): void {
     const at = Math.max(Date.now(), (this.held.peek().at(-1)?.at ?? 0) + 1);
     const held = { id: crypto.randomUUID(), holeId, at, write };
-    // First places can be large, and the next tab would work them out again.
+    // First positions can be large, and the next tab would work them out again.
     if (write.type === "layout" && write.body.only_unplaced) this.#show(held.id, held);
     else this.#keep(held.id, held);
     void this.flush();
@@ -86,7 +86,7 @@ export class Outbox {
       await deliver(held);
       this.discard(held);
     } catch (error) {
-      if (!(error instanceof RequestError) || error.passing) throw error;
+      if (!(error instanceof RequestError) || error.isTemporary) throw error;
       this.#refuse(held, error.message);
     }
     return this.#sendAll();

@@ -31,7 +31,7 @@ export class Marks {
     this.#marks = marks;
   }
 
-  forgetPlaces(): void {
+  forgetPassages(): void {
     this.#found.clear();
   }
 

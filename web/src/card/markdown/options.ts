@@ -7,12 +7,12 @@ export interface DocumentOptions {
   /** Where an `asset:` image is, or undefined while the hole lacks it. */
   assetUrl?: ((name: string) => string | undefined) | undefined;
   /** Remembered results, by block id. */
-  checks?: Readonly<Record<string, CheckResult>> | undefined;
-  onCheck?: ((blockId: string, result: CheckResult) => void) | undefined;
+  quizzes?: Readonly<Record<string, CheckResult>> | undefined;
+  onQuiz?: ((blockId: string, result: CheckResult) => void) | undefined;
   /** Makes a move to a heading or a footnote, so that it can be undone. */
   jump?: ((move: () => void) => void) | undefined;
   /** Called for a link such as `#card=ID&text=WORDS`. */
-  onCardLink?: ((nodeId: string, words: TextTarget | undefined) => void) | undefined;
+  onCardLink?: ((cardId: string, words: TextTarget | undefined) => void) | undefined;
   /** Called when a mark has moved, appeared or gone. A mark whose words were not found has no box. */
   onMarksLaidOut?: ((boxes: ReadonlyMap<string, MarkBox>) => void) | undefined;
   /** Called with the ids of the marks whose words are not in the text, each time that all have been looked for. */

@@ -60,8 +60,8 @@ export function firstLineOf(passage: Passage, nodes: Paintable): DOMRect {
     const { left, top, width, height } = view.element.getBoundingClientRect();
     return new DOMRect(left, top + (height * start) / Math.max(start + 1, view.section.source.length), width, 0);
   }
-  const folded = holder.closest("summary") ? null : holder.closest("details:not([open]), .doc-check:has(.doc-explanation[hidden]) .doc-explanation");
+  const folded = holder.closest("summary") ? null : holder.closest("details:not([open]), .doc-quiz:has(.doc-explanation[hidden]) .doc-explanation");
   const rects = folded ? [] : rectsOf(nodes);
-  if (rects.length === 0) return (folded?.closest("details, .doc-check") ?? view.element).getBoundingClientRect();
+  if (rects.length === 0) return (folded?.closest("details, .doc-quiz") ?? view.element).getBoundingClientRect();
   return boundsOf(rects.filter(({ top, height }) => top + height / 2 < rects[0]!.bottom));
 }

@@ -5,7 +5,7 @@ import { countLines, type Section } from "../../model/markdown/sections";
 import { afterPaint } from "../../ui/after-paint";
 import { element } from "../../ui/dom";
 import { drawBlocks } from "./blocks";
-import type { CheckBook } from "./blocks/drawing";
+import type { QuizBook } from "./blocks/drawing";
 import { keepingSelection } from "./browser-selection";
 import type { Lazy } from "./libraries/lazy";
 import { morph } from "./morph";
@@ -15,7 +15,7 @@ import { TextMap } from "./text-map";
 /** What the sections of one document share. */
 export interface Setting {
   addresses: AddressBook;
-  checks: CheckBook;
+  quizzes: QuizBook;
   definitions: Definitions;
   /** Called after a section's nodes have changed. */
   onDrawn(): void;
@@ -120,7 +120,7 @@ export class SectionView {
   }
 
   #draw(blocks: DocumentFragment, need: <T>(lazy: Lazy<T>) => T | undefined): DocumentFragment {
-    drawBlocks(blocks, { addresses: this.#setting.addresses, checks: this.#setting.checks, forShow: this.mounted, need });
+    drawBlocks(blocks, { addresses: this.#setting.addresses, quizzes: this.#setting.quizzes, forShow: this.mounted, need });
     return blocks;
   }
 

@@ -2,7 +2,7 @@ import type { CheckResult } from "../../api/types";
 import type { Mark, MarkBox, TextTarget } from "../../model/marks";
 import type { BodyView, DocumentSelection } from "../../state/body-view";
 import { element, scrollerOf } from "../../ui/dom";
-import { refreshChecks } from "./blocks/check";
+import { refreshQuizzes } from "./blocks/quiz";
 import { holds, selectedPoints } from "./browser-selection";
 import { attachControls } from "./controls";
 import { Flow } from "./flow";
@@ -48,7 +48,7 @@ export class DocumentView implements BodyView {
     this.host = host;
     this.#setting = {
       addresses: {},
-      checks: { resultOf: (id) => this.#results.get(id), record: (id, result) => this.#recordCheck(id, result) },
+      quizzes: { resultOf: (id) => this.#results.get(id), record: (id, result) => this.#recordQuiz(id, result) },
       definitions: { links: new Map(), footnotes: new Map() },
       onDrawn: () => this.#invalidateMarks(),
     };
@@ -69,7 +69,7 @@ export class DocumentView implements BodyView {
     this.#shown = { markdown, streaming };
     this.#endFlash();
     this.#flow.setMarkdown(markdown, streaming);
-    this.#marks.forgetPlaces();
+    this.#marks.forgetPassages();
     this.#invalidateMarks();
   }
 
@@ -82,10 +82,10 @@ export class DocumentView implements BodyView {
       if (view.mounted && (movedBase || (options.assetUrl && view.section.source.includes("asset:")))) view.refresh({ all: true });
     }
     // A result on its way back from the daemon may be older than the one just given here.
-    for (const [id, result] of Object.entries(options.checks ?? {})) {
+    for (const [id, result] of Object.entries(options.quizzes ?? {})) {
       if (progressOf(result) >= progressOf(this.#results.get(id))) this.#results.set(id, result);
     }
-    if (options.checks) refreshChecks(this.#root);
+    if (options.quizzes) refreshQuizzes(this.#root);
   }
 
   setMarks(marks: readonly Mark[]): void {
@@ -153,17 +153,17 @@ export class DocumentView implements BodyView {
     this.#root.remove();
   }
 
-  #recordCheck(id: string, result: CheckResult): void {
+  #recordQuiz(id: string, result: CheckResult): void {
     this.#results.set(id, result);
-    refreshChecks(this.#root);
-    this.#options.onCheck?.(id, result);
+    refreshQuizzes(this.#root);
+    this.#options.onQuiz?.(id, result);
   }
 
   #follow(href: string): void {
     const { onCardLink, jump = (move) => move() } = this.#options;
     const link = new URLSearchParams(href.slice(1));
-    const [nodeId, text] = [link.get("card"), link.get("text")];
-    if (nodeId) onCardLink?.(nodeId, text ? { text } : undefined);
+    const [cardId, text] = [link.get("card"), link.get("text")];
+    if (cardId) onCardLink?.(cardId, text ? { text } : undefined);
     else jump(() => this.#showFragment(href));
   }
 

@@ -116,11 +116,11 @@ function editedCopies(text: string, prefix: string, quote: string, suffix: strin
   const allowance = Math.floor(quote.length * EDIT_ALLOWANCE);
   if (quote.length < SHORTEST_EDITABLE) return [];
   const whole = prefix + quote + suffix;
-  const places = [{ start: 0, end: text.length }, ...search(text, whole, Math.floor(whole.length * 0.4)).slice(0, 8)];
-  return places.flatMap((place) =>
-    search(text.slice(place.start, place.end), quote, allowance)
+  const regions = [{ start: 0, end: text.length }, ...search(text, whole, Math.floor(whole.length * 0.4)).slice(0, 8)];
+  return regions.flatMap((region) =>
+    search(text.slice(region.start, region.end), quote, allowance)
       .filter(({ errors }) => errors > 0)
-      .map(({ start, end, errors }) => ({ start: start + place.start, end: end + place.start, errors })),
+      .map(({ start, end, errors }) => ({ start: start + region.start, end: end + region.start, errors })),
   );
 }
 

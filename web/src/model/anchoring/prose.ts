@@ -8,7 +8,7 @@ const CONTEXT_LENGTH = 48;
 export class Prose {
   readonly text: string;
   readonly formulas: readonly Span[];
-  /** Diagrams, `show` blocks and checks. */
+  /** Diagrams, `show` blocks and quizzes. */
   readonly figures: readonly Span[];
   #cachedFold: Folded | undefined;
 

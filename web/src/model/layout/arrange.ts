@@ -79,20 +79,20 @@ export function makeRoom(model: Arranged, top: Card): void {
 }
 
 /** New places for every card. Those hidden under a collapsed card travel with it. */
-export async function tidyPlaces(model: Arranged): Promise<Placement[]> {
+export async function tidyPlacements(model: Arranged): Promise<Placement[]> {
   const { tidy } = await import("./tidy");
   const shown = new Set(model.shown.peek());
-  const places = tidy(model.roots.peek(), model.root?.rect ?? ORIGIN, {
+  const positions = tidy(model.roots.peek(), model.root?.rect ?? ORIGIN, {
     children: (card) => inReadingOrder(card.children.filter((child) => shown.has(child))),
     size: (card) => card.footprint,
   });
   return walk(model.roots.peek()).flatMap((card) => {
     const { rect, parent } = card;
-    const parentPlace = parent && places.get(parent);
-    if (rect && !places.has(card) && parent?.rect && parentPlace) {
-      places.set(card, { x: rect.x + parentPlace.x - parent.rect.x, y: rect.y + parentPlace.y - parent.rect.y });
+    const parentPlace = parent && positions.get(parent);
+    if (rect && !positions.has(card) && parent?.rect && parentPlace) {
+      positions.set(card, { x: rect.x + parentPlace.x - parent.rect.x, y: rect.y + parentPlace.y - parent.rect.y });
     }
-    const place = places.get(card);
+    const place = positions.get(card);
     return rect && place ? [{ id: card.id, rect: { ...rect, ...place } }] : [];
   });
 }

@@ -70,8 +70,8 @@ test("tidying keeps the root still, puts children to the right, and covers nothi
   const roots = all.slice(0, 3);
   for (const [index, tree] of all.entries()) if (index >= roots.length) all[random(index)]?.children.push(tree);
 
-  const places = tidy(roots, { x: 50, y: -20 }, { children: (tree) => tree.children, size: (tree) => tree });
-  const rectOf = (tree: Tree) => ({ x: NaN, y: NaN, ...places.get(tree), w: tree.w, h: tree.h });
+  const positions = tidy(roots, { x: 50, y: -20 }, { children: (tree) => tree.children, size: (tree) => tree });
+  const rectOf = (tree: Tree) => ({ x: NaN, y: NaN, ...positions.get(tree), w: tree.w, h: tree.h });
   expect(roots.map(rectOf)[0]).toMatchObject({ x: 50, y: -20 });
   expect(covering(all.map(rectOf))).toEqual([]);
   expect(all.every((tree) => tree.children.every((child) => rectOf(child).x > rectOf(tree).x + tree.w))).toBe(true);

@@ -14,7 +14,7 @@ export function tidy<T>(
     children,
     nodeSize: ({ data }) => [size(data).h + ROW_GAP, size(data).w + COLUMN_GAP],
   });
-  const places = new Map<T, Point>();
+  const positions = new Map<T, Point>();
   let nextTop: number | undefined;
   for (const root of roots) {
     const placed = layout(layout.hierarchy(root))
@@ -22,8 +22,8 @@ export function tidy<T>(
       .map(({ data, x, y }) => ({ item: data, x: y, y: x - size(data).h / 2, w: size(data).w, h: size(data).h }));
     const extent = bounds(placed);
     const shift = nextTop === undefined ? origin.y + size(root).h / 2 : nextTop - extent.y;
-    for (const { item, x, y } of placed) places.set(item, { x: Math.round(origin.x + x), y: Math.round(y + shift) });
+    for (const { item, x, y } of placed) positions.set(item, { x: Math.round(origin.x + x), y: Math.round(y + shift) });
     nextTop = extent.y + extent.h + shift + TREE_GAP;
   }
-  return places;
+  return positions;
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseCheck } from "./check";
 import { findDefinitions } from "./definitions";
+import { parseQuiz } from "./quiz";
 import { PROSE_TAGS } from "./raw-html";
 import { renderPhrase, renderSection } from "./render";
 import { countLines, splitSections } from "./sections";
@@ -90,7 +90,7 @@ test("a streaming answer shows only the start of its finished words, and ends as
   );
 });
 
-test("a check is either refused with a reason, or can be answered", () => {
+test("a quiz is either refused with a reason, or can be answered", () => {
   const near = fc.record({
     question: fc.oneof(word, fc.jsonValue()),
     options: fc.array(fc.oneof({ arbitrary: word, weight: 9 }, { arbitrary: fc.jsonValue(), weight: 1 }), { maxLength: 7 }),
@@ -98,15 +98,15 @@ test("a check is either refused with a reason, or can be answered", () => {
     explanation: fc.jsonValue(),
   });
   fc.assert(
-    fc.property(fc.oneof(soup, fc.json(), near.map((check) => JSON.stringify(check))), (source) => {
-      let check;
+    fc.property(fc.oneof(soup, fc.json(), near.map((quiz) => JSON.stringify(quiz))), (source) => {
+      let quiz;
       try {
-        check = parseCheck(source);
+        quiz = parseQuiz(source);
       } catch (error) {
         expect((error as Error).message).toMatch(/^Its? .*\.$/);
         return;
       }
-      for (const words of [check.question, check.options[check.answer], ...check.options, check.explanation ?? "none"]) expect(words).toMatch(/\S/);
+      for (const words of [quiz.question, quiz.options[quiz.answer], ...quiz.options, quiz.explanation ?? "none"]) expect(words).toMatch(/\S/);
     }),
   );
 });

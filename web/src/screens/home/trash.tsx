@@ -54,9 +54,9 @@ export function EmptyTrash({ daemon }: { daemon: Daemon }) {
 
 export function DeletedBranches({ daemon, branches }: { daemon: Daemon; branches: TrashedBranch[] }) {
   const [limit, setLimit] = useState(BRANCHES_AT_ONCE);
-  const restore = ({ hole_id: holeId, node_id: nodeId }: TrashedBranch) => {
-    const open = () => navigate(holeHref(holeId) + cardQuery(nodeId, "canvas"));
-    daemon.restoreBranch(holeId, nodeId).then(() => showToast("Restored.", { label: "Open", run: open }), showError);
+  const restore = ({ hole_id: holeId, node_id: cardId }: TrashedBranch) => {
+    const open = () => navigate(holeHref(holeId) + cardQuery(cardId, "canvas"));
+    daemon.restoreBranch(holeId, cardId).then(() => showToast("Restored.", { label: "Open", run: open }), showError);
   };
   return (
     <section class="trash-branches" aria-label="Deleted branches">

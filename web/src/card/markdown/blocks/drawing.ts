@@ -4,7 +4,7 @@ import { element } from "../../../ui/dom";
 import type { Lazy } from "../libraries/lazy";
 import { CHROME } from "../text-map";
 
-export interface CheckBook {
+export interface QuizBook {
   resultOf(key: string): CheckResult | undefined;
   record(key: string, result: CheckResult): void;
 }
@@ -12,7 +12,7 @@ export interface CheckBook {
 /** What a block may use while it is drawn. */
 export interface Drawing {
   addresses: AddressBook;
-  checks: CheckBook;
+  quizzes: QuizBook;
   /** False when only its text is wanted. */
   forShow: boolean;
   /** The value if it is at hand. If not, the block is drawn again once it is. */

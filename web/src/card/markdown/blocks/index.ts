@@ -2,19 +2,19 @@ import { element } from "../../../ui/dom";
 import { messageOf } from "../../../ui/errors";
 import { CHROME } from "../text-map";
 import { resolveAddresses } from "./addresses";
-import { drawCheck } from "./check";
 import { drawCode } from "./code";
 import { drawDiagram } from "./diagram";
 import { type Drawing, problemNote, sourceListing } from "./drawing";
 import { drawShow } from "./frame";
 import { drawMaths } from "./maths";
+import { drawQuiz } from "./quiz";
 
 const BLOCKS = new Map<string, (placeholder: HTMLElement, drawing: Drawing) => HTMLElement>([
   ["maths", drawMaths],
   ["display-maths", drawMaths],
   ["mermaid", drawDiagram],
   ["show", drawShow],
-  ["check", drawCheck],
+  ["check", drawQuiz],
   ["unfinished", () => element("div", `${CHROME} doc-unfinished`)],
 ]);
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { CheckResult } from "../../../api/types";
-import { fingerprintOf, resultKey, resultsFor } from "./check-results";
+import { fingerprintOf, resultKey, resultsFor } from "./quiz-results";
 
 const QUIZ = { question: "Which?", options: ["Sun", "Moon"], answer: 1, explanation: "Tides." };
 const UNNAMED = { attempts: 1, option: 1, correct: true, revealed: true };

@@ -1,24 +1,24 @@
 // Which stored result belongs to which quiz. Agents reuse block ids, in a new version or even in one text.
 import type { CheckResult } from "../../../api/types";
-import type { Check } from "../../../model/markdown/check";
 import { digest } from "../../../model/markdown/fences";
+import type { Quiz } from "../../../model/markdown/quiz";
 
-export function fingerprintOf({ question, options, answer }: Check): string {
+export function fingerprintOf({ question, options, answer }: Quiz): string {
   return digest(JSON.stringify([question, options, answer]));
 }
 
 /** Where a quiz's result is, or is to go: under its block's id, unless another quiz has that. */
-export function resultKey(blockId: string, check: Check, resultOf: (key: string) => CheckResult | undefined): string {
-  const ownKey = `${blockId}~${fingerprintOf(check)}`;
+export function resultKey(blockId: string, quiz: Quiz, resultOf: (key: string) => CheckResult | undefined): string {
+  const ownKey = `${blockId}~${fingerprintOf(quiz)}`;
   const underId = resultOf(blockId);
-  return resultOf(ownKey) || (underId && !isResultOf(check, underId)) ? ownKey : blockId;
+  return resultOf(ownKey) || (underId && !isResultOf(quiz, underId)) ? ownKey : blockId;
 }
 
 /** A result without a fingerprint is judged by what it does say. */
-function isResultOf(check: Check, { fingerprint, question, chosen, option, correct }: CheckResult): boolean {
-  if (fingerprint !== undefined) return fingerprint === fingerprintOf(check);
+function isResultOf(quiz: Quiz, { fingerprint, question, chosen, option, correct }: CheckResult): boolean {
+  if (fingerprint !== undefined) return fingerprint === fingerprintOf(quiz);
   if (question === undefined) return true;
-  return question === check.question && chosen === check.options[option] && correct === (option === check.answer);
+  return question === quiz.question && chosen === quiz.options[option] && correct === (option === quiz.answer);
 }
 
 /**

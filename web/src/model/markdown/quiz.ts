@@ -1,4 +1,4 @@
-export interface Check {
+export interface Quiz {
   question: string;
   options: string[];
   /** The right option, from 0. */
@@ -7,7 +7,7 @@ export interface Check {
 }
 
 /** Throws an error that says what is wrong with the block. */
-export function parseCheck(source: string): Check {
+export function parseQuiz(source: string): Quiz {
   const { question, options, answer, explanation } = parseObject(source);
   if (!isWords(question)) throw new Error("It needs a question.");
   if (!Array.isArray(options) || options.length < 2 || options.length > 6 || !options.every(isWords)) {

@@ -1,35 +1,35 @@
 import type { CheckResult } from "../../../api/types";
-import { type Check, parseCheck } from "../../../model/markdown/check";
+import { type Quiz, parseQuiz } from "../../../model/markdown/quiz";
 import { renderPhrase } from "../../../model/markdown/render";
 import { button, element } from "../../../ui/dom";
 import { seal } from "../morph";
 import { sanitiseProse } from "../sanitise";
 import { CHROME } from "../text-map";
-import { fingerprintOf, resultKey } from "./check-results";
 import type { Drawing } from "./drawing";
 import { drawMaths } from "./maths";
+import { fingerprintOf, resultKey } from "./quiz-results";
 
 const refreshers = new WeakMap<Element, () => void>();
 
-/** Shows the latest results in every check under `root`. */
-export function refreshChecks(root: Element): void {
-  for (const check of root.querySelectorAll(".doc-check")) refreshers.get(check)?.();
+/** Shows the latest results in every quiz under `root`. */
+export function refreshQuizzes(root: Element): void {
+  for (const quiz of root.querySelectorAll(".doc-quiz")) refreshers.get(quiz)?.();
 }
 
-export function drawCheck(placeholder: HTMLElement, drawing: Drawing): HTMLElement {
+export function drawQuiz(placeholder: HTMLElement, drawing: Drawing): HTMLElement {
   const id = placeholder.dataset["mdId"] ?? "";
-  const check = parseCheck(placeholder.textContent);
-  const { checks } = drawing;
-  const key = () => resultKey(id, check, (each) => checks.resultOf(each));
+  const quiz = parseQuiz(placeholder.textContent);
+  const { quizzes } = drawing;
+  const key = () => resultKey(id, quiz, (each) => quizzes.resultOf(each));
 
-  const options = check.options.map((words) => button("doc-option", element("span", "", phrase(words, drawing))));
+  const options = quiz.options.map((words) => button("doc-option", element("span", "", phrase(words, drawing))));
   const verdict = Object.assign(element("span", "doc-verdict"), { role: "status" });
   const giveUp = button("doc-give-up", "Show the answer");
-  const explanation = element("p", "doc-explanation", phrase(check.explanation ?? "", drawing));
+  const explanation = element("p", "doc-explanation", phrase(quiz.explanation ?? "", drawing));
   const block = element(
     "div",
-    "doc-figure doc-check",
-    element("p", "doc-question", phrase(check.question, drawing)),
+    "doc-figure doc-quiz",
+    element("p", "doc-question", phrase(quiz.question, drawing)),
     ...options,
     element("div", `${CHROME} doc-outcome`, verdict, giveUp),
     explanation,
@@ -38,28 +38,28 @@ export function drawCheck(placeholder: HTMLElement, drawing: Drawing): HTMLEleme
   const contents = id + placeholder.textContent + block.querySelectorAll(".doc-tex").length;
 
   const refresh = () => {
-    const result = checks.resultOf(key());
+    const result = quizzes.resultOf(key());
     const settled = isSettled(result);
     options.forEach((option, index) => {
       const picked = result?.option === index;
-      option.dataset["state"] = settled && index === check.answer ? "right" : picked ? "wrong" : "open";
+      option.dataset["state"] = settled && index === quiz.answer ? "right" : picked ? "wrong" : "open";
       option.ariaPressed = String(picked);
       option.ariaDisabled = String(settled);
     });
-    verdict.textContent = verdictOn(check, result);
+    verdict.textContent = verdictOn(quiz, result);
     verdict.dataset["right"] = String(result?.correct ?? false);
     giveUp.hidden = !result || settled;
-    explanation.hidden = !settled || !check.explanation;
+    explanation.hidden = !settled || !quiz.explanation;
   };
   options.forEach((option, index) =>
     option.addEventListener("click", () => {
-      const earlier = checks.resultOf(key());
-      if (!isSettled(earlier) && earlier?.option !== index) checks.record(key(), attempt(check, index, earlier));
+      const earlier = quizzes.resultOf(key());
+      if (!isSettled(earlier) && earlier?.option !== index) quizzes.record(key(), attempt(quiz, index, earlier));
     }),
   );
   giveUp.addEventListener("click", () => {
-    checks.record(key(), { ...checks.resultOf(key())!, revealed: true });
-    options[check.answer]!.focus({ preventScroll: true });
+    quizzes.record(key(), { ...quizzes.resultOf(key())!, revealed: true });
+    options[quiz.answer]!.focus({ preventScroll: true });
   });
 
   refreshers.set(block, refresh);
@@ -71,13 +71,13 @@ function isSettled(result: CheckResult | undefined): boolean {
   return result !== undefined && (result.correct || result.revealed);
 }
 
-function attempt(check: Check, option: number, earlier: CheckResult | undefined): CheckResult {
-  const correct = option === check.answer;
-  const about = { question: check.question, chosen: check.options[option]!, fingerprint: fingerprintOf(check) };
+function attempt(quiz: Quiz, option: number, earlier: CheckResult | undefined): CheckResult {
+  const correct = option === quiz.answer;
+  const about = { question: quiz.question, chosen: quiz.options[option]!, fingerprint: fingerprintOf(quiz) };
   return { attempts: (earlier?.attempts ?? 0) + 1, option, correct, revealed: correct, ...about };
 }
 
-function verdictOn({ answer }: Check, result: CheckResult | undefined): string {
+function verdictOn({ answer }: Quiz, result: CheckResult | undefined): string {
   if (!result) return "";
   if (result.correct) return "Correct.";
   return result.revealed ? `The answer is ${"ABCDEF"[answer]}.` : "Not quite. Try another.";
