@@ -44,7 +44,10 @@ test("just after a send nothing deletes, a word starts a follow-up, and a lone l
 
   await select(branch, "Branch.");
   await page.keyboard.type("How");
-  await burst(page, "Enter", ..."trace it");
+  await page.keyboard.press("Enter");
+  // However long they think before they go on.
+  await page.evaluate(() => Object.defineProperty(KeyboardEvent.prototype, "timeStamp", { get: () => performance.now() + 60_000 }));
+  await burst(page, ..."trace it");
   await expect.poll(() => page.locator("textarea:focus").inputValue()).toBe("trace it");
 
   await page.keyboard.press("Escape");

@@ -38,6 +38,12 @@ const places = {
   "where it was written": (_: Sandbox, path: string) => path,
   "that was moved": (_: Sandbox, path: string) => (renameSync(path, `${path}-moved`), `${path}-moved`),
   "that is a plain copy": ({ dir }: Sandbox, path: string) => (cpSync(dir, `${path}-copy`, { recursive: true }), `${path}-copy`),
+  "that is a plain copy made under the release": ({ dir }: Sandbox, path: string) => {
+    const { dir: _, ...lastRun } = JSON.parse(readFileSync(join(dir, "daemon.json"), "utf8"));
+    cpSync(dir, `${path}-copy`, { recursive: true });
+    writeFileSync(`${path}-copy/daemon.json`, JSON.stringify(lastRun));
+    return `${path}-copy`;
+  },
 };
 for (const [where, place] of Object.entries(places)) {
   test(`looking into a backup ${where} changes and spends nothing`, async ({ sandbox }) => {
@@ -48,7 +54,10 @@ for (const [where, place] of Object.entries(places)) {
     expect((await sandbox.ctl("--dir", dir, "list")).holes).toMatchObject([{ title: "Tides", node_count: 2 }]);
     expect((await sandbox.ctl("--dir", dir, "search", "moon")).hits).toHaveLength(1);
     expect((await sandbox.run("rabbitholectl", ["--dir", dir, "export", "Tides", "--format", "markdown", "-o", "-"])).stdout).toContain("The Moon pulls.");
-    expect((await sandbox.ctl("--dir", dir, "resume")).url).toContain("#code=");
+    if (!where.endsWith("release")) {
+      const { stdout, stderr } = await sandbox.run("rabbitholectl", ["--dir", dir, "resume"]);
+      expect([stdout, stderr]).toEqual([expect.stringContaining("#code="), expect.stringContaining("only for reading")]);
+    }
     expect((await rh(sandbox, "--dir", dir, "recall", "walrus")).hits).toHaveLength(2);
     expect(await sandbox.ctl("--dir", dir, "stop")).toMatchObject({ stopped: true });
     expect(fingerprint(dir)).toEqual(before);
@@ -71,7 +80,10 @@ test("a backup refuses changes by every door, until a copy of it is put to use",
 
   sandbox.dir = `${path}-restored`;
   cpSync(path, sandbox.dir, { recursive: true });
-  await sandbox.ctl("--dir", sandbox.dir, "start");
+  await sandbox.ctl("--dir", sandbox.dir, "list");
+  const { pid } = await sandbox.ctl("--dir", sandbox.dir, "start");
+  // The daemon that only looked has nothing more to show.
+  await expect.poll(() => daemonsIn(sandbox.dir)).toMatchObject([{ pid }]);
   expect((await model.next()).prompt).toContain("Why?");
   expect(await sandbox.ctl("--dir", sandbox.dir, "resume")).toMatchObject({ url: expect.stringContaining((await sandbox.ctl("--dir", sandbox.dir, "start")).url) });
 

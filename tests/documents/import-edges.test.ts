@@ -128,3 +128,27 @@ test("an ask that waits to be answered again arrives with its answer and its add
   const versions = await elsewhere.versions(await importHole(elsewhere, file), node_id);
   expect(versions.map(({ markdown }) => markdown)).toEqual(["The good answer.", "Answered in the Node version."]);
 });
+
+test("an answer that was asked of one responder is asked of it again after an import", async ({ sandbox }) => {
+  const elsewhere = anotherMachine(sandbox);
+  for (const machine of [sandbox, elsewhere]) {
+    await machine.ctl("responder", "add", "paid", "--", "echo", "Paid for");
+    await machine.ctl("responder", "add", "local", "--only-when-named", "--", "echo", "Kept private");
+  }
+  const { hole_id } = await sandbox.hole();
+  const { node_id } = await sandbox.ctl("ask", hole_id, "Why?", "--responder", "local", "--wait");
+  await elsewhere.ctl("import", (await sandbox.ctl("export", hole_id, "-o", "hole.rabbithole")).path);
+  const route = `/holes/${hole_id}/nodes/${node_id}`;
+  expect(await elsewhere.card(hole_id, node_id)).toMatchObject({ status: "answered" });
+  await elsewhere.api("POST", `${route}/ask`, {});
+  expect(await elsewhere.api("GET", `${route}/settled`)).toMatchObject({ markdown: expect.stringContaining("Kept private"), node: { version: 2 } });
+});
+
+test("an image that only a deleted card shows does not travel", async ({ sandbox }) => {
+  const { hole_id } = await sandbox.hole();
+  for (const name of ["pasted.png", "unused.png"]) await sandbox.api("PUT", `/holes/${hole_id}/assets/${name}`, Buffer.from(name));
+  const { node_id } = await sandbox.ask(hole_id, "What is this?", { attachments: ["pasted.png"] });
+  await sandbox.api("DELETE", `/holes/${hole_id}/nodes/${node_id}`);
+  const file = await sandbox.request("GET", `/holes/${hole_id}/export?format=rabbithole`);
+  expect(Object.keys(JSON.parse(file.bytes.toString()).assets)).toEqual(["unused.png"]);
+});

@@ -35,7 +35,7 @@ impl Home {
     pub fn for_reading(self) -> io::Result<Self> {
         let here = real(&self.dir);
         let is_own = self.label().is_none() || Self::named(None).is_ok_and(|own| real(&own.dir) == here);
-        let was_served_here = self.last_run().is_some_and(|run| run.dir.is_none_or(|dir| dir == here));
+        let was_served_here = self.last_run().is_some_and(|run| run.dir.as_ref() == Some(&here));
         if self.backup.is_some() || is_own || was_served_here || !self.database().exists() {
             return Ok(self);
         }

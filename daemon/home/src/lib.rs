@@ -26,6 +26,7 @@ pub use self::{held_file::HeldFile, variables::Variables};
 const SOCKET_PATH_BYTES: usize = 103;
 const SOCKET: &str = "daemon.sock";
 const DAEMON_LOCK: &str = "daemon.lock";
+const LAST_RUN: &str = "daemon.json";
 const DEFAULT_DIR: &str = "~/.rabbithole";
 
 /// Stamped once in each binary, where `strings` can find it and a test can make an older build of it.
@@ -184,7 +185,10 @@ impl Home {
     /// Without any one of these, a running daemon is no longer this folder's.
     pub fn vital_files(&self) -> Vec<HeldFile> {
         let own = [self.database(), self.dir.join(DAEMON_LOCK), self.dir.join(SOCKET)];
-        own.into_iter().chain(self.backup().map(Self::database)).map(HeldFile::at).collect()
+        // A backup gets a new record of its last run when it is put to use.
+        let of_backup =
+            self.backup().into_iter().flat_map(|backup| [backup.database(), backup.dir.join(LAST_RUN)]);
+        own.into_iter().chain(of_backup).map(HeldFile::at).collect()
     }
 
     /// False from before a daemon answers until after it has stopped.
@@ -220,12 +224,12 @@ impl Home {
     }
 
     pub fn last_run(&self) -> Option<LastRun> {
-        serde_json::from_slice(&fs::read(self.dir.join("daemon.json")).ok()?).ok()
+        serde_json::from_slice(&fs::read(self.dir.join(LAST_RUN)).ok()?).ok()
     }
 
     pub fn record_run(&self, run: &LastRun) -> io::Result<()> {
         let draft = self.dir.join("daemon.json.new");
         fs::write(&draft, serde_json::to_vec(run)?)?;
-        fs::rename(draft, self.dir.join("daemon.json"))
+        fs::rename(draft, self.dir.join(LAST_RUN))
     }
 }

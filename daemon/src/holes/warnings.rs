@@ -32,7 +32,7 @@ pub async fn about(tx: &mut Tx, hole_id: &str, content: &str) -> Result<Vec<Stri
     Ok(warnings)
 }
 
-/// Agrees with the canvas (`web/src/markdown/check.ts`), so it reads JSON as JavaScript does.
+/// Agrees with the canvas (`web/src/model/markdown/quiz.ts`), so it reads JSON as JavaScript does.
 fn check_problem(json: &str) -> Option<String> {
     let mut json = json.as_bytes().to_vec();
     rabbithole_wire::json::mend_half_characters(&mut json);

@@ -1,5 +1,7 @@
 //! What is in the trash, and erasing it.
 
+use std::collections::HashSet;
+
 use sqlx::{FromRow, query, query_as, query_scalar};
 
 use super::Tx;
@@ -58,19 +60,28 @@ impl Tx {
         self.run_on(hole_id, rest).await
     }
 
-    /// With the assets that only they name.
+    /// The assets that deleted branches name, and no other card.
+    pub async fn assets_only_in_trash(&mut self, hole_id: &str) -> Result<HashSet<String>> {
+        let names = query_scalar(
+            "WITH texts (is_trashed, text) AS (
+                 SELECT trashed_with IS NOT NULL, markdown FROM nodes JOIN versions ON node_key = key
+                 WHERE hole_id = ?1
+                 UNION ALL SELECT trashed_with IS NOT NULL, group_concat(text, '' ORDER BY position)
+                 FROM nodes JOIN chunks ON node_key = key WHERE hole_id = ?1 GROUP BY key
+                 UNION ALL SELECT trashed_with IS NOT NULL, concat(origin, pdf) FROM nodes WHERE hole_id = ?1)
+             SELECT name FROM assets
+             WHERE hole_id = ?1 AND EXISTS (SELECT 1 FROM nodes WHERE hole_id = ?1 AND trashed_with IS NOT NULL)
+               AND (SELECT min(is_trashed) FROM texts
+                    WHERE instr(text, 'asset:' || name) OR instr(text, json_quote(name)))",
+        );
+        Ok(names.bind(hole_id).fetch_all(self.db()).await?.into_iter().collect())
+    }
+
     pub async fn erase_branches(&mut self, hole_id: &str) -> Result<()> {
-        let assets = "
-            WITH texts (is_trashed, text) AS (
-                SELECT trashed_with IS NOT NULL, markdown FROM nodes JOIN versions ON node_key = key
-                WHERE hole_id = ?1
-                UNION ALL SELECT trashed_with IS NOT NULL, group_concat(text, '' ORDER BY position)
-                FROM nodes JOIN chunks ON node_key = key WHERE hole_id = ?1 GROUP BY key
-                UNION ALL SELECT trashed_with IS NOT NULL, concat(origin, pdf) FROM nodes WHERE hole_id = ?1)
-            DELETE FROM assets
-            WHERE hole_id = ?1 AND (SELECT min(is_trashed) FROM texts
-                                    WHERE instr(text, 'asset:' || name) OR instr(text, json_quote(name)))";
-        self.run_on(hole_id, [assets]).await?;
+        for name in self.assets_only_in_trash(hole_id).await? {
+            let erase = query("DELETE FROM assets WHERE hole_id = ? AND name = ?");
+            erase.bind(hole_id).bind(name).execute(self.db()).await?;
+        }
         self.erase_trashed_cards(hole_id).await
     }
 

@@ -137,7 +137,8 @@ async fn insert_card(
         turns.write().await?.keep_for_export(row.key, &kept).await?;
     }
     let state = match status {
-        NodeStatus::Answered => return Ok(row),
+        NodeStatus::Answered if ask.addressed_to.is_none() && ask.not_for.is_none() => return Ok(row),
+        NodeStatus::Answered => AskState::Answered,
         NodeStatus::Pending => AskState::Queued,
         NodeStatus::Stopped => AskState::Stopped,
     };

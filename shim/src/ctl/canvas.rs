@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{
     Browser,
     holes::find,
-    output::{Report, count},
+    output::{Report, count, warn},
 };
 use crate::{browser, client::Daemon, tunnel};
 
@@ -34,6 +34,11 @@ pub async fn present(daemon: &Daemon, hole: Hole, options: Browser) -> Result<Re
 }
 
 pub async fn resume(daemon: &Daemon, name: Option<String>, options: Browser) -> Result<Report> {
+    if daemon.home().backup().is_some() {
+        let advice =
+            "If it is a copy that you mean to work in, run `rabbitholectl --dir FOLDER start` first.";
+        warn([format!("This folder is taken for a backup, so its canvas is only for reading. {advice}")]);
+    }
     let hole = match name {
         Some(name) => Some(find(daemon, &name).await?),
         None => daemon.get::<HolePage>("/holes?limit=1").await?.holes.pop(),

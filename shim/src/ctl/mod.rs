@@ -118,11 +118,14 @@ enum Command {
 
 impl Command {
     /// These do not put a backup that was moved or copied to use.
-    fn only_reads(&self) -> bool {
+    fn only_reads(&self, home: &Home) -> bool {
+        if let Self::Resume { .. } = self {
+            // A folder that 0.1.0 ran in cannot be told from a copy of it, and its canvas must go on working.
+            return home.last_run().is_none_or(|run| run.dir.is_some());
+        }
         matches!(
             self,
-            Self::Resume { .. }
-                | Self::List { .. }
+            Self::List { .. }
                 | Self::Show { .. }
                 | Self::Search(_)
                 | Self::Export(_)
@@ -242,7 +245,7 @@ pub fn main() -> ExitCode {
     let Arguments { dir, json, command } = Arguments::parse();
     let outcome = || -> anyhow::Result<()> {
         let home = Home::locate(dir)?;
-        let daemon = Daemon::new(if command.only_reads() { home.for_reading()? } else { home });
+        let daemon = Daemon::new(if command.only_reads(&home) { home.for_reading()? } else { home });
         Ok(crate::runtime()?.block_on(run(&daemon, command, json))?.print(json)?)
     };
     crate::terminal::exit_code("rabbitholectl", outcome())

@@ -1,7 +1,7 @@
 // What the person was last doing with the keys, so that text which misses its box is not taken for commands.
 import { isTyping } from "./keys";
 
-/** A key that comes this soon after a send may be more of the same thought. */
+/** An Enter that comes this soon after a send is the same one again. */
 const RUNS_ON_MS = 1000;
 
 /** The field that they are in, until they leave it of their own accord. */

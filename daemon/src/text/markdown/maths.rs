@@ -1,4 +1,4 @@
-//! Formulas, found by the rules of the canvas (`web/src/markdown/maths.ts`). One table of cases tests both.
+//! Formulas, found by the rules of the canvas (`web/src/model/markdown/maths.ts`). One table of cases tests both.
 
 use std::ops::Range;
 

@@ -11,6 +11,18 @@ use super::{
 };
 use crate::text::splice;
 
+/// The HTML blocks that a blank line does not end.
+const HTML_ENDINGS: [(&str, &str); 8] = [
+    ("<pre", "</pre>"),
+    ("<script", "</script>"),
+    ("<style", "</style>"),
+    ("<textarea", "</textarea>"),
+    ("<?", "?>"),
+    ("<!--", "-->"),
+    ("<![cdata[", "]]>"),
+    ("<!", ">"),
+];
+
 /// Where a link or an image is to point instead.
 pub enum Target {
     Address(String),
@@ -36,7 +48,7 @@ struct Transplant<'a, Resolve> {
 }
 
 /// No front matter, addresses passed through `resolve`, footnotes and link labels made its own by `number`,
-/// and no fence left open.
+/// and no fence or comment left open.
 pub fn transplant(markdown: &str, number: usize, resolve: impl FnMut(&str) -> Option<Target>) -> String {
     let markdown =
         markdown[front_matter(markdown).map_or(0, |(_, end)| end)..].trim_start_matches('\n').trim_end();
@@ -68,6 +80,7 @@ pub fn transplant(markdown: &str, number: usize, resolve: impl FnMut(&str) -> Op
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) if source.end == markdown.len() => {
                 card.close_fence(source.start);
             }
+            Event::Start(Tag::HtmlBlock) if source.end == markdown.len() => card.close_html(source.start),
             _ => {}
         }
     }
@@ -152,6 +165,14 @@ impl<Resolve: FnMut(&str) -> Option<Target>> Transplant<'_, Resolve> {
         self.edits.push(edit);
     }
 
+    fn close_html(&mut self, start: usize) {
+        let block = self.markdown[start..].trim_start().to_ascii_lowercase();
+        let ending = HTML_ENDINGS.iter().find(|(opening, _)| block.starts_with(opening));
+        if let Some((_, ending)) = ending.filter(|(_, ending)| !block.contains(ending)) {
+            self.edits.push((self.markdown.len()..self.markdown.len(), format!("\n{ending}")));
+        }
+    }
+
     fn close_fence(&mut self, start: usize) {
         let (above, block) = self.markdown.split_at(start);
         let fence = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
@@ -189,6 +210,8 @@ mod tests {
             ("<img src=\"asset:a.png\">", "<img src=\"assets/a.png\">"),
             ("Fact[^1]\n\n[^1]: Source", "Fact[^7-1]\n\n[^7-1]: Source"),
             ("````rust\nlet x", "````rust\nlet x\n````"),
+            ("Text\n\n<!-- a\n\nb", "Text\n\n<!-- a\n\nb\n-->"),
+            ("<PRE>a</PRE>", "<PRE>a</PRE>"),
             ("```\ncode\n```", "```\ncode\n```"),
             ("$f[a](asset:b)$ <https://a.example>", "$f[a](asset:b)$ <https://a.example>"),
             ("![](shared:s) [![*a*](shared:s 't')](asset:b)", "![][s] [![*a*][s]](assets/b)"),

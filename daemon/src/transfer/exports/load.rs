@@ -1,12 +1,12 @@
 //! Reading a hole for an export, without what is nobody else's business.
 
-use rabbithole_wire::{NodeKind, NodeStatus, Version};
+use rabbithole_wire::{Ask, AskState, NodeKind, NodeStatus, Version};
 
 use crate::{
     app::App,
     error::Result,
     holes, stamps,
-    store::{NodeRow, Tx},
+    store::{AskRow, NodeRow, Tx},
     transfer::{Bundle, Card, Content},
 };
 
@@ -28,7 +28,8 @@ pub async fn load(app: &App, hole_id: &str, purpose: Purpose) -> Result<Bundle> 
     for row in tx.nodes(hole_id).await? {
         bundle.cards.push(load_card(&mut tx, row, purpose).await?);
     }
-    let files = tx.assets(hole_id).await?.into_iter();
+    let in_trash = tx.assets_only_in_trash(hole_id).await?;
+    let files = tx.assets(hole_id).await?.into_iter().filter(|(name, _)| !in_trash.contains(name));
     bundle.assets = files.map(|(name, file)| (name, Content::File(app.home.files().join(file)))).collect();
     Ok(bundle)
 }
@@ -58,10 +59,19 @@ async fn load_card(tx: &mut Tx, mut row: NodeRow, purpose: Purpose) -> Result<Ca
             let shown = shown.filter(|_| row.status() != NodeStatus::Pending);
             card.markdown = shown.map(|shown| std::mem::take(&mut shown.markdown)).unwrap_or_default();
             (card.versions, card.kept_for_export) = (versions, tx.kept_for_export(row.key).await?);
+            if row.kind == NodeKind::Answer && row.ask.is_none() {
+                row.ask = tx.ask(row.key).await?.and_then(audience);
+            }
             card.node = row.into();
         }
     }
     Ok(card)
+}
+
+/// Whom an answered ask was for, so that Ask again keeps to that after an import.
+fn audience(AskRow { addressed_to, not_for, .. }: AskRow) -> Option<Ask> {
+    let is_for_anyone = addressed_to.is_none() && not_for.is_none();
+    (!is_for_anyone).then_some(Ask { state: AskState::Answered, addressed_to, not_for, ..Ask::default() })
 }
 
 /// What is streaming becomes a version that was cut short, and gives way to a whole one if there is any.

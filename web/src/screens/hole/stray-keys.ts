@@ -2,7 +2,7 @@ import { followUpKey } from "../../state/draft-keys";
 import type { Stores } from "../../state/stores";
 import { isCharacter } from "../../ui/keys";
 import { showToast } from "../../ui/toasts";
-import { hasLostField, mayRunOn, noticeMovedOn } from "../../ui/typing";
+import { hasJustSent, hasLostField, mayRunOn, noticeMovedOn } from "../../ui/typing";
 
 type TypingStores = Stores<"selection" | "drafts" | "writing">;
 
@@ -37,12 +37,12 @@ export class StrayKeys {
       return true;
     }
     const held = this.#release();
-    if (!held && !mayRunOn(event)) return false;
+    if (!held && !hasJustSent()) return false;
     if (held && WALKING.test(held.letter + key)) {
       held.command();
       return false;
     }
-    if (!isCharacter(event)) return key === "Enter";
+    if (!isCharacter(event)) return key === "Enter" && (held !== undefined || mayRunOn(event));
     if (held || !command) this.#typeOn((held?.letter ?? "") + key);
     else if (!/\p{L}/u.test(key)) return false;
     else this.#held = { letter: key, command, timer: setTimeout(() => this.#release()?.command(), NEXT_LETTER_MS) };
