@@ -1,5 +1,6 @@
 // How long an ask waits while the daemon has heavy work. Usage: tests/bench/run busy [SHARE OF THE FULL SIZES]
 
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Sandbox } from "../support/sandbox.ts";
@@ -36,6 +37,8 @@ heading("Asks during heavy work");
 await inSandbox(async (sandbox) => {
   const hole = sandbox.write("hole.json", JSON.stringify(holeFile(CARDS)));
   const page = sandbox.write("page.html", largePage());
+  // Or the system would write these two out in the middle of a measurement.
+  execFileSync("sync");
   // A search returns once all cards are indexed.
   const indexed = () => sandbox.api("GET", "/search?query=absent");
   await asksDuring(sandbox, "Nothing else", () => pause(4000));

@@ -3,9 +3,11 @@
 mod open;
 
 use std::{
+    convert::Infallible,
     io,
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 use rabbithole_home::HeldFile;
@@ -17,6 +19,7 @@ pub use self::open::{Database, OpenError};
 
 /// Each try waits five seconds for readers of the old pages, such as an export.
 const TRIES_TO_EMPTY_LOG: usize = 12;
+const FLUSH_EVERY: Duration = Duration::from_millis(5);
 
 pub type Transaction = sqlx::Transaction<'static, Sqlite>;
 /// No other write begins until this is dropped.
@@ -59,7 +62,11 @@ impl Pools {
 
     /// Writes a consistent copy while others keep using the database.
     pub async fn copy_to(&self, path: &Path) -> sqlx::Result<()> {
-        open::copy(&mut *self.readers.acquire().await?, path).await
+        let mut connection = self.readers.acquire().await?;
+        tokio::select! {
+            copied = open::copy(&mut connection, path) => copied,
+            never = keep_flushing(path) => match never {},
+        }
     }
 
     /// Leaves no trace of deleted rows in the file, its log or the copies made before upgrades. Other
@@ -93,6 +100,16 @@ impl Pools {
     pub async fn close(&self) {
         self.readers.close().await;
         self.writer.close().await;
+    }
+}
+
+/// Left to the end, the whole copy would reach the disk at once, and an ask's own sync would wait behind it.
+async fn keep_flushing(path: &Path) -> Infallible {
+    loop {
+        tokio::time::sleep(FLUSH_EVERY).await;
+        if let Ok(file) = tokio::fs::File::open(path).await {
+            file.sync_data().await.ok();
+        }
     }
 }
 

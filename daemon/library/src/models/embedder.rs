@@ -18,7 +18,7 @@ pub struct Embedder {
 
 pub(super) enum Place {
     Local { folder: PathBuf, slot: Slot, query_prefix: String },
-    Remote(Remote),
+    Remote(Box<Remote>),
 }
 
 /// A query's vector, of length 1.

@@ -44,7 +44,7 @@ impl Models {
     pub fn embedder(&self, settings: &Settings) -> Result<Option<Embedder>> {
         let at = |place| Embedder { place, passage_prefix: settings.passage_prefix.clone() };
         if settings.embeddings.url.is_some() {
-            return Ok(Some(at(Place::Remote(Remote::new(self.http()?, settings)?))));
+            return Ok(Some(at(Place::Remote(Box::new(Remote::new(self.http()?, settings)?)))));
         }
         let folder = settings.model_folder.clone().or_else(|| EMBEDDING_MODEL.find_in(&self.folder));
         Ok(folder.map(|folder| {
