@@ -9,7 +9,13 @@ use url::Url;
 use crate::{
     error::{Error, Result},
     stamps,
+    text::{self, markdown},
 };
+
+/// A title that a document gives itself is cut to this.
+pub const OWN_TITLE_CHARS: usize = 200;
+/// Front matter keys that may hold a base URL, the first one winning.
+const BASE_URL_KEYS: [&str; 6] = ["base_url", "canonical", "canonical_url", "source_url", "url", "source"];
 
 /// Blank counts as absent, because models fill unused fields with `""`.
 pub fn given(value: Option<String>) -> Option<String> {
@@ -79,7 +85,7 @@ pub fn id_or_new(id: Option<String>) -> Result<String> {
 pub fn title(title: Option<String>) -> Result<Option<String>> {
     let Some(title) = given(title) else { return Ok(None) };
     within("title", &title, limits::TITLE_CHARS)?;
-    Ok(Some(crate::text::one_line(&title)))
+    Ok(Some(text::one_line(&title)))
 }
 
 /// A title that is to replace another, so may not be blank.
@@ -107,4 +113,9 @@ pub fn rect(rect: Rect) -> Result<Rect> {
         return Ok(rect);
     }
     Err(Error::invalid(format!("A card needs a positive size and a place within {FARTHEST} of the origin.")))
+}
+
+pub fn declared_base_url(text: &str) -> Option<String> {
+    let mut values = BASE_URL_KEYS.iter().filter_map(|key| markdown::front_matter_value(text, key));
+    values.find_map(|value| base_url(Some(value.to_owned())).ok().flatten())
 }

@@ -1,27 +1,23 @@
-//! `rabbitholed`. Subjects sit between `http` above and `store` below; see `docs/architecture.md`.
+//! `rabbitholed`, in layers. `docs/architecture.md` describes them, and `tests/layers.rs` holds imports to them.
 
 mod access;
-mod app;
-mod asks;
-mod backup;
-mod briefing;
-mod checks;
+mod answering;
+mod cards;
+mod changes;
 mod documents;
-mod erase;
 mod error;
-mod holes;
 mod http;
 mod input;
-mod library;
-mod pdfs;
+mod operations;
 mod process;
 mod responders;
-mod sessions;
+mod search;
 mod settings;
+mod shutdown;
+mod signer;
 mod stamps;
 mod store;
 mod text;
-mod transfer;
 mod web;
 
 pub use process::main;

@@ -1,4 +1,4 @@
-//! Fresh ids and times.
+//! Fresh ids, secrets and times.
 
 use std::time::Duration;
 
@@ -35,4 +35,8 @@ pub fn now_for_file() -> String {
 /// Always with milliseconds, so that times sort as text.
 pub fn format(time: Timestamp) -> String {
     format!("{time:.3}")
+}
+
+pub fn new_secret() -> String {
+    format!("{}{}", uuid::Uuid::new_v4().simple(), uuid::Uuid::new_v4().simple())
 }

@@ -16,6 +16,7 @@ use include_dir::{Dir, include_dir};
 /// Every file in it is gzipped.
 static EMBEDDED: Dir = include_dir!("$OUT_DIR/page");
 
+#[derive(Clone)]
 pub struct Web {
     folder: Option<PathBuf>,
 }

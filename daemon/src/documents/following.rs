@@ -10,15 +10,18 @@ use std::{
 };
 
 use parking_lot::Mutex;
+use rabbithole_home::Home;
 use rabbithole_wire::ErrorCode;
 use tokio::task::JoinHandle;
 
-use super::{Document, Source, thinning};
+use super::{
+    reading::{self, Document, Source},
+    thinning,
+};
 use crate::{
-    app::{App, Write},
-    asks::{self, queue},
-    error::{Error, Result},
-    holes::{self, assets},
+    cards::{assets, find, versions},
+    changes::{Database, Write},
+    error::Result,
     input, stamps,
     store::{Durability, FileRow, HoleRow, NodeRow},
     text,
@@ -50,7 +53,7 @@ pub async fn begin(
 ) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     for earlier in write.followed_files(Some(&file.path)).await? {
-        let earlier_hole = holes::find_anywhere(write, &earlier.hole_id).await?;
+        let earlier_hole = find::hole_anywhere(write, &earlier.hole_id).await?;
         let retitled_by_agent = root.author.is_some() && earlier_hole.title != hole.title;
         let outcome = release_if_reused(write, &earlier_hole, earlier, markdown, retitled_by_agent).await?;
         let title = text::abbreviate(&earlier_hole.title, 80);
@@ -96,13 +99,11 @@ async fn release_if_reused(
     let mut outcome = String::from("stopped following it");
     if own != root.version {
         outcome += &format!(" and went back to version {own}; the later text is among its versions");
-        asks::show_version(write, &mut root, own).await?;
+        versions::show(write, &mut root, own).await?;
         write.save_node(&root).await?;
-        write.announce_node(root.key).await?;
     }
     let problem = Some(format!("The file was rewritten and opened as a new hole, so this one {outcome}."));
     write.save_file(&FileRow { following: false, problem, ..file }).await?;
-    holes::announce(write, &hole.id).await?;
     Ok(Some(outcome))
 }
 
@@ -116,59 +117,54 @@ fn is_edit(before: &str, after: &str) -> bool {
     pairs(before).filter(|pair| pairs_after.contains(pair)).count() * 2 >= pairs(before).count().max(1)
 }
 
-pub async fn set(write: &mut Write, hole_id: &str, following: bool) -> Result<()> {
-    let no_file = || Error::invalid("This hole was not opened from a file that it can follow.");
-    let file = write.file(hole_id).await?.ok_or_else(no_file)?;
-    if file.following != following {
-        // No file has this stamp, so following again reads the file at once.
-        write.save_file(&FileRow { following, stamp: "unread".into(), problem: None, ..file }).await?;
-    }
-    Ok(())
-}
-
 /// The files to watch.
-pub async fn paths(app: &App) -> Result<Vec<PathBuf>> {
-    Ok(app.read().await?.followed_files(None).await?.into_iter().map(|file| file.path.into()).collect())
+pub async fn paths(db: &Database) -> Result<Vec<PathBuf>> {
+    Ok(db.read().await?.followed_files(None).await?.into_iter().map(|file| file.path.into()).collect())
 }
 
 /// Reads changed files side by side, so that one that is slow to parse holds up no other.
-#[derive(Default)]
 pub struct Readers {
+    db: Database,
+    home: Home,
     /// The holes whose files are being read.
     busy: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Readers {
+    pub fn new(db: Database, home: Home) -> Self {
+        Self { db, home, busy: Arc::default() }
+    }
+
     /// Begins to reload every followed file that has changed.
-    pub async fn catch_up(&self, app: &Arc<App>) -> Result<Vec<JoinHandle<()>>> {
+    pub async fn catch_up(&self) -> Result<Vec<JoinHandle<()>>> {
         // Taken before the stamps, which a reader changes as it ends.
         let busy = self.busy.lock().clone();
-        let files = app.read().await?.followed_files(None).await?;
+        let files = self.db.read().await?.followed_files(None).await?;
         let is_due =
             move |file: &FileRow| !busy.contains(&file.hole_id) && stamp(Path::new(&file.path)) != file.stamp;
         let due: Vec<_> = tokio::task::spawn_blocking(|| files.into_iter().filter(is_due).collect()).await?;
-        Ok(due.into_iter().map(|file| self.start(app.clone(), file)).collect())
+        Ok(due.into_iter().map(|file| self.start(file)).collect())
     }
 
-    fn start(&self, app: Arc<App>, file: FileRow) -> JoinHandle<()> {
-        let busy = self.busy.clone();
+    fn start(&self, file: FileRow) -> JoinHandle<()> {
+        let (db, home, busy) = (self.db.clone(), self.home.clone(), self.busy.clone());
         busy.lock().insert(file.hole_id.clone());
         tokio::spawn(async move {
-            let reloaded = reload(&app, &file).await;
+            let reloaded = reload(&db, &home, &file).await;
             busy.lock().remove(&file.hole_id);
             match reloaded {
                 // It may have changed again meanwhile.
-                Ok(()) => app.files_changed.notify_one(),
+                Ok(()) => db.feed.files_changed.notify_one(),
                 Err(error) => tracing::warn!("a changed file was not taken in: {error}"),
             }
         })
     }
 }
 
-async fn reload(app: &Arc<App>, file: &FileRow) -> Result<()> {
+async fn reload(db: &Database, home: &Home, file: &FileRow) -> Result<()> {
     let stamp = stamp(Path::new(&file.path));
-    let document = super::read(app, Source::File(file.path.clone().into())).await;
-    let mut write = app.write(Durability::Committed).await?;
+    let document = reading::read(home, Source::File(file.path.clone().into())).await;
+    let mut write = db.write(Durability::Committed).await?;
     // The person may have stopped following meanwhile.
     if !write.file(&file.hole_id).await?.is_some_and(|now| now.following) {
         return Ok(());
@@ -177,18 +173,17 @@ async fn reload(app: &Arc<App>, file: &FileRow) -> Result<()> {
         Ok(document) if document.pdf.is_some() => {
             Some("The file is now a PDF. Open it as a new hole.".into())
         }
-        Ok(document) => replace_root(&mut write, &file.hole_id, document).await.map(|()| None)?,
+        Ok(document) => replace_root(&mut write, home, &file.hole_id, document).await.map(|()| None)?,
         // The stamp stays, so the file is read again once the disk has room.
         Err(error) if error.code == ErrorCode::Storage => return Err(error),
         Err(error) => Some(error.message),
     };
     write.save_file(&FileRow { stamp, problem, ..file.clone() }).await?;
-    holes::announce(&mut write, &file.hole_id).await?;
     write.commit().await
 }
 
-async fn replace_root(write: &mut Write, hole_id: &str, document: Document) -> Result<()> {
-    let hole = holes::find_anywhere(write, hole_id).await?;
+async fn replace_root(write: &mut Write, home: &Home, hole_id: &str, document: Document) -> Result<()> {
+    let hole = find::hole_anywhere(write, hole_id).await?;
     let Some(mut root) = write.node(hole_id, &hole.root_id).await? else { return Ok(()) };
     // A file that was only touched leaves alone a version that the person has restored.
     if write
@@ -199,13 +194,13 @@ async fn replace_root(write: &mut Write, hole_id: &str, document: Document) -> R
         return Ok(());
     }
     let author = root.author.clone();
-    queue::begin_version(write, &mut root).await?;
+    versions::begin(write, &mut root).await?;
     root.author = author;
     root.base_url = root.base_url.or(document.base_url);
     root.notices = input::non_empty(document.notices);
     write.settle(&mut root, &document.markdown, false).await?;
     thinning::after_save(write, &root).await?;
-    assets::attach(write, hole_id, document.assets).await?;
+    assets::attach(write, home, hole_id, document.assets).await?;
     write.touch(hole_id);
-    write.announce_node(root.key).await
+    Ok(())
 }

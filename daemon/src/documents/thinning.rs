@@ -18,9 +18,9 @@ const SPANS_BY_AGE: [(i64, i64); 4] = [(HOUR, 5 * MINUTE), (DAY, HOUR), (30 * DA
 /// For a card whose newest version has just been read from its file.
 pub async fn after_save(tx: &mut Tx, node: &NodeRow) -> Result<()> {
     let now = Timestamp::now().as_second();
-    tx.mark_passing(node.key, node.version, now).await?;
-    for number in superseded(&tx.passing_versions(node.key).await?, now) {
-        tx.drop_passing_version(node.key, number).await?;
+    tx.mark_thinnable(node.key, node.version, now).await?;
+    for number in superseded(&tx.thinnable_versions(node.key).await?, now) {
+        tx.drop_thinnable_version(node.key, number).await?;
     }
     Ok(())
 }

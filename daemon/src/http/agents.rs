@@ -12,10 +12,11 @@ use rabbithole_wire::{
 };
 
 use super::{
-    Door, Shared,
-    extract::{Done, Json, Query, Reply, done},
+    app::{App, Shared},
+    door::Door,
+    payload::{Done, Json, Query, Reply, done},
 };
-use crate::{app::App, asks::answers, briefing, sessions};
+use crate::answering::{briefing, sessions};
 
 pub async fn open(
     State(app): Shared,
@@ -23,7 +24,7 @@ pub async fn open(
     Json(open): Json<OpenSession>,
 ) -> Reply<SessionOpened> {
     door.allow_assets(&open.assets)?;
-    sessions::open(&app, open).await.map(Json)
+    sessions::open(&app.db, &app.roster, &app.cache, open).await.map(Json)
 }
 
 pub async fn listen(
@@ -31,11 +32,11 @@ pub async fn listen(
     Path(session): Path<String>,
     Json(listen): Json<Listen>,
 ) -> Reply<Event> {
-    sessions::listen(&app, &session, listen).await.map(Json)
+    app.calls.listen(&session, listen).await.map(Json)
 }
 
 pub async fn abandon(State(app): Shared, Path(session): Path<String>, Json(call): Json<AbandonCall>) -> Done {
-    sessions::abandon(&app, &session, &call.call_id).await.map(done)
+    app.calls.abandon(&session, &call.call_id).await.map(done)
 }
 
 pub async fn answer(
@@ -45,7 +46,7 @@ pub async fn answer(
     Json(part): Json<AnswerPart>,
 ) -> Reply<AnswerReceipt> {
     door.allow_assets(&part.assets)?;
-    answers::write(&app, &session, part).await.map(Json)
+    app.answers.write(&session, part).await.map(Json)
 }
 
 pub async fn read(
@@ -53,7 +54,7 @@ pub async fn read(
     Path(hole): Path<String>,
     Query(query): Query<ReadQuery>,
 ) -> Reply<Reading> {
-    briefing::read(&app, &hole, query).await.map(Json)
+    briefing::read(&app.db, &hole, query).await.map(Json)
 }
 
 /// However a shim dies, the kernel closes its socket, and that drops this body.
@@ -77,7 +78,7 @@ impl Drop for Lifeline {
         let (app, shim_id) = (self.app.clone(), std::mem::take(&mut self.shim_id));
         if app.roster.lifeline_closed(&shim_id) && !app.shutdown.is_cancelled() {
             tokio::spawn(async move {
-                if let Err(error) = sessions::shim_left(&app, &shim_id).await {
+                if let Err(error) = sessions::shim_left(&app.db, &app.roster, &shim_id).await {
                     tracing::warn!("a shim left, and its asks wait for upkeep: {error}");
                 }
             });

@@ -10,13 +10,11 @@ use rabbithole_wire::{
 };
 
 use super::{
-    Door, Shared,
-    extract::{Done, Json, Query, Reply, done},
+    app::Shared,
+    door::Door,
+    payload::{Done, Json, Query, Reply, done},
 };
-use crate::{
-    asks,
-    holes::{cards, trash},
-};
+use crate::{answering::asks, cards::editing, operations::trash};
 
 type CardPath = Path<(String, String)>;
 
@@ -25,11 +23,11 @@ pub async fn bodies(
     Path(hole): Path<String>,
     Json(query): Json<BodyQuery>,
 ) -> Reply<Bodies> {
-    cards::bodies(&app, &hole, &query.ids).await.map(Json)
+    editing::bodies(&app.db, &hole, &query.ids).await.map(Json)
 }
 
 pub async fn place(State(app): Shared, Path(hole): Path<String>, Json(layout): Json<Layout>) -> Done {
-    cards::place(&app, &hole, layout).await.map(done)
+    editing::place(&app.db, &hole, layout).await.map(done)
 }
 
 pub async fn add(
@@ -39,19 +37,22 @@ pub async fn add(
     Json(new): Json<NewNode>,
 ) -> Reply<NodeAdded> {
     door.allow_assets(&new.assets)?;
-    cards::add(&app, &hole, new).await.map(Json)
+    editing::add(&app.db, &app.home, &hole, new).await.map(Json)
 }
 
 pub async fn edit(State(app): Shared, Path((hole, node)): CardPath, Json(patch): Json<NodePatch>) -> Done {
-    cards::edit(&app, &hole, &node, patch).await.map(done)
+    if editing::is_writing(&patch) {
+        app.refuse_if_backup()?;
+    }
+    editing::edit(&app.db, &hole, &node, patch).await.map(done)
 }
 
 pub async fn delete(State(app): Shared, Path((hole, node)): CardPath) -> Done {
-    trash::delete_node(&app, &hole, &node).await.map(done)
+    trash::delete_node(&app.db, &app.roster, &hole, &node).await.map(done)
 }
 
 pub async fn restore(State(app): Shared, Path((hole, node)): CardPath) -> Done {
-    trash::restore_node(&app, &hole, &node).await.map(done)
+    trash::restore_node(&app.db, &hole, &node).await.map(done)
 }
 
 pub async fn versions(
@@ -59,11 +60,11 @@ pub async fn versions(
     Path((hole, node)): CardPath,
     Query(query): Query<VersionQuery>,
 ) -> Reply<Versions> {
-    cards::versions(&app, &hole, &node, query).await.map(Json)
+    editing::list_versions(&app.db, &hole, &node, query).await.map(Json)
 }
 
 pub async fn ask(State(app): Shared, Path(hole): Path<String>, Json(new): Json<NewAsk>) -> Reply<Asked> {
-    let asked = asks::ask(&app, &hole, new).await?;
+    let asked = asks::ask(&app.db, &app.roster, &hole, new).await?;
     app.roster.person_seen(&hole);
     Ok(Json(asked))
 }
@@ -73,17 +74,17 @@ pub async fn ask_again(
     Path((hole, node)): CardPath,
     Json(again): Json<AskAgain>,
 ) -> Reply<Asked> {
-    asks::ask_again(&app, &hole, &node, again).await.map(Json)
+    asks::ask_again(&app.db, &app.roster, &hole, &node, again).await.map(Json)
 }
 
 pub async fn settled(State(app): Shared, Path((hole, node)): CardPath) -> Reply<Settled> {
-    asks::settled(&app, &hole, &node).await.map(Json)
+    asks::settled(&app.db, &app.shutdown, &hole, &node).await.map(Json)
 }
 
 pub async fn stop(State(app): Shared, Path((hole, node)): CardPath) -> Done {
-    asks::stop(&app, &hole, &node).await.map(done)
+    asks::stop(&app.db, &hole, &node).await.map(done)
 }
 
 pub async fn readdress(State(app): Shared, Path((hole, node)): CardPath, Json(to): Json<Readdress>) -> Done {
-    asks::readdress(&app, &hole, &node, to).await.map(done)
+    asks::readdress(&app.db, &app.roster, &hole, &node, to).await.map(done)
 }

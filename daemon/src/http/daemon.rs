@@ -1,6 +1,6 @@
 //! Handlers for the daemon itself.
 
-use std::{collections::HashSet, sync::atomic::Ordering};
+use std::collections::HashSet;
 
 use axum::{Extension, extract::State, response::NoContent};
 use rabbithole_wire::{
@@ -8,14 +8,19 @@ use rabbithole_wire::{
 };
 
 use super::{
-    Door, Shared,
-    extract::{Json, Reply},
+    app::Shared,
+    door::Door,
+    payload::{Json, Reply},
 };
-use crate::{access, backup, checks, sessions};
+use crate::{
+    access,
+    answering::{attendance, sessions},
+    operations::health,
+};
 
 pub async fn status(State(app): Shared) -> Reply<Status> {
-    let mut tx = app.read().await?;
-    let attendees = sessions::attendees(&app, &mut tx).await?;
+    let mut tx = app.db.read().await?;
+    let attendees = attendance::attendees(&app.roster, &mut tx).await?;
     Ok(Json(Status {
         pid: std::process::id(),
         version: rabbithole_home::version().into(),
@@ -27,14 +32,16 @@ pub async fn status(State(app): Shared) -> Reply<Status> {
 }
 
 pub async fn checks(State(app): Shared) -> Json<Checks> {
-    Json(Checks { checks: checks::run(&app).await })
+    Json(Checks {
+        checks: health::run(&app.db, &app.home, &app.settings, &app.library, &app.addresses).await,
+    })
 }
 
 pub async fn stop(State(app): Shared, Json(stop): Json<StopDaemon>) -> NoContent {
     if stop.restart != Some(true) {
-        app.stopped_on_purpose.store(true, Ordering::SeqCst);
+        app.shutdown.mark_as_stop();
         // A broken disk or database must not keep the daemon from stopping.
-        if let Err(error) = sessions::close_attached(&app).await {
+        if let Err(error) = sessions::close_attached(&app.db, &app.roster).await {
             tracing::error!("sessions were not closed before stopping: {error}");
         }
     }
@@ -48,17 +55,21 @@ pub async fn back_up(
     Json(to): Json<Backup>,
 ) -> Reply<Backup> {
     door.allow_local_path(true)?;
-    backup::write(app, to.path.map(Into::into)).await.map(Json)
+    app.backups.clone().write(to.path.map(Into::into)).await.map(Json)
 }
 
 pub async fn new_link(State(app): Shared, Json(link): Json<NewLink>) -> Reply<Link> {
-    app.despite_a_full_disk(|| access::new_link(&app, link.hole_id.as_deref())).await.map(Json)
+    app.despite_a_full_disk(|| {
+        access::new_link(&app.db, &app.settings, &app.addresses.origin, link.hole_id.as_deref())
+    })
+    .await
+    .map(Json)
 }
 
 pub async fn sign_in(State(app): Shared, Json(sign_in): Json<SignIn>) -> Reply<SignedIn> {
-    app.despite_a_full_disk(|| access::sign_in(&app, &sign_in.code)).await.map(Json)
+    app.despite_a_full_disk(|| access::sign_in(&app.db, &sign_in.code)).await.map(Json)
 }
 
 pub async fn sign_out(State(app): Shared) -> Reply<SignedOut> {
-    app.despite_a_full_disk(|| access::sign_out(&app)).await.map(Json)
+    app.despite_a_full_disk(|| access::sign_out(&app.db)).await.map(Json)
 }

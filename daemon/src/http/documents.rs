@@ -14,35 +14,35 @@ use rabbithole_wire::{
 use tempfile::TempDir;
 
 use super::{
-    Door, Shared,
-    extract::{self, Json, Query, Reply},
+    app::{App, Shared},
+    door::Door,
+    payload::{self, Json, Query, Reply},
 };
 use crate::{
-    app::App,
-    documents::{self, Source},
+    answering::briefing,
+    documents::{pdfs::ingest, reading::Source, scratch},
     error::Result,
-    holes, pdfs,
-    transfer::{exports, imports},
+    operations::transfer::{exports, imports},
 };
 
 /// The body as a file, which lasts as long as the folder.
 async fn spool(app: &App, request: Request, most: usize) -> Result<(TempDir, PathBuf)> {
-    let scratch = documents::scratch(app)?;
+    let scratch = scratch::folder(&app.home)?;
     let path = scratch.path().join("upload");
-    extract::save(request, &path, most).await?;
+    payload::save(request, &path, most).await?;
     Ok((scratch, path))
 }
 
 pub async fn upload(State(app): Shared, Query(upload): Query<Upload>, request: Request) -> Reply<HoleMade> {
-    let scratch = documents::scratch(&app)?;
-    let (path, images) = extract::save_document(request, scratch.path()).await?;
+    let scratch = scratch::folder(&app.home)?;
+    let (path, images) = payload::save_document(request, scratch.path()).await?;
     let new = NewHole { id: upload.id, title: upload.title, ..NewHole::default() };
-    holes::create(&app, new, Some(Source::Upload { path, name: upload.name, images })).await.map(Json)
+    app.opener.create(new, Some(Source::Upload { path, name: upload.name, images })).await.map(Json)
 }
 
 pub async fn import(State(app): Shared, Query(upload): Query<Upload>, request: Request) -> Reply<Imported> {
     let (_scratch, path) = spool(&app, request, limits::IMPORT_FILE_BYTES).await?;
-    imports::import_upload(&app, path, upload.name).await.map(Json)
+    imports::import_upload(&app.saver, path, upload.name).await.map(Json)
 }
 
 pub async fn import_local(
@@ -51,7 +51,7 @@ pub async fn import_local(
     Json(from): Json<ImportPath>,
 ) -> Reply<Imported> {
     door.allow_local_path(true)?;
-    imports::import_path(&app, from.path.into()).await.map(Json)
+    imports::import_path(&app.saver, from.path.into()).await.map(Json)
 }
 
 pub async fn ingest_pdf(
@@ -60,7 +60,9 @@ pub async fn ingest_pdf(
     Json(ingest): Json<IngestPdf>,
 ) -> Reply<PdfIngested> {
     door.allow_local_path(true)?;
-    pdfs::ingest::ingest(&app, ingest).await.map(Json)
+    let budget = ingest.budget;
+    let result = ingest::ingest(&app.db, &app.cache, &app.settings, ingest).await?;
+    Ok(Json(briefing::fit_ingest(result, budget)))
 }
 
 pub async fn export(
@@ -68,7 +70,7 @@ pub async fn export(
     Path(hole): Path<String>,
     Query(query): Query<ExportQuery>,
 ) -> Result<impl IntoResponse> {
-    let export = exports::export(&app, &hole, query).await?;
+    let export = exports::export(&app.db, &app.home, &app.web, &hole, query).await?;
     let disposition =
         format!("attachment; filename*=UTF-8''{}", rabbithole_wire::path_segment(&export.file_name));
     Ok((

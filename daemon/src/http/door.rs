@@ -9,10 +9,9 @@ use axum::{
 };
 use rabbithole_wire::{AssetFile, ErrorCode};
 
-use super::Shared;
+use super::app::{App, Shared};
 use crate::{
     access,
-    app::App,
     error::{Error, Result},
 };
 
@@ -77,7 +76,7 @@ impl Door {
             .and_then(|protocols| protocols.split(',').map(str::trim).find(|name| *name != SUBPROTOCOL));
         match self {
             Self::Socket => Ok(()),
-            Self::Port => access::check_credential(app, bearer.or(offered)).await,
+            Self::Port => access::check_credential(&app.db, bearer.or(offered)).await,
         }
     }
 }

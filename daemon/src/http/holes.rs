@@ -14,22 +14,24 @@ use serde::Deserialize;
 use tower_http::services::ServeFile;
 
 use super::{
-    Door, Shared,
-    extract::{self, Done, Json, Query, Reply},
+    app::Shared,
+    door::Door,
+    payload::{self, Done, Json, Query, Reply},
 };
 use crate::{
-    erase::{self, Erasure},
+    answering::sessions,
+    cards::{self, assets, holes},
     error::{Error, Result},
-    holes::{self, assets, trash},
-    sessions,
+    operations::{erase::Erasure, trash},
+    search,
 };
 
 pub async fn list(State(app): Shared, Query(query): Query<HoleQuery>) -> Reply<HolePage> {
-    holes::list(&app, query).await.map(Json)
+    holes::list(&app.db, query).await.map(Json)
 }
 
 pub async fn search(State(app): Shared, Query(query): Query<SearchQuery>) -> Reply<SearchHits> {
-    holes::search::search(&app, query).await.map(Json)
+    search::cards::search(&app.db, query).await.map(Json)
 }
 
 pub async fn create(
@@ -39,39 +41,39 @@ pub async fn create(
 ) -> Reply<HoleMade> {
     door.allow_local_path(new.file_path.is_some())?;
     door.allow_assets(&new.assets)?;
-    holes::create(&app, new, None).await.map(Json)
+    app.opener.create(new, None).await.map(Json)
 }
 
 pub async fn outline(State(app): Shared, Path(hole): Path<String>) -> Reply<Outline> {
-    holes::outline(&app, &hole).await.map(Json)
+    holes::outline(&app.db, &hole).await.map(Json)
 }
 
 pub async fn edit(State(app): Shared, Path(hole): Path<String>, Json(patch): Json<HolePatch>) -> Reply<Hole> {
-    holes::edit(&app, &hole, patch).await.map(Json)
+    holes::edit(&app.db, &hole, patch).await.map(Json)
 }
 
 pub async fn delete(State(app): Shared, Path(hole): Path<String>) -> Reply<Hole> {
-    trash::delete_hole(&app, &hole).await.map(Json)
+    trash::delete_hole(&app.db, &app.roster, &hole).await.map(Json)
 }
 
 pub async fn restore(State(app): Shared, Path(hole): Path<String>) -> Reply<Hole> {
-    trash::restore_hole(&app, &hole).await.map(Json)
+    trash::restore_hole(&app.db, &hole).await.map(Json)
 }
 
 pub async fn trashed_branches(State(app): Shared) -> Reply<Trash> {
-    trash::branches(&app).await.map(Json)
+    cards::trash::branches(&app.db).await.map(Json)
 }
 
 pub async fn erase(State(app): Shared, Path(hole): Path<String>) -> Reply<Erased> {
-    erase::erase(app, Erasure::Hole(hole)).await.map(Json)
+    app.eraser.clone().erase(Erasure::Hole(hole)).await.map(Json)
 }
 
 pub async fn empty_trash(State(app): Shared) -> Reply<Erased> {
-    erase::erase(app, Erasure::Trash).await.map(Json)
+    app.eraser.clone().erase(Erasure::Trash).await.map(Json)
 }
 
 pub async fn done(State(app): Shared, Path(hole): Path<String>) -> Done {
-    sessions::done(&app, &hole).await.map(extract::done)
+    sessions::done(&app.db, &hole).await.map(payload::done)
 }
 
 pub async fn save_view(
@@ -79,7 +81,7 @@ pub async fn save_view(
     Path(hole): Path<String>,
     Json(view): Json<serde_json::Value>,
 ) -> Done {
-    holes::save_view(&app, &hole, view).await.map(extract::done)
+    holes::save_view(&app.db, &hole, view).await.map(payload::done)
 }
 
 pub async fn upload_asset(
@@ -87,8 +89,8 @@ pub async fn upload_asset(
     Path((hole, name)): Path<(String, String)>,
     request: Request,
 ) -> Done {
-    let content = extract::bytes(request, limits::ASSET_BYTES).await?;
-    assets::upload(&app, &hole, name, content.into()).await.map(extract::done)
+    let content = payload::bytes(request, limits::ASSET_BYTES).await?;
+    assets::upload(&app.db, &app.home, &hole, name, content.into()).await.map(payload::done)
 }
 
 #[derive(Deserialize)]
@@ -106,7 +108,7 @@ pub async fn asset(
     if signature.is_none() {
         door.admit(&app, request.headers()).await?;
     }
-    let path = assets::locate(&app, &hole, &name, signature.as_deref()).await?;
+    let path = assets::locate(&app.db, &app.home, &hole, &name, signature.as_deref()).await?;
     let mut response = ServeFile::new(path).try_call(request).await.map_err(Error::internal)?.into_response();
     // An <img> shows it all the same, but it never opens as a page.
     response.headers_mut().insert(header::CONTENT_DISPOSITION, HeaderValue::from_static("attachment"));

@@ -16,10 +16,15 @@ use rabbithole_wire::{
 };
 
 use super::{
-    Door, Shared,
-    extract::{Json, Query, Reply},
+    app::Shared,
+    door::Door,
+    payload::{Json, Query, Reply},
 };
-use crate::library;
+use crate::{
+    error::Error,
+    operations::{erase, open_passage},
+    search::passages,
+};
 
 pub async fn ingest(
     State(app): Shared,
@@ -27,7 +32,10 @@ pub async fn ingest(
     Json(job): Json<NewJob>,
 ) -> Reply<Enqueued> {
     door.allow_local_path(!matches!(job.source, Source::Url { .. }))?;
-    library::ingest(&app, job).await.map(Json)
+    if let Source::Upload { .. } = job.source {
+        return Err(Error::invalid("A source is a `path` or a `url`. Give one of those."));
+    }
+    Ok(Json(app.library.ingest(job).await?))
 }
 
 pub async fn jobs(State(app): Shared) -> Reply<Jobs> {
@@ -51,7 +59,7 @@ pub async fn next_status(State(app): Shared, Path(job): Path<String>, Json(seen)
     let changes =
         app.library.wait(&job).try_filter(|job| std::future::ready(*job != seen || job.status.has_ended()));
     let next = app.shutdown.run_until_cancelled(pin!(changes).try_next()).await.transpose()?;
-    next.flatten().map(Json).ok_or_else(|| app.interruption())
+    next.flatten().map(Json).ok_or_else(|| app.shutdown.interruption())
 }
 
 pub async fn recall(State(app): Shared, Query(query): Query<RecallQuery>) -> Reply<Recall> {
@@ -63,13 +71,13 @@ pub async fn documents(State(app): Shared, Query(query): Query<DocumentQuery>) -
 }
 
 pub async fn forget(State(app): Shared, Json(forget): Json<Forget>) -> Reply<Forgotten> {
-    library::forget(&app, &forget.what).await.map(Json)
+    erase::forget_in_library(&app.home, &app.library, &forget.what).await.map(Json)
 }
 
 pub async fn passages(State(app): Shared, Query(query): Query<SearchQuery>) -> Reply<Passages> {
-    library::passages(&app, query).await.map(Json)
+    passages::search(&app.library, query).await.map(Json)
 }
 
 pub async fn open_passage(State(app): Shared, Path(passage): Path<String>) -> Reply<Hole> {
-    library::open_passage(&app, &passage).await.map(Json)
+    open_passage::open(&app.opener, &app.library, &passage).await.map(Json)
 }

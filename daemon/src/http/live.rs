@@ -14,11 +14,14 @@ use axum::{
 use rabbithole_wire::{Activity, DaemonMessage, EVERY_HOLE, Presence, TabMessage};
 use tokio::sync::broadcast::{Receiver, error::RecvError};
 
-use super::{Door, Shared, door::SUBPROTOCOL};
+use super::{
+    app::{App, Shared},
+    door::{Door, SUBPROTOCOL},
+};
 use crate::{
-    app::{App, Dismissal, Published},
+    cards::holes,
+    changes::{Dismissal, Published},
     error::Result,
-    holes,
 };
 
 const MESSAGE_BYTES: usize = 4096;
@@ -29,7 +32,7 @@ pub async fn connect(
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response> {
-    let dismissals = app.dismissals.subscribe();
+    let dismissals = app.db.feed.dismissals.subscribe();
     // A sign-out since the door was passed would not have been heard.
     door.admit(&app, &headers).await?;
     let upgrade =
@@ -60,7 +63,7 @@ struct Tab {
 impl Tab {
     /// True when the browser said goodbye. A sleeping laptop or a broken tunnel does not.
     async fn follow(&mut self, door: Door, mut dismissals: Receiver<Dismissal>) -> anyhow::Result<bool> {
-        let mut feed = self.app.feed.subscribe();
+        let mut feed = self.app.db.feed.subscribe();
         let mut attendance = self.app.roster.attendance.subscribe();
         loop {
             tokio::select! {
@@ -123,7 +126,7 @@ impl Tab {
 
     async fn say_where_we_are(&mut self) -> anyhow::Result<()> {
         self.seq = match &self.hole_id {
-            Some(hole_id) => holes::seq(&self.app, hole_id).await?,
+            Some(hole_id) => holes::seq(&self.app.db, hole_id).await?,
             None => 0,
         };
         self.send(DaemonMessage::Watching { hole_id: self.hole_id.clone(), seq: self.seq }).await

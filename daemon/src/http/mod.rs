@@ -1,23 +1,24 @@
 //! Routes. Only this folder knows axum: a handler extracts, calls a subject and returns its result.
 
 mod agents;
+pub mod app;
 mod cards;
 mod daemon;
 mod documents;
 mod door;
-mod extract;
 pub mod fleet;
 mod holes;
 mod library;
 mod live;
 mod page;
+mod payload;
 mod responders;
 
 use std::{io, sync::Arc};
 
 use axum::{
     Extension, Router,
-    extract::{DefaultBodyLimit, State},
+    extract::DefaultBodyLimit,
     middleware::{from_fn_with_state, map_response},
     routing::{delete, get, patch, post, put},
     serve::ListenerExt,
@@ -25,10 +26,8 @@ use axum::{
 use rabbithole_wire::limits;
 use tokio::net::{TcpListener, UnixListener};
 
-use self::door::Door;
-use crate::{app::App, error::Error};
-
-type Shared = State<Arc<App>>;
+use self::{app::App, door::Door};
+use crate::error::Error;
 
 fn api(app: &Arc<App>) -> Router<Arc<App>> {
     Router::new()
@@ -89,7 +88,7 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         // Only routes from here on are open, and each has its own proof to check.
         .route("/sign-in", post(daemon::sign_in).layer(DefaultBodyLimit::max(1024)))
         .route("/holes/{hole}/assets/{name}", get(holes::asset))
-        .layer(map_response(extract::shape_refusal))
+        .layer(map_response(payload::shape_refusal))
 }
 
 /// Serves both doors until shutdown, then lets the requests under way finish.

@@ -7,13 +7,13 @@ use axum::{
 use rabbithole_wire::{Responder, ResponderSettings, Responders};
 
 use super::{
-    Door, Shared,
-    extract::{Done, Json, Reply, done},
+    app::Shared,
+    door::Door,
+    payload::{Done, Json, Reply, done},
 };
-use crate::responders::registry;
 
 pub async fn list(State(app): Shared) -> Json<Responders> {
-    Json(registry::list(&app).await)
+    Json(app.registry.list().await)
 }
 
 pub async fn put(
@@ -22,10 +22,10 @@ pub async fn put(
     Json(new): Json<ResponderSettings>,
 ) -> Reply<Responder> {
     door.allow_settings()?;
-    registry::put(&app, new).await.map(Json)
+    app.registry.put(new).await.map(Json)
 }
 
 pub async fn remove(State(app): Shared, Extension(door): Extension<Door>, Path(name): Path<String>) -> Done {
     door.allow_settings()?;
-    registry::remove(&app, &name).await.map(done)
+    app.registry.remove(&name).await.map(done)
 }

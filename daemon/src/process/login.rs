@@ -11,13 +11,14 @@ use tokio::{
     process::Command,
     time::{sleep, timeout},
 };
-use tokio_util::sync::CancellationToken;
+
+use crate::shutdown::Shutdown;
 
 const LOOK_EVERY: Duration = Duration::from_secs(10);
 const ANSWER_WITHIN: Duration = Duration::from_secs(5);
 const NO_LOGIN: &str = "Could not get manager name";
 
-pub async fn leave_when_it_ends(shutdown: CancellationToken) {
+pub async fn leave_when_it_ends(shutdown: Shutdown) {
     // A host may have stripped the PATH.
     let Ok(launchctl) = which::which("launchctl").or_else(|_| which::which("/bin/launchctl")) else { return };
     if has_ended(&launchctl).await {

@@ -1,10 +1,12 @@
 //! The daemon as a process: its command line, its lock, and its life from start to clean stop.
 
+mod idle;
 mod library_commands;
 mod listeners;
 mod logging;
 mod login;
 mod manager;
+mod parts;
 mod watching;
 
 use std::{
@@ -25,12 +27,11 @@ use tokio::{
 };
 
 use crate::{
-    app::{Addresses, App},
-    backup, erase, holes,
-    http::{self, fleet::Listener},
-    pdfs, responders, sessions,
+    access::Addresses,
+    http::{self, app::App, fleet::Listener},
+    operations::backup,
+    search::index,
     settings::Settings,
-    transfer,
 };
 
 /// How long requests under way get to finish at shutdown.
@@ -158,7 +159,7 @@ async fn serve(home: Home, manager: manager::Manager, arguments: Arguments) -> a
     let address = port.local_addr()?;
     let library = fleet.as_ref().map(Listener::address).transpose()?;
     let addresses = Addresses { origin: format!("http://{address}"), socket: home.socket()?, library };
-    let app = App::open(home, settings, addresses).await?;
+    let app = parts::build(home, settings, addresses).await?;
     if app.home.backup().is_none() {
         move_in(&app).await;
     }
@@ -182,10 +183,10 @@ async fn serve(home: Home, manager: manager::Manager, arguments: Arguments) -> a
 
     manager.say_ready();
 
-    tokio::spawn(holes::index::keep_index(app.clone()));
+    tokio::spawn(index::keep_index(app.db.clone()));
     match app.home.backup() {
-        Some(_) => drop(tokio::spawn(backup::stand_in::leave_when_idle(app.clone()))),
-        None => take_up_work(&app),
+        Some(_) => drop(tokio::spawn(idle::leave_when_idle(app.clone()))),
+        None => parts::take_up_work(&app),
     }
     let stopping = async {
         tokio::select! {
@@ -197,7 +198,10 @@ async fn serve(home: Home, manager: manager::Manager, arguments: Arguments) -> a
         tokio::time::sleep(DRAIN).await;
     };
     let serving = async {
-        tokio::try_join!(http::serve(app.clone(), socket, port), http::fleet::serve(app.clone(), fleet))
+        tokio::try_join!(
+            http::serve(app.clone(), socket, port),
+            http::fleet::serve(app.library.clone(), app.shutdown.clone(), fleet)
+        )
     };
     tokio::select! {
         served = serving => served.map(drop)?,
@@ -207,7 +211,7 @@ async fn serve(home: Home, manager: manager::Manager, arguments: Arguments) -> a
     if vital_files.iter().all(HeldFile::is_in_place) {
         fs::remove_file(&app.addresses.socket).ok();
     }
-    tokio::time::timeout(DRAIN, async { tokio::join!(app.library.close(), app.store.close()) }).await.ok();
+    tokio::time::timeout(DRAIN, async { tokio::join!(app.library.close(), app.db.store.close()) }).await.ok();
     tracing::info!("stopped");
     Ok(())
 }
@@ -219,15 +223,4 @@ async fn move_in(app: &Arc<App>) {
     let (caught_up, catching_up) = oneshot::channel();
     tokio::spawn(watching::watch(app.clone(), caught_up));
     tokio::time::timeout(CATCH_UP, catching_up).await.ok();
-}
-
-fn take_up_work(app: &Arc<App>) {
-    app.library.start();
-    tokio::spawn(responders::keep_running(app.clone()));
-    tokio::spawn(responders::forwarding::keep_track(app.clone()));
-    tokio::spawn(pdfs::resume_texts(app.clone()));
-    tokio::spawn(pdfs::cache::keep_tidy(app.clone()));
-    tokio::spawn(sessions::keep_up(app.clone()));
-    tokio::spawn(transfer::discard_unfinished(app.clone()));
-    tokio::spawn(erase::finish(app.clone()));
 }

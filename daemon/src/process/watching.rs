@@ -20,7 +20,11 @@ use tokio::{
     time::{Instant, timeout},
 };
 
-use crate::{app::App, documents::following, settings::Settings, transfer::imports};
+use crate::{
+    documents::following,
+    http::app::App,
+    operations::transfer::{imports, save::Saver},
+};
 
 /// A save is often several writes. We read once they stop, or failing that after the longer time.
 const QUIET: Duration = Duration::from_millis(120);
@@ -42,9 +46,9 @@ pub async fn watch(app: Arc<App>, caught_up: oneshot::Sender<()>) {
         .inspect_err(|error| tracing::warn!("files are checked only as holes are opened: {error}"))
         .ok();
     let mut settings_stamp = None;
-    let (readers, adopting) = (following::Readers::default(), Arc::default());
+    let (readers, passed_over) = (following::Readers::new(app.db.clone(), app.home.clone()), Arc::default());
     loop {
-        let mut files = following::paths(&app).await.unwrap_or_default();
+        let mut files = following::paths(&app.db).await.unwrap_or_default();
         files.extend(app.home.dir().canonicalize().map(|dir| dir.join("config.toml")));
         // It may be a link into a folder of dot files.
         files.extend(app.home.settings().canonicalize());
@@ -55,27 +59,28 @@ pub async fn watch(app: Arc<App>, caught_up: oneshot::Sender<()>) {
         let stamp = Some(following::stamp(&app.home.settings()));
         if stamp != settings_stamp {
             settings_stamp = stamp;
-            app.apply(Settings::load(&app.home));
+            app.settings.reload(&app.home);
         }
         // Nothing that is slow to read is awaited here.
-        let mut work = readers.catch_up(&app).await.unwrap_or_else(|error| {
+        let mut work = readers.catch_up().await.unwrap_or_else(|error| {
             tracing::warn!("followed files were not checked: {error}");
             Vec::new()
         });
-        work.push(tokio::spawn(adopt(app.clone(), Arc::clone(&adopting))));
+        work.push(tokio::spawn(adopt(app.saver.clone(), Arc::clone(&passed_over))));
         if let Some(caught_up) = caught_up.take() {
             tokio::spawn(join_all(work).map(|_| caught_up.send(())));
         }
 
-        app.files_changed.notified().await;
+        app.db.feed.files_changed.notified().await;
         let give_up = Instant::now() + LONGEST_BURST;
-        while timeout(QUIET, app.files_changed.notified()).await.is_ok() && Instant::now() < give_up {}
+        while timeout(QUIET, app.db.feed.files_changed.notified()).await.is_ok() && Instant::now() < give_up {
+        }
     }
 }
 
-async fn adopt(app: Arc<App>, one_at_a_time: Arc<tokio::sync::Mutex<()>>) {
-    let _turn = one_at_a_time.lock().await;
-    if let Err(error) = imports::adopt_node_holes(&app).await {
+/// The lock lets one run at a time.
+async fn adopt(saver: Saver, passed_over: Arc<tokio::sync::Mutex<HashMap<PathBuf, String>>>) {
+    if let Err(error) = imports::adopt_node_holes(&saver, &mut *passed_over.lock().await).await {
         tracing::warn!("a hole of the Node version was not taken in: {error}");
     }
 }
@@ -98,7 +103,7 @@ fn handler(app: Arc<App>, interest: Arc<Mutex<Interest>>) -> impl Fn(notify::Res
             matters |= path.parent() == home.as_deref() && imports::is_node_hole(path);
         }
         if matters {
-            app.files_changed.notify_one();
+            app.db.feed.files_changed.notify_one();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One responder answering one ask.
 
-use std::sync::Arc;
+use std::time::Duration;
 
 use rabbithole_outside::{
     chat::{Piece, Prompt},
@@ -9,33 +9,54 @@ use rabbithole_outside::{
 use rabbithole_wire::AnswerPart;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::{Definition, definition::Voice, prompt, title::Titled};
+use super::{command, prompt, title::Titled};
 use crate::{
-    app::App,
-    asks::{answers, queue},
-    briefing,
+    answering::{
+        answers::Answers,
+        briefing::{self, Briefer},
+        queue,
+        roster::Call,
+    },
     error::{Error, Result},
-    sessions::Call,
+    settings::{Backend, Definition},
+    shutdown::Shutdown,
     stamps,
     store::{AskRow, Durability, SessionRow},
 };
 
+pub(super) const RETRY: Duration = Duration::from_secs(5);
 const CUT_SHORT: &str = "\n\n*The model reached its limit here.*";
 
+/// What it takes to brief a responder and to write down what it says.
+#[derive(Clone)]
+pub struct Answerer {
+    pub briefer: Briefer,
+    pub answers: Answers,
+    pub shutdown: Shutdown,
+}
+
 struct Attempt {
-    app: Arc<App>,
+    briefer: Briefer,
+    answers: Answers,
     definition: Definition,
     session: SessionRow,
     ask: AskRow,
 }
 
-pub async fn run(app: Arc<App>, definition: Definition, session: SessionRow, ask: AskRow, call: Call) {
-    let attempt = Attempt { app, definition, session, ask };
+pub(super) async fn run(
+    answerer: Answerer,
+    definition: Definition,
+    session: SessionRow,
+    ask: AskRow,
+    call: Call,
+) {
+    let Answerer { briefer, answers, shutdown } = answerer;
+    let attempt = Attempt { briefer, answers, definition, session, ask };
     // Dropping the answer closes the connection or ends the program, so nothing more is spent.
     let outcome = tokio::select! {
         outcome = attempt.answer() => outcome,
         outcome = attempt.lost(&call) => outcome,
-        () = attempt.app.shutdown.cancelled() => return,
+        () = shutdown.cancelled() => return,
     };
     if let Err(problem) = outcome {
         tracing::warn!("the responder {} failed: {problem}", attempt.definition.name);
@@ -48,7 +69,7 @@ impl Attempt {
     async fn lost(&self, call: &Call) -> Result<()> {
         loop {
             call.woken().await;
-            let held = self.app.read().await?.held_ask(&self.session.id).await?;
+            let held = self.answers.db.read().await?.held_ask(&self.session.id).await?;
             if held.is_none_or(|held| held.call_id != self.ask.call_id) {
                 return Ok(());
             }
@@ -56,12 +77,13 @@ impl Attempt {
     }
 
     async fn answer(&self) -> Result<()> {
-        if self.app.read().await?.node_by_key(self.ask.node_key).await?.pdf.is_some() {
+        if self.answers.db.read().await?.node_by_key(self.ask.node_key).await?.pdf.is_some() {
             return Err(Error::invalid("A responder cannot transcribe a PDF. Give this to an agent."));
         }
         let budget = prompt::room(&self.definition);
         let call_id = self.ask.call_id.as_deref().unwrap_or_default();
-        let Some(briefing) = briefing::with_thread(&self.app, &self.session, call_id, budget).await? else {
+        let Some(briefing) = briefing::with_thread(&self.briefer, &self.session, call_id, budget).await?
+        else {
             return Ok(());
         };
         let prompt = prompt::write(&self.definition, &briefing).await;
@@ -78,11 +100,11 @@ impl Attempt {
     /// True when the answer was cut short.
     async fn speak(&self, prompt: &Prompt, pieces: UnboundedSender<Piece>) -> Result<bool, String> {
         let say = |piece| drop(pieces.send(piece));
-        match &self.definition.voice {
-            Voice::Command(program) => {
-                program.run(prompt, self.definition.timeout, say).await.map(|()| false)
+        match &self.definition.backend {
+            Backend::Command(program) => {
+                command::run(program, prompt, self.definition.timeout, say).await.map(|()| false)
             }
-            Voice::Endpoint(endpoint) => {
+            Backend::Endpoint(endpoint) => {
                 let model = self.definition.model(endpoint)?;
                 let streaming = async {
                     let mut reply = model.stream(prompt).await?;
@@ -106,7 +128,7 @@ impl Attempt {
                     Piece::Text(more) => chunk += &text.push(&more),
                     Piece::StartOver => {
                         (*text, chunk) = Default::default();
-                        answers::start_over(&self.app, &self.session.id, &self.ask.request_id).await?;
+                        self.answers.start_over(&self.session.id, &self.ask.request_id).await?;
                     }
                 }
             }
@@ -120,20 +142,20 @@ impl Attempt {
     async fn write(&self, content: String, partial: bool, title: Option<String>) -> Result<()> {
         let (id, request_id) = (stamps::new_id(), self.ask.request_id.clone());
         let part = AnswerPart { id, request_id, content, partial, title, ..AnswerPart::default() };
-        answers::write(&self.app, &self.session.id, part).await.map(drop)
+        self.answers.write(&self.session.id, part).await.map(drop)
     }
 
     /// Keeps trying while the disk refuses, since the ask would otherwise stay held for good.
     async fn give_up(&self, problem: String) {
         let set_aside = async || {
-            let mut write = self.app.write(Durability::Synced).await?;
+            let mut write = self.answers.db.write(Durability::Synced).await?;
             if let Some(ask) = write.held_ask(&self.session.id).await? {
-                queue::set_aside(&mut write, ask, problem.clone()).await?;
+                queue::set_aside(&mut write, &self.answers.roster, ask, problem.clone()).await?;
             }
             write.commit().await
         };
         while set_aside().await.is_err() {
-            tokio::time::sleep(super::RETRY).await;
+            tokio::time::sleep(RETRY).await;
         }
     }
 }

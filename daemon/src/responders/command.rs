@@ -3,12 +3,9 @@
 //! The prompt quotes untrusted documents. So there is no shell, none of it is in the arguments, the
 //! folder is empty, and the daemon's own keys are not in the environment.
 
-use std::{collections::BTreeMap, env, io, path::Path, process::Stdio, time::Duration};
+use std::{env, io, path::Path, process::Stdio, time::Duration};
 
-use rabbithole_outside::{
-    Secret,
-    chat::{Piece, Prompt, ThinkingFilter},
-};
+use rabbithole_outside::chat::{Piece, Prompt, ThinkingFilter};
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
@@ -16,7 +13,7 @@ use tokio::{
     time::{Instant, timeout, timeout_at},
 };
 
-use crate::text;
+use crate::{settings::Program, text};
 
 #[rustfmt::skip]
 const INHERITED: [&str; 16] = [
@@ -29,13 +26,6 @@ const QUOTED_CHARS: usize = 300;
 /// Shorter values are switches such as `1`, and hiding them would garble the message.
 const SHORTEST_SECRET: usize = 8;
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Program {
-    path: String,
-    arguments: Vec<String>,
-    env: BTreeMap<String, Secret>,
-}
-
 /// Ends the program and whatever it started.
 struct Group(Option<Pid>);
 
@@ -45,131 +35,122 @@ impl Drop for Group {
     }
 }
 
-impl Program {
-    pub fn new(mut words: Vec<String>, env: BTreeMap<String, String>) -> Result<Self, String> {
-        if words.first().is_none_or(|path| path.trim().is_empty()) {
-            return Err("a responder's `command` is a list that starts with a program".into());
+pub fn check(program: &Program) -> Result<String, String> {
+    let folders = program.env.get("PATH").map(|path| path.expose().into()).or_else(|| env::var_os("PATH"));
+    let found =
+        which::which_in(&program.path, folders, "/").map_err(|_| cannot_run(program, "it is missing"))?;
+    Ok(format!("runs {}", found.display()))
+}
+
+fn cannot_run(program: &Program, cause: impl std::fmt::Display) -> String {
+    format!("{} could not be run ({cause}). Install it, or add the responder again.", program.path)
+}
+
+fn spawn(program: &Program, folder: &Path) -> io::Result<Child> {
+    let mut command = Command::new(&program.path);
+    // Otherwise it would go on spending after a crash of the daemon.
+    #[cfg(target_os = "linux")]
+    // SAFETY: the closure makes one system call and allocates nothing.
+    unsafe {
+        command.pre_exec(|| Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?));
+    }
+    command
+        .args(&program.arguments)
+        .env_clear()
+        .envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))))
+        .envs(program.env.iter().map(|(name, value)| (name, value.expose())))
+        .current_dir(folder)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .process_group(0)
+        .spawn()
+}
+
+pub async fn run(
+    program: &Program,
+    prompt: &Prompt,
+    quiet: Duration,
+    say: impl Fn(Piece),
+) -> Result<(), String> {
+    // Not under the home folder: agents read instructions from the folders above their own.
+    let folder = tempfile::tempdir().map_err(|error| cannot_run(program, error))?;
+    let mut child = spawn(program, folder.path()).map_err(|error| cannot_run(program, error))?;
+    let group = Group(child.id().and_then(|id| Pid::from_raw(id as i32)));
+    let (Some(mut stdin), Some(stdout), Some(stderr)) =
+        (child.stdin.take(), child.stdout.take(), child.stderr.take())
+    else {
+        return Err(cannot_run(program, "it has no pipes"));
+    };
+    let input = format!("{}\n{}\n", prompt.system, prompt.user);
+    // A program need not read it all.
+    tokio::spawn(async move { stdin.write_all(input.as_bytes()).await });
+    let complaints = tokio::spawn(tail(stderr));
+    let ending = async {
+        let status = child.wait().await;
+        // What it left running would hold its pipes open.
+        drop(group);
+        status.map_err(|error| cannot_run(program, error))
+    };
+    let (answer, status) = tokio::try_join!(read(program, stdout, quiet, say), ending)?;
+    if status.success() && !answer.trim().is_empty() {
+        return Ok(());
+    }
+    let complaints = timeout(quiet, complaints).await.ok().and_then(Result::ok).unwrap_or_default();
+    // Some programs complain on stdout.
+    let last_words = answer.lines().chain(complaints.lines()).rfind(|line| !line.trim().is_empty());
+    let secrets = program.env.values().filter(|value| value.expose().len() >= SHORTEST_SECRET);
+    let reason = secrets
+        .fold(last_words.unwrap_or("no reason given").to_owned(), |text, secret| secret.hidden_in(&text));
+    let what = if status.success() { "wrote no answer".into() } else { format!("ended with {status}") };
+    let (name, reason) = (program.name(), text::abbreviate(&reason, QUOTED_CHARS));
+    Err(format!("{name} {what} ({reason}). Check that it works in a terminal, then retry."))
+}
+
+/// Returns the whole answer.
+async fn read(
+    program: &Program,
+    mut stdout: impl AsyncRead + Unpin,
+    quiet: Duration,
+    say: impl Fn(Piece),
+) -> Result<String, String> {
+    let (mut filter, mut decoder) = (ThinkingFilter::default(), encoding_rs::UTF_8.new_decoder());
+    let (mut buffer, mut total, mut answer) = (vec![0; 8192], 0, String::new());
+    let silent = |_| {
+        let (name, seconds) = (program.name(), quiet.as_secs_f64());
+        format!(
+            "{name} wrote nothing for {seconds} seconds. Retry, or raise its `timeout_seconds` in config.toml."
+        )
+    };
+    let mut deadline = Instant::now() + quiet;
+    loop {
+        let length = timeout_at(deadline, stdout.read(&mut buffer)).await.map_err(silent)?.unwrap_or(0);
+        // Blank lines may be a program's keep-alive, or a model that is stuck.
+        if !buffer[..length].trim_ascii().is_empty() {
+            deadline = Instant::now() + quiet;
         }
-        let env = env.into_iter().map(|(name, value)| (name, Secret::new(value))).collect();
-        Ok(Self { path: words.remove(0), arguments: words, env })
-    }
-
-    pub fn name(&self) -> String {
-        Path::new(&self.path).file_name().unwrap_or_default().to_string_lossy().into_owned()
-    }
-
-    pub fn check(&self) -> Result<String, String> {
-        let folders = self.env.get("PATH").map(|path| path.expose().into()).or_else(|| env::var_os("PATH"));
-        let found =
-            which::which_in(&self.path, folders, "/").map_err(|_| self.cannot_run("it is missing"))?;
-        Ok(format!("runs {}", found.display()))
-    }
-
-    fn cannot_run(&self, cause: impl std::fmt::Display) -> String {
-        format!("{} could not be run ({cause}). Install it, or add the responder again.", self.path)
-    }
-
-    fn spawn(&self, folder: &Path) -> io::Result<Child> {
-        let mut command = Command::new(&self.path);
-        // Otherwise it would go on spending after a crash of the daemon.
-        #[cfg(target_os = "linux")]
-        // SAFETY: the closure makes one system call and allocates nothing.
-        unsafe {
-            command.pre_exec(|| Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?));
+        total += length;
+        if total > ANSWER_BYTES {
+            return Err(format!(
+                "{} wrote over {} MiB. Check its command.",
+                program.name(),
+                ANSWER_BYTES >> 20
+            ));
         }
-        command
-            .args(&self.arguments)
-            .env_clear()
-            .envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))))
-            .envs(self.env.iter().map(|(name, value)| (name, value.expose())))
-            .current_dir(folder)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .process_group(0)
-            .spawn()
-    }
-
-    pub async fn run(&self, prompt: &Prompt, quiet: Duration, say: impl Fn(Piece)) -> Result<(), String> {
-        // Not under the home folder: agents read instructions from the folders above their own.
-        let folder = tempfile::tempdir().map_err(|error| self.cannot_run(error))?;
-        let mut child = self.spawn(folder.path()).map_err(|error| self.cannot_run(error))?;
-        let group = Group(child.id().and_then(|id| Pid::from_raw(id as i32)));
-        let (Some(mut stdin), Some(stdout), Some(stderr)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
-            return Err(self.cannot_run("it has no pipes"));
-        };
-        let input = format!("{}\n{}\n", prompt.system, prompt.user);
-        // A program need not read it all.
-        tokio::spawn(async move { stdin.write_all(input.as_bytes()).await });
-        let complaints = tokio::spawn(tail(stderr));
-        let ending = async {
-            let status = child.wait().await;
-            // What it left running would hold its pipes open.
-            drop(group);
-            status.map_err(|error| self.cannot_run(error))
-        };
-        let (answer, status) = tokio::try_join!(self.read(stdout, quiet, say), ending)?;
-        if status.success() && !answer.trim().is_empty() {
-            return Ok(());
+        // A read can end inside a character.
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(length).unwrap_or_default());
+        let _ = decoder.decode_to_string(&buffer[..length], &mut text, length == 0);
+        let mut pieces = filter.push(&text);
+        pieces.extend((length == 0).then(|| filter.finish()).flatten());
+        for piece in pieces {
+            match &piece {
+                Piece::Text(text) => answer.push_str(text),
+                Piece::StartOver => answer.clear(),
+            }
+            say(piece);
         }
-        let complaints = timeout(quiet, complaints).await.ok().and_then(Result::ok).unwrap_or_default();
-        // Some programs complain on stdout.
-        let last_words = answer.lines().chain(complaints.lines()).rfind(|line| !line.trim().is_empty());
-        let secrets = self.env.values().filter(|value| value.expose().len() >= SHORTEST_SECRET);
-        let reason = secrets
-            .fold(last_words.unwrap_or("no reason given").to_owned(), |text, secret| secret.hidden_in(&text));
-        let what = if status.success() { "wrote no answer".into() } else { format!("ended with {status}") };
-        let (name, reason) = (self.name(), text::abbreviate(&reason, QUOTED_CHARS));
-        Err(format!("{name} {what} ({reason}). Check that it works in a terminal, then retry."))
-    }
-
-    /// Returns the whole answer.
-    async fn read(
-        &self,
-        mut stdout: impl AsyncRead + Unpin,
-        quiet: Duration,
-        say: impl Fn(Piece),
-    ) -> Result<String, String> {
-        let (mut filter, mut decoder) = (ThinkingFilter::default(), encoding_rs::UTF_8.new_decoder());
-        let (mut buffer, mut total, mut answer) = (vec![0; 8192], 0, String::new());
-        let silent = |_| {
-            let (name, seconds) = (self.name(), quiet.as_secs_f64());
-            format!(
-                "{name} wrote nothing for {seconds} seconds. Retry, or raise its `timeout_seconds` in config.toml."
-            )
-        };
-        let mut deadline = Instant::now() + quiet;
-        loop {
-            let length = timeout_at(deadline, stdout.read(&mut buffer)).await.map_err(silent)?.unwrap_or(0);
-            // Blank lines may be a program's keep-alive, or a model that is stuck.
-            if !buffer[..length].trim_ascii().is_empty() {
-                deadline = Instant::now() + quiet;
-            }
-            total += length;
-            if total > ANSWER_BYTES {
-                return Err(format!(
-                    "{} wrote over {} MiB. Check its command.",
-                    self.name(),
-                    ANSWER_BYTES >> 20
-                ));
-            }
-            // A read can end inside a character.
-            let mut text = String::with_capacity(decoder.max_utf8_buffer_length(length).unwrap_or_default());
-            let _ = decoder.decode_to_string(&buffer[..length], &mut text, length == 0);
-            let mut pieces = filter.push(&text);
-            pieces.extend((length == 0).then(|| filter.finish()).flatten());
-            for piece in pieces {
-                match &piece {
-                    Piece::Text(text) => answer.push_str(text),
-                    Piece::StartOver => answer.clear(),
-                }
-                say(piece);
-            }
-            if length == 0 {
-                return Ok(answer);
-            }
+        if length == 0 {
+            return Ok(answer);
         }
     }
 }

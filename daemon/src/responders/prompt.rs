@@ -6,8 +6,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use rabbithole_outside::chat::Prompt;
 use rabbithole_wire::{BranchRequest, Card};
 
-use super::Definition;
-use crate::{briefing::WithThread, text};
+use crate::{answering::briefing::WithThread, settings::Definition, text};
 
 const INSTRUCTIONS: &str = include_str!("instructions.md");
 const TAGS: [&str; 5] = ["card", "note", "passage", "around", "selection"];

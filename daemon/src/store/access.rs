@@ -1,6 +1,6 @@
 use sqlx::{query, query_scalar};
 
-use super::Tx;
+use super::tx::Tx;
 use crate::{error::Result, stamps};
 
 impl Tx {

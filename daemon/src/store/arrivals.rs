@@ -2,7 +2,10 @@
 
 use sqlx::{query, query_scalar, types::Json};
 
-use super::{HoleRow, NodeKey, Tx};
+use super::{
+    rows::{HoleRow, NodeKey},
+    tx::Tx,
+};
 use crate::error::Result;
 
 impl Tx {
@@ -16,6 +19,7 @@ impl Tx {
     pub async fn mark_arrived(&mut self, hole_id: &str) -> Result<()> {
         let show = query("UPDATE holes SET arriving = 0, deleted_at = NULL WHERE id = ?");
         show.bind(hole_id).execute(self.db()).await?;
+        self.journal.holes.insert(hole_id.into());
         Ok(())
     }
 

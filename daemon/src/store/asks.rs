@@ -1,7 +1,8 @@
+use rabbithole_sqlite::{from_word, to_word};
 use rabbithole_wire::{AgentRef, AskState, EVERY_HOLE};
 use sqlx::{FromRow, Row, query, query_as, query_scalar, sqlite::SqliteRow, types::Json};
 
-use super::{NodeKey, SessionRow, Tx, from_word, json_column, to_word};
+use super::{columns::json_column, rows::NodeKey, sessions::SessionRow, tx::Tx};
 use crate::error::Result;
 
 #[derive(Debug, Clone, Default)]
@@ -125,6 +126,7 @@ impl Tx {
         .bind(ask.shown_before)
         .execute(self.db())
         .await?;
+        self.journal.nodes.insert(ask.node_key);
         Ok(())
     }
 
@@ -148,7 +150,9 @@ impl Tx {
             if session.scope == EVERY_HOLE { claim!("AND ?4 = '*'") } else { claim!("AND a.hole_id = ?4") };
         let claim =
             query_as(sql).bind(&session.id).bind(call_id).bind(&session.agent.id).bind(&session.scope);
-        Ok(claim.fetch_optional(self.db()).await?)
+        let claimed: Option<AskRow> = claim.fetch_optional(self.db()).await?;
+        self.journal.nodes.extend(claimed.iter().map(|ask| ask.node_key));
+        Ok(claimed)
     }
 
     pub async fn claim(
@@ -159,7 +163,9 @@ impl Tx {
     ) -> Result<Option<AskRow>> {
         let claim =
             query_as(claim!("AND a.node_key = ?4")).bind(&session.id).bind(call_id).bind(&session.agent.id);
-        Ok(claim.bind(key).fetch_optional(self.db()).await?)
+        let claimed: Option<AskRow> = claim.bind(key).fetch_optional(self.db()).await?;
+        self.journal.nodes.extend(claimed.iter().map(|ask| ask.node_key));
+        Ok(claimed)
     }
 
     /// Those addressed to it, and questions to anyone, unless they are saved. Oldest first.
@@ -191,21 +197,25 @@ impl Tx {
         Ok(agents.into_iter().map(|agent| agent.0).collect())
     }
 
-    /// Returns the asks that changed.
     pub async fn replace_named_agent(
         &mut self,
         hole_id: Option<&str>,
         naming: Naming,
         agent_id: &str,
         heir: &AgentRef,
-    ) -> Result<Vec<AskRow>> {
+    ) -> Result<()> {
         let replace = query_as(concat!(
             "UPDATE asks SET addressed_to = iif(?2, NULL, ?4), not_for = iif(?2, ?4, NULL)",
             naming!(),
             "AND coalesce(addressed_to, not_for) ->> 'id' = ?3 RETURNING *"
         ));
         let replace = replace.bind(hole_id).bind(naming == Naming::Excluded).bind(agent_id).bind(Json(heir));
-        Ok(replace.fetch_all(self.db()).await?)
+        let asks: Vec<AskRow> = replace.fetch_all(self.db()).await?;
+        // A card shows nothing of an ask that is answered.
+        self.journal
+            .nodes
+            .extend(asks.iter().filter(|ask| ask.state != AskState::Answered).map(|ask| ask.node_key));
+        Ok(())
     }
 
     pub async fn count_queued_asks(&mut self) -> Result<usize> {

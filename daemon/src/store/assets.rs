@@ -2,13 +2,18 @@ use std::collections::HashSet;
 
 use sqlx::{query, query_as, query_scalar};
 
-use super::Tx;
+use super::{journal::Alteration, rows::AssetRow, tx::Tx};
 use crate::error::Result;
 
 impl Tx {
-    pub async fn put_asset(&mut self, hole_id: &str, name: &str, file: &str) -> Result<()> {
-        let put = query("INSERT OR REPLACE INTO assets VALUES (?, ?, ?)");
-        put.bind(hole_id).bind(name).bind(file).execute(self.db()).await?;
+    pub async fn put_assets(&mut self, hole_id: &str, assets: Vec<AssetRow>) -> Result<()> {
+        for AssetRow { name, file } in &assets {
+            let put = query("INSERT OR REPLACE INTO assets VALUES (?, ?, ?)");
+            put.bind(hole_id).bind(name).bind(file).execute(self.db()).await?;
+        }
+        if !assets.is_empty() {
+            self.journal.enter(hole_id, Alteration::Assets(assets));
+        }
         Ok(())
     }
 
@@ -42,8 +47,7 @@ impl Tx {
         Ok(aliases.bind(hole_id).bind(agent_id).fetch_all(self.db()).await?)
     }
 
-    /// Names and their files.
-    pub async fn assets(&mut self, hole_id: &str) -> Result<Vec<(String, String)>> {
+    pub async fn assets(&mut self, hole_id: &str) -> Result<Vec<AssetRow>> {
         Ok(query_as("SELECT name, file FROM assets WHERE hole_id = ?")
             .bind(hole_id)
             .fetch_all(self.db())

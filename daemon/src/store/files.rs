@@ -1,6 +1,6 @@
 use sqlx::{FromRow, query, query_as};
 
-use super::Tx;
+use super::tx::Tx;
 use crate::error::Result;
 
 /// The local file that a hole was opened from.
@@ -24,6 +24,7 @@ impl Tx {
             .bind(&file.problem)
             .execute(self.db())
             .await?;
+        self.journal.holes.insert(file.hole_id.clone());
         Ok(())
     }
 

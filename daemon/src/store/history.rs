@@ -2,7 +2,7 @@
 
 use sqlx::{query, query_as, query_scalar};
 
-use super::{NodeKey, Tx};
+use super::{rows::NodeKey, tx::Tx};
 use crate::error::Result;
 
 impl Tx {
@@ -14,20 +14,21 @@ impl Tx {
         Ok(numbers.bind(key).bind(before).bind(limit).fetch_all(self.db()).await?)
     }
 
-    pub async fn mark_passing(&mut self, key: NodeKey, number: u32, saved_at: i64) -> Result<()> {
+    /// The table of versions that may be thinned out is called `passing_versions`.
+    pub async fn mark_thinnable(&mut self, key: NodeKey, number: u32, saved_at: i64) -> Result<()> {
         let mark = query("INSERT OR REPLACE INTO passing_versions VALUES (?, ?, ?)");
         mark.bind(key).bind(number).bind(saved_at).execute(self.db()).await?;
         Ok(())
     }
 
     /// Numbers, and when each was saved. Newest first.
-    pub async fn passing_versions(&mut self, key: NodeKey) -> Result<Vec<(u32, i64)>> {
-        let passing =
+    pub async fn thinnable_versions(&mut self, key: NodeKey) -> Result<Vec<(u32, i64)>> {
+        let saves =
             query_as("SELECT number, saved_at FROM passing_versions WHERE node_key = ? ORDER BY number DESC");
-        Ok(passing.bind(key).fetch_all(self.db()).await?)
+        Ok(saves.bind(key).fetch_all(self.db()).await?)
     }
 
-    pub async fn drop_passing_version(&mut self, key: NodeKey, number: u32) -> Result<()> {
+    pub async fn drop_thinnable_version(&mut self, key: NodeKey, number: u32) -> Result<()> {
         for statement in [
             "DELETE FROM passing_versions WHERE node_key = ? AND number = ?",
             "DELETE FROM versions WHERE node_key = ? AND number = ?",

@@ -1,47 +1,12 @@
-use rabbithole_wire::{Hole, SourceFile};
 use serde_json::Value;
-use sqlx::{FromRow, query, query_as, query_scalar, types::Json};
+use sqlx::{query, query_as, query_scalar, types::Json};
 
-use super::Tx;
+use super::{
+    journal::Alteration,
+    rows::{CountedHole, HoleRow},
+    tx::Tx,
+};
 use crate::{error::Result, text};
-
-#[derive(Debug, Clone, Default, FromRow)]
-pub struct HoleRow {
-    pub id: String,
-    pub title: String,
-    pub root_id: String,
-    pub seq: i64,
-    pub created_at: String,
-    pub updated_at: String,
-    pub deleted_at: Option<String>,
-}
-
-#[derive(FromRow)]
-struct CountedHole {
-    #[sqlx(flatten)]
-    hole: HoleRow,
-    node_count: u32,
-    saved_asks: u32,
-    path: Option<String>,
-    following: Option<bool>,
-    problem: Option<String>,
-}
-
-impl From<CountedHole> for Hole {
-    fn from(CountedHole { hole, node_count, saved_asks, path, following, problem }: CountedHole) -> Self {
-        Self {
-            hole_id: hole.id,
-            title: hole.title,
-            root_id: hole.root_id,
-            created_at: hole.created_at,
-            updated_at: hole.updated_at,
-            node_count: node_count as usize,
-            saved_asks: saved_asks as usize,
-            deleted_at: hole.deleted_at,
-            file: path.zip(following).map(|(path, following)| SourceFile { path, following, problem }),
-        }
-    }
-}
 
 macro_rules! select_counted {
     ($rest:literal) => {
@@ -78,6 +43,8 @@ impl Tx {
             .bind(&hole.updated_at)
             .execute(self.db())
             .await?;
+        self.journal.new_holes.insert(hole.id.clone());
+        self.journal.holes.insert(hole.id.clone());
         Ok(())
     }
 
@@ -89,6 +56,7 @@ impl Tx {
             .bind(&hole.id)
             .execute(self.db())
             .await?;
+        self.journal.holes.insert(hole.id.clone());
         Ok(())
     }
 
@@ -100,13 +68,11 @@ impl Tx {
             .await?)
     }
 
-    pub async fn counted_hole(&mut self, id: &str) -> Result<Hole> {
-        let hole: CountedHole =
-            query_as(select_counted!("WHERE id = ?")).bind(id).fetch_one(self.db()).await?;
-        Ok(hole.into())
+    pub async fn counted_hole(&mut self, id: &str) -> Result<CountedHole> {
+        Ok(query_as(select_counted!("WHERE id = ?")).bind(id).fetch_one(self.db()).await?)
     }
 
-    pub async fn counted_holes(&mut self, filter: &HoleFilter<'_>) -> Result<Vec<Hole>> {
+    pub async fn counted_holes(&mut self, filter: &HoleFilter<'_>) -> Result<Vec<CountedHole>> {
         // "~" sorts after every time.
         let (updated_at, id) = filter.after.unwrap_or(("~", ""));
         let holes: Vec<CountedHole> = query_as(select_counted!(
@@ -124,7 +90,17 @@ impl Tx {
         .bind(filter.limit as i64)
         .fetch_all(self.db())
         .await?;
-        Ok(holes.into_iter().map(Hole::from).collect())
+        Ok(holes)
+    }
+
+    /// Empties the journal. Each entry comes with its hole's id.
+    pub async fn take_alterations(&mut self) -> Result<Vec<(String, Alteration)>> {
+        self.enter_altered_nodes().await?;
+        for id in std::mem::take(&mut self.journal.holes) {
+            let hole = self.counted_hole(&id).await?;
+            self.journal.enter(&id, Alteration::Hole(hole));
+        }
+        Ok(std::mem::take(&mut self.journal.entries))
     }
 
     pub async fn touch_hole(&mut self, id: &str, now: &str) -> Result<()> {

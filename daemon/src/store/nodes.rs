@@ -1,157 +1,14 @@
-use std::collections::BTreeMap;
-
-use rabbithole_wire::{
-    AgentRef, Ask, AskState, CheckResult, Node, NodeKind, NodeStatus, Origin, Pdf, Placement, Rect,
-};
+use rabbithole_sqlite::to_word;
+use rabbithole_wire::Rect;
 use serde_json::Value;
-use sqlx::{FromRow, Row, query, query_as, query_scalar, sqlite::SqliteRow, types::Json};
+use sqlx::{query, query_as, query_scalar, types::Json};
 
-use super::{Tx, from_word, json_column, to_word};
-use crate::{error::Result, stamps};
-
-/// A node's row id. Unlike its `id`, it is unique across holes and never leaves the daemon.
-pub type NodeKey = i64;
-
-#[derive(Debug, Clone, Default)]
-pub struct NodeRow {
-    pub key: NodeKey,
-    pub hole_id: String,
-    pub id: String,
-    pub parent_key: Option<NodeKey>,
-    pub parent_id: Option<String>,
-    pub kind: NodeKind,
-    pub title: String,
-    pub renamed: bool,
-    pub origin: Option<Origin>,
-    pub author: Option<AgentRef>,
-    pub version: u32,
-    pub version_count: u32,
-    pub revision: u32,
-    pub length: usize,
-    pub base_url: Option<String>,
-    pub rect: Option<Rect>,
-    pub collapsed: bool,
-    pub unread: bool,
-    pub docked: bool,
-    pub checks: Option<BTreeMap<String, CheckResult>>,
-    pub pdf: Option<Pdf>,
-    pub notices: Option<Vec<String>>,
-    pub created_at: String,
-    pub trashed_with: Option<NodeKey>,
-    /// Read from the ask's row while it is unanswered, and never saved from here.
-    pub ask: Option<Ask>,
-}
-
-impl NodeRow {
-    /// A card about to be inserted, which inherits its parent's base URL.
-    pub fn new(hole_id: &str, id: String, parent: Option<&NodeRow>, kind: NodeKind, title: String) -> Self {
-        Self {
-            hole_id: hole_id.to_owned(),
-            id,
-            parent_key: parent.map(|parent| parent.key),
-            base_url: parent.and_then(|parent| parent.base_url.clone()),
-            kind,
-            title,
-            version: 1,
-            version_count: 1,
-            created_at: stamps::now(),
-            ..Self::default()
-        }
-    }
-
-    /// False while it waits for its first answer.
-    pub fn has_text(&self) -> bool {
-        self.status() != NodeStatus::Pending || self.length > 0 || self.version > 1
-    }
-
-    pub fn status(&self) -> NodeStatus {
-        match self.ask.as_ref().map(|ask| ask.state) {
-            None | Some(AskState::Answered) => NodeStatus::Answered,
-            Some(AskState::Queued | AskState::Claimed) => NodeStatus::Pending,
-            Some(AskState::Stopped) => NodeStatus::Stopped,
-        }
-    }
-}
-
-impl FromRow<'_, SqliteRow> for NodeRow {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
-        let ask = match row.try_get("state")? {
-            None => None,
-            Some(state) => Some(Ask {
-                state: from_word(state)?,
-                saved: row.try_get("saved")?,
-                addressed_to: json_column(row, "addressed_to")?,
-                not_for: json_column(row, "not_for")?,
-                problem: row.try_get("problem")?,
-            }),
-        };
-        Ok(Self {
-            key: row.try_get("key")?,
-            hole_id: row.try_get("hole_id")?,
-            id: row.try_get("id")?,
-            parent_key: row.try_get("parent_key")?,
-            parent_id: row.try_get("parent_id")?,
-            kind: from_word(row.try_get("kind")?)?,
-            title: row.try_get("title")?,
-            renamed: row.try_get("renamed")?,
-            origin: json_column(row, "origin")?,
-            author: json_column(row, "author")?,
-            version: row.try_get("version")?,
-            version_count: row.try_get("version_count")?,
-            revision: row.try_get("revision")?,
-            length: row.try_get::<u32, _>("length")? as usize,
-            base_url: row.try_get("base_url")?,
-            rect: json_column(row, "rect")?,
-            collapsed: row.try_get("collapsed")?,
-            unread: row.try_get("unread")?,
-            docked: row.try_get("docked")?,
-            checks: json_column(row, "checks")?,
-            pdf: json_column(row, "pdf")?,
-            notices: json_column(row, "notices")?,
-            created_at: row.try_get("created_at")?,
-            trashed_with: row.try_get("trashed_with")?,
-            ask,
-        })
-    }
-}
-
-impl From<NodeRow> for Node {
-    fn from(row: NodeRow) -> Self {
-        Self {
-            status: row.status(),
-            id: row.id,
-            parent_id: row.parent_id,
-            kind: row.kind,
-            title: row.title,
-            origin: row.origin,
-            ask: row.ask,
-            author: row.author,
-            version: row.version,
-            version_count: row.version_count,
-            revision: row.revision,
-            length: row.length,
-            base_url: row.base_url,
-            rect: row.rect,
-            collapsed: row.collapsed,
-            unread: row.unread,
-            docked: row.docked,
-            checks: row.checks,
-            pdf: row.pdf,
-            notices: row.notices,
-            created_at: row.created_at,
-        }
-    }
-}
-
-/// For an import. The hole, the parent, the body and the ask are the caller's to add.
-impl From<Node> for NodeRow {
-    fn from(node: Node) -> Self {
-        let Node { id, kind, title, origin, author, version, base_url, rect, .. } = node;
-        let Node { collapsed, unread, docked, checks, pdf, notices, created_at, .. } = node;
-        let row = Self { id, kind, title, origin, author, version, base_url, rect, ..Self::default() };
-        Self { collapsed, unread, docked, checks, pdf, notices, created_at, ..row }
-    }
-}
+use super::{
+    journal::Alteration,
+    rows::{NodeKey, NodeRow},
+    tx::Tx,
+};
+use crate::error::Result;
 
 macro_rules! select_nodes {
     ($rest:literal) => {
@@ -169,23 +26,25 @@ impl Tx {
     /// Sets the node's key.
     pub async fn insert_node(&mut self, node: &mut NodeRow) -> Result<()> {
         node.key = query(
-            "INSERT INTO nodes (key, hole_id, id, parent_key, kind, title, created_at)
-             VALUES ((SELECT max(last_node_key, ifnull((SELECT max(key) FROM nodes), 0)) + 1 FROM erasing), ?, ?, ?, '', '', ?)",
+            "INSERT INTO nodes (key, hole_id, id, parent_key, kind, title, created_at, version)
+             VALUES ((SELECT max(last_node_key, ifnull((SELECT max(key) FROM nodes), 0)) + 1 FROM erasing), ?, ?, ?, '', '', ?, ?)",
         )
             .bind(&node.hole_id)
             .bind(&node.id)
             .bind(node.parent_key)
             .bind(&node.created_at)
+            .bind(node.version)
             .execute(self.db())
             .await?
             .last_insert_rowid();
         self.save_node(node).await
     }
 
+    /// Showing another version raises the revision.
     pub async fn save_node(&mut self, node: &NodeRow) -> Result<()> {
         query(
             "UPDATE nodes SET kind = ?, title = ?, renamed = ?, origin = ?, author = ?, version = ?,
-                 version_count = ?, revision = ?, length = ?, base_url = ?, rect = ?, collapsed = ?,
+                 revision = revision + (version != ?), version_count = ?, length = ?, base_url = ?, rect = ?, collapsed = ?,
                  unread = ?, docked = ?, checks = ?, pdf = ?, notices = ?
              WHERE key = ?",
         )
@@ -195,20 +54,32 @@ impl Tx {
         .bind(node.origin.as_ref().map(Json))
         .bind(node.author.as_ref().map(Json))
         .bind(node.version)
+        .bind(node.version)
         .bind(node.version_count)
-        .bind(node.revision)
         .bind(node.length as i64)
         .bind(&node.base_url)
         .bind(node.rect.map(Json))
         .bind(node.collapsed)
         .bind(node.unread)
         .bind(node.docked)
-        .bind(node.checks.as_ref().map(Json))
+        .bind(node.quiz_results.as_ref().map(Json))
         .bind(node.pdf.as_ref().map(Json))
         .bind(node.notices.as_ref().map(Json))
         .bind(node.key)
         .execute(self.db())
         .await?;
+        self.journal.nodes.insert(node.key);
+        Ok(())
+    }
+
+    /// Enters the altered cards in the journal as they now stand, parents first, but none from the trash.
+    pub(super) async fn enter_altered_nodes(&mut self) -> Result<()> {
+        for key in std::mem::take(&mut self.journal.nodes) {
+            let node = self.node_by_key(key).await?;
+            if node.trashed_with.is_none() && !self.journal.new_holes.contains(&node.hole_id) {
+                self.journal.entries.push((node.hole_id.clone(), Alteration::Node(Box::new(node))));
+            }
+        }
         Ok(())
     }
 
@@ -275,18 +146,18 @@ impl Tx {
         Ok(lineage.bind(key).fetch_all(self.db()).await?)
     }
 
-    /// Returns the cards that moved.
+    /// Takes the ids of cards, each with its new place.
     pub async fn place(
         &mut self,
         hole_id: &str,
-        cards: &[Placement],
+        cards: &[(String, Rect)],
         only_unplaced: bool,
-    ) -> Result<Vec<Placement>> {
+    ) -> Result<()> {
         // Left to itself, SQLite would walk the whole list once for every node.
         let moved: Vec<(String, Json<Rect>)> = query_as(
             "WITH card AS MATERIALIZED (
-                 SELECT n.key, j.value ->> 'rect' AS rect
-                 FROM json_each(?2) j CROSS JOIN nodes n ON n.hole_id = ?1 AND n.id = j.value ->> 'id'
+                 SELECT n.key, j.value ->> 1 AS rect
+                 FROM json_each(?2) j CROSS JOIN nodes n ON n.hole_id = ?1 AND n.id = j.value ->> 0
                  WHERE NOT ?3 OR n.rect IS NULL)
              UPDATE nodes SET rect = card.rect FROM card WHERE nodes.key = card.key RETURNING id, rect",
         )
@@ -295,27 +166,35 @@ impl Tx {
         .bind(only_unplaced)
         .fetch_all(self.db())
         .await?;
-        Ok(moved.into_iter().map(|(id, rect)| Placement { id, rect: rect.0 }).collect())
+        if !moved.is_empty() {
+            self.journal.enter(
+                hole_id,
+                Alteration::Moved(moved.into_iter().map(|(id, rect)| (id, rect.0)).collect()),
+            );
+        }
+        Ok(())
     }
 
-    /// Trashes a node and all below it, and returns their ids.
-    pub async fn trash_subtree(&mut self, key: NodeKey) -> Result<Vec<String>> {
+    /// Trashes a node and all below it.
+    pub async fn trash_subtree(&mut self, hole_id: &str, key: NodeKey) -> Result<()> {
         let trash = query_scalar(
             "WITH RECURSIVE down (key) AS (
                  SELECT ?1 UNION ALL
                  SELECT n.key FROM nodes n JOIN down ON n.parent_key = down.key WHERE n.trashed_with IS NULL)
              UPDATE nodes SET trashed_with = ?1 WHERE key IN down RETURNING id",
         );
-        Ok(trash.bind(key).fetch_all(self.db()).await?)
+        let node_ids = trash.bind(key).fetch_all(self.db()).await?;
+        self.journal.enter(hole_id, Alteration::Trashed(node_ids));
+        Ok(())
     }
 
-    /// Brings back what one deletion took, and returns those nodes, parents first.
-    pub async fn restore_subtree(&mut self, hole_id: &str, key: NodeKey) -> Result<Vec<NodeKey>> {
+    /// Brings back what one deletion took.
+    pub async fn restore_subtree(&mut self, hole_id: &str, key: NodeKey) -> Result<()> {
         let restore = query_scalar(
             "UPDATE nodes SET trashed_with = NULL WHERE hole_id = ? AND trashed_with = ? RETURNING key",
         );
-        let mut keys: Vec<NodeKey> = restore.bind(hole_id).bind(key).fetch_all(self.db()).await?;
-        keys.sort_unstable();
-        Ok(keys)
+        let keys: Vec<NodeKey> = restore.bind(hole_id).bind(key).fetch_all(self.db()).await?;
+        self.journal.nodes.extend(keys);
+        Ok(())
     }
 }

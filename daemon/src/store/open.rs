@@ -1,15 +1,42 @@
 //! Opening the database, and bringing it up to date.
 
+use std::{path::Path, sync::Arc};
+
 use rabbithole_home::Home;
-use rabbithole_sqlite::{Database, is_damage};
+use rabbithole_sqlite::{Database, Durability, Pools, Turn, is_damage};
 use sqlx::{ConnectOptions, migrate::Migrator};
 
-use super::Store;
-use crate::error::Result;
+use super::tx::Tx;
+use crate::error::{Error, Result};
 
 static MIGRATOR: Migrator = sqlx::migrate!("../migrations");
 
+#[derive(Clone)]
+pub struct Store(Arc<Pools>);
+
 impl Store {
+    pub async fn read(&self) -> Result<Tx> {
+        Ok(Tx::new(self.0.readers.begin().await?))
+    }
+
+    pub async fn write(&self, durability: Durability) -> Result<(Tx, Turn)> {
+        let (tx, turn) = self.0.write(durability).await?;
+        Ok((Tx::new(tx), turn))
+    }
+
+    pub async fn copy_to(&self, path: &Path) -> Result<()> {
+        self.0.copy_to(path).await.map_err(Error::storage)
+    }
+
+    /// Leaves no trace of deleted rows.
+    pub async fn scrub(&self) -> Result<()> {
+        Ok(self.0.scrub().await?)
+    }
+
+    pub async fn close(&self) {
+        self.0.close().await;
+    }
+
     pub async fn open(home: &Home) -> anyhow::Result<Self> {
         Self::open_with(home, &MIGRATOR).await
     }
@@ -17,7 +44,9 @@ impl Store {
     async fn open_with(home: &Home, migrator: &Migrator) -> anyhow::Result<Self> {
         let (path, backups) = (&home.database(), &home.backups());
         let opened = Database { path, migrator, backups, was_used: home.last_run().is_some() }.open().await;
-        opened.map(Self).map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))
+        opened
+            .map(|pools| Self(Arc::new(pools)))
+            .map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))
     }
 
     /// Reads the whole file, on a connection of its own: a pooled one would trust the pages it holds.

@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use sqlx::{query, query_as, query_scalar, types::Json};
 
-use super::{NodeKey, NodeRow, Tx};
+use super::{
+    rows::{NodeKey, NodeRow},
+    tx::Tx,
+};
 use crate::error::Result;
 
 /// The trigger `unindex_erased_node` knows this too.
@@ -138,9 +141,10 @@ impl Tx {
 #[cfg(test)]
 mod tests {
     use rabbithole_home::Home;
+    use rabbithole_sqlite::Durability;
 
     use super::*;
-    use crate::store::{Durability, HoleRow, Store};
+    use crate::store::{open::Store, rows::HoleRow};
 
     #[tokio::test]
     async fn merging_comes_to_an_end_and_an_erased_card_leaves_no_row() {

@@ -1,7 +1,8 @@
+use rabbithole_sqlite::{from_word, to_word};
 use rabbithole_wire::{AgentRef, CloseReason, EVERY_HOLE};
 use sqlx::{FromRow, Row, query, query_as, query_scalar, sqlite::SqliteRow};
 
-use super::{Tx, from_word, to_word};
+use super::tx::Tx;
 use crate::{error::Result, stamps};
 
 /// The `shim_id` of the sessions of responders, which have no shim.
@@ -15,8 +16,8 @@ pub struct SessionRow {
     pub shim_id: String,
     pub agent: AgentRef,
     pub close_reason: Option<CloseReason>,
-    /// The call that told the agent of the close.
-    pub told_by: Option<String>,
+    /// The id of the call that told the agent of the close. Its column is `told_by`.
+    pub close_delivered_by: Option<String>,
     /// The hole and node of the ask that it holds.
     pub holding: Option<(String, String)>,
 }
@@ -40,7 +41,7 @@ impl FromRow<'_, SqliteRow> for SessionRow {
             shim_id: row.try_get("shim_id")?,
             agent: AgentRef { id: row.try_get("agent_id")?, name: row.try_get("agent_name")? },
             close_reason: row.try_get::<Option<&str>, _>("close_reason")?.map(from_word).transpose()?,
-            told_by: row.try_get("told_by")?,
+            close_delivered_by: row.try_get("told_by")?,
             holding: row.try_get::<Option<String>, _>("held_hole")?.zip(row.try_get("held_node")?),
         })
     }
@@ -75,10 +76,10 @@ impl Tx {
         &mut self,
         id: &str,
         reason: Option<CloseReason>,
-        told_by: Option<&str>,
+        close_delivered_by: Option<&str>,
     ) -> Result<()> {
         let close = query("UPDATE sessions SET close_reason = ?, told_by = ? WHERE id = ?");
-        close.bind(reason.map(to_word)).bind(told_by).bind(id).execute(self.db()).await?;
+        close.bind(reason.map(to_word)).bind(close_delivered_by).bind(id).execute(self.db()).await?;
         Ok(())
     }
 

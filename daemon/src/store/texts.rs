@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rabbithole_wire::Version;
-use sqlx::{Row, query, query_as, query_scalar, sqlite::SqliteRow, types::Json};
+use sqlx::{query, query_as, query_scalar, types::Json};
 
-use super::{NodeKey, NodeRow, Tx, json_column};
+use super::{
+    journal::Alteration,
+    rows::{NodeKey, NodeRow, VersionRow},
+    tx::Tx,
+};
 use crate::{error::Result, stamps};
 
 /// The body of the node `n`.
@@ -77,37 +80,56 @@ impl Tx {
     }
 
     /// False when that write was stored before.
-    pub async fn add_chunk(&mut self, key: NodeKey, write_id: &str, text: &str) -> Result<bool> {
+    pub async fn add_chunk(&mut self, node: &NodeRow, write_id: &str, text: &str) -> Result<bool> {
         let add = query("INSERT OR IGNORE INTO chunks (node_key, write_id, text) VALUES (?, ?, ?)");
-        Ok(add.bind(key).bind(write_id).bind(text).execute(self.db()).await?.rows_affected() == 1)
+        let is_new =
+            add.bind(node.key).bind(write_id).bind(text).execute(self.db()).await?.rows_affected() == 1;
+        if is_new {
+            // A tab must learn of a new version before it is given text for it.
+            self.enter_altered_nodes().await?;
+            self.journal
+                .enter(&node.hole_id, Alteration::Chunk { node_id: node.id.clone(), text: text.into() });
+        }
+        Ok(is_new)
     }
 
     pub async fn forget_chunks(&mut self, key: NodeKey) -> Result<()> {
         query("DELETE FROM chunks WHERE node_key = ?").bind(key).execute(self.db()).await?;
+        self.raise_revision(key).await
+    }
+
+    async fn raise_revision(&mut self, key: NodeKey) -> Result<()> {
+        query("UPDATE nodes SET revision = revision + 1 WHERE key = ?").bind(key).execute(self.db()).await?;
+        self.journal.nodes.insert(key);
         Ok(())
     }
 
-    /// Stores the text of the node's current version in place of its chunks, and saves the node.
+    /// Inserts a card that has its text from the start. Sets the node's key.
+    pub async fn insert_with_text(&mut self, node: &mut NodeRow, markdown: &str) -> Result<()> {
+        node.length = markdown.len();
+        self.insert_node(node).await?;
+        self.save_version(node.key, &current_version(node, markdown, false)).await
+    }
+
+    /// Stores the text of the node's current version in place of its chunks, and saves the node. The
+    /// revision rises unless that text is just what was streamed.
     pub async fn settle(&mut self, node: &mut NodeRow, markdown: &str, interrupted: bool) -> Result<()> {
-        let (title, author) = (node.title.clone(), node.author.clone());
-        let version = Version {
-            version: node.version,
-            title,
-            markdown: markdown.into(),
-            author,
-            interrupted,
-            created_at: stamps::now(),
-        };
-        self.save_version(node.key, &version).await?;
-        self.forget_chunks(node.key).await?;
+        let replace_chunks = query(
+            "UPDATE nodes SET revision = revision + 1 WHERE key = ?1
+                 AND ?2 IS NOT (SELECT group_concat(text, '' ORDER BY position) FROM chunks WHERE node_key = ?1);
+             DELETE FROM chunks WHERE node_key = ?1",
+        );
+        replace_chunks.bind(node.key).bind(markdown).execute(self.db()).await?;
+        self.save_version(node.key, &current_version(node, markdown, interrupted)).await?;
         node.length = markdown.len();
         self.save_node(node).await
     }
 
-    pub async fn save_version(&mut self, key: NodeKey, version: &Version) -> Result<()> {
+    /// For a version that no tab has seen. Others change through `settle` or `rewrite_version`.
+    pub async fn save_version(&mut self, key: NodeKey, version: &VersionRow) -> Result<()> {
         query("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)")
             .bind(key)
-            .bind(version.version)
+            .bind(version.number)
             .bind(&version.title)
             .bind(version.author.as_ref().map(Json))
             .bind(version.interrupted)
@@ -121,12 +143,16 @@ impl Tx {
     pub async fn rewrite_version(&mut self, key: NodeKey, number: u32, markdown: &str) -> Result<()> {
         let rewrite = query("UPDATE versions SET markdown = ? WHERE node_key = ? AND number = ?");
         rewrite.bind(markdown).bind(key).bind(number).execute(self.db()).await?;
+        let if_shown =
+            query("UPDATE nodes SET length = ?, revision = revision + 1 WHERE key = ? AND version = ?");
+        if_shown.bind(markdown.len() as i64).bind(key).bind(number).execute(self.db()).await?;
+        self.journal.nodes.insert(key);
         Ok(())
     }
 
     pub async fn forget_versions(&mut self, key: NodeKey) -> Result<()> {
         query("DELETE FROM versions WHERE node_key = ?").bind(key).execute(self.db()).await?;
-        Ok(())
+        self.raise_revision(key).await
     }
 
     /// The number of the newest settled version, or 0.
@@ -135,26 +161,20 @@ impl Tx {
         Ok(last.bind(key).fetch_one(self.db()).await?)
     }
 
-    pub async fn version(&mut self, key: NodeKey, number: u32) -> Result<Option<Version>> {
-        let find = query("SELECT * FROM versions WHERE node_key = ? AND number = ?");
-        Ok(find.bind(key).bind(number).try_map(read_version).fetch_optional(self.db()).await?)
+    pub async fn version(&mut self, key: NodeKey, number: u32) -> Result<Option<VersionRow>> {
+        let find = query_as("SELECT * FROM versions WHERE node_key = ? AND number = ?");
+        Ok(find.bind(key).bind(number).fetch_optional(self.db()).await?)
     }
 
-    pub async fn versions(&mut self, key: NodeKey) -> Result<Vec<Version>> {
-        let all = query("SELECT * FROM versions WHERE node_key = ? ORDER BY number");
-        Ok(all.bind(key).try_map(read_version).fetch_all(self.db()).await?)
+    pub async fn versions(&mut self, key: NodeKey) -> Result<Vec<VersionRow>> {
+        let all = query_as("SELECT * FROM versions WHERE node_key = ? ORDER BY number");
+        Ok(all.bind(key).fetch_all(self.db()).await?)
     }
 }
 
-fn read_version(row: SqliteRow) -> sqlx::Result<Version> {
-    Ok(Version {
-        version: row.try_get("number")?,
-        title: row.try_get("title")?,
-        markdown: row.try_get("markdown")?,
-        author: json_column(&row, "author")?,
-        interrupted: row.try_get("interrupted")?,
-        created_at: row.try_get("created_at")?,
-    })
+fn current_version(node: &NodeRow, markdown: &str, interrupted: bool) -> VersionRow {
+    let (title, author, created_at) = (node.title.clone(), node.author.clone(), stamps::now());
+    VersionRow { number: node.version, title, markdown: markdown.into(), author, interrupted, created_at }
 }
 
 #[cfg(test)]

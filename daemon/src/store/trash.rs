@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sqlx::{FromRow, query, query_as, query_scalar};
 
-use super::Tx;
+use super::tx::Tx;
 use crate::error::Result;
 
 /// A deleted card, with what was deleted along with it.

@@ -8,10 +8,10 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
-use rabbithole_library::Listening;
+use rabbithole_library::{Library, Listening};
 use sha2::{Digest, Sha256};
 
-use super::{Fleet, body, reply::Refusal};
+use super::{body, reply::Refusal};
 use crate::http::door::{text, without_port};
 
 /// The second is where the Node `rh` looks when it is given no address.
@@ -58,13 +58,17 @@ impl Gate {
     }
 }
 
-pub(super) async fn guard(State(fleet): State<Arc<Fleet>>, mut request: Request, next: Next) -> Response {
+pub(super) async fn guard(
+    State((gate, library)): State<(Arc<Gate>, Library)>,
+    mut request: Request,
+    next: Next,
+) -> Response {
     // A client whose address ends in a slash asks for `//search`.
     let target = request.uri().path_and_query().and_then(|target| target.as_str().strip_prefix("//"));
     if let Some(tidy) = target.and_then(|rest| format!("/{rest}").parse().ok()) {
         *request.uri_mut() = tidy;
     }
-    let mut response = match fleet.gate.admit(&request, &fleet.library.settings().listener) {
+    let mut response = match gate.admit(&request, &library.settings().listener) {
         Ok(()) if request.method() == Method::OPTIONS => StatusCode::OK.into_response(),
         Ok(()) => next.run(request).await,
         Err(refusal) => {

@@ -20,10 +20,9 @@ use tokio::{
     net::{TcpListener, lookup_host},
     sync::Semaphore,
 };
-use tokio_util::sync::CancellationToken;
 
-use self::gate::Gate;
-use crate::app::App;
+use self::{gate::Gate, routes::Fleet};
+use crate::shutdown::Shutdown;
 
 /// Each holds a thread while it arrives. Others wait their turn.
 const SUBMISSIONS_AT_ONCE: usize = 64;
@@ -31,14 +30,6 @@ const SUBMISSIONS_AT_ONCE: usize = 64;
 pub struct Listener {
     socket: TcpListener,
     gate: Gate,
-}
-
-/// All that a request from another machine can reach.
-struct Fleet {
-    library: Library,
-    shutdown: CancellationToken,
-    gate: Gate,
-    submissions: Semaphore,
 }
 
 impl Listener {
@@ -86,12 +77,11 @@ impl Listener {
     }
 }
 
-pub async fn serve(app: Arc<App>, listener: Option<Listener>) -> io::Result<()> {
+pub async fn serve(library: Library, shutdown: Shutdown, listener: Option<Listener>) -> io::Result<()> {
     let Some(Listener { socket, gate }) = listener else { return Ok(()) };
     let fleet = Arc::new(Fleet {
-        library: app.library.clone(),
-        shutdown: app.shutdown.clone(),
-        gate,
+        library: library.clone(),
+        shutdown: shutdown.clone(),
         submissions: Semaphore::new(SUBMISSIONS_AT_ONCE),
     });
     let routes = Router::new()
@@ -104,9 +94,11 @@ pub async fn serve(app: Arc<App>, listener: Option<Listener>) -> io::Result<()> 
         .route("/health", get(routes::health))
         .fallback(routes::not_found)
         .method_not_allowed_fallback(routes::not_found)
-        .with_state(fleet.clone());
+        .with_state(fleet);
     // Around the router and not in it, since the gate tidies the path before it is matched.
-    let guarded = Router::new().fallback_service(routes).layer(from_fn_with_state(fleet, gate::guard));
+    let guarded = Router::new()
+        .fallback_service(routes)
+        .layer(from_fn_with_state((Arc::new(gate), library), gate::guard));
     let socket = socket.tap_io(|stream| drop(stream.set_nodelay(true)));
-    axum::serve(socket, guarded).with_graceful_shutdown(app.shutdown.clone().cancelled_owned()).await
+    axum::serve(socket, guarded).with_graceful_shutdown(shutdown.clone().cancelled_owned()).await
 }

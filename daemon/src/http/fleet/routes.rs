@@ -13,21 +13,28 @@ use axum::{
     },
 };
 use futures_util::{StreamExt, stream};
+use rabbithole_library::Library;
 use rabbithole_wire::{
     ErrorCode,
     library::{Enqueued, Job, JobResult, Jobs, NewJob, Recall, RecallMode, Source},
 };
 use serde_json::{Value, json};
 use tempfile::{NamedTempFile, TempPath};
-use tokio::task::spawn_blocking;
+use tokio::{sync::Semaphore, task::spawn_blocking};
 
 use super::{
-    Fleet,
     body::{self, BodyReader},
     reply::Refusal,
     submission,
 };
-use crate::{documents::fetch, error::Error};
+use crate::{documents::fetch, error::Error, shutdown::Shutdown};
+
+/// All that a request from another machine can reach.
+pub struct Fleet {
+    pub library: Library,
+    pub shutdown: Shutdown,
+    pub submissions: Semaphore,
+}
 
 type Shared = State<Arc<Fleet>>;
 type Reply<T> = Result<Json<T>, Refusal>;

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag};
 
-use super::{Plain, html, maths, parse};
+use super::{
+    html, maths,
+    syntax::{Plain, parse},
+};
 use crate::text::{one_line, splice};
 
 pub const DEEPEST_HEADING: usize = 6;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag};
 use regex::Regex;
 
-use super::{language, parse};
+use super::syntax::{language, parse};
 use crate::text::splice;
 
 /// How far a closer is looked for, so that many openers without one cost little.

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
+use rabbithole_text::markdown::front_matter;
 
 use super::{
-    escape, front_matter,
     html::{self, HtmlTag},
-    maths, parse,
+    maths,
+    syntax::{escape, parse},
 };
 use crate::text::splice;
 
@@ -189,7 +190,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::text::markdown::{under_title, with_dollars};
+    use crate::text::markdown::{headings::under_title, maths::with_dollars};
 
     fn resolve(address: &str) -> Option<Target> {
         match address.split_once(':')? {

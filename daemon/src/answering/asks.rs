@@ -1,0 +1,220 @@
+//! What a person does with asks. `queue` moves them between agents, and `answers` fills them.
+
+use rabbithole_wire::{AskAgain, AskState, Asked, NewAsk, NodeKind, NodeStatus, Origin, Readdress, Settled};
+
+use super::{addressees::Audience, attendance, queue, roster::Roster};
+use crate::{
+    cards::{editing, find, versions},
+    changes::{Database, Write},
+    error::{Error, Result},
+    input,
+    shutdown::Shutdown,
+    stamps,
+    store::{AskRow, Durability, NodeRow, Tx},
+    text,
+};
+
+pub const PROVISIONAL_TITLE_CHARS: usize = 80;
+
+pub async fn ask(db: &Database, roster: &Roster, hole_id: &str, new: NewAsk) -> Result<Asked> {
+    let node_id = input::id_or_new(new.id)?;
+    let mut origin = Origin {
+        question: new.question.trim().to_owned(),
+        lens: new.lens,
+        attachments: new.attachments.filter(|names| !names.is_empty()),
+        synthesis: new.synthesis,
+        ..editing::selection(new.selected_text, new.anchor)?
+    };
+    input::origin(&origin)?;
+
+    let mut write = db.write(Durability::Synced).await?;
+    let hole = find::hole(&mut write, hole_id).await?;
+    if let Some(earlier) = write.node(hole_id, &node_id).await? {
+        let taken = || Error::conflict("That `id` belongs to a card that is not an ask. Use a new one.");
+        return Ok(Asked {
+            node_id,
+            request_id: write.first_request_id(earlier.key).await?.ok_or_else(taken)?,
+        });
+    }
+    let mut parent_id = Some(input::given(new.parent_node_id).unwrap_or(hole.root_id));
+    let mut audience = Audience::default();
+    if let Some(first_id) = input::given(new.second_opinion_of) {
+        let first = find::node(&mut write, hole_id, &first_id).await?;
+        let asked = first.origin.filter(|_| first.kind == NodeKind::Answer);
+        let asked =
+            asked.ok_or_else(|| Error::invalid("Only an answer can have a second opinion. Ask anew."))?;
+        origin = Origin { second_opinion_of: Some(first_id), ..asked };
+        (parent_id, audience.not_for) = (first.parent_id, first.author);
+    }
+    check_origin(&mut write, hole_id, &origin).await?;
+    let parent = match parent_id {
+        Some(parent_id) => Some(find::node(&mut write, hole_id, &parent_id).await?),
+        None => None,
+    };
+    let mut node =
+        NodeRow::new(hole_id, node_id, parent.as_ref(), NodeKind::Answer, provisional_title(&origin));
+    node.origin = Some(origin);
+    node.rect = new.rect.map(input::rect).transpose()?;
+    write.insert_node(&mut node).await?;
+    let audience = audience.chosen(&mut write, roster, hole_id, new.agent_id).await?;
+    let asked = enqueue(&mut write, roster, &node, stamps::new_id(), audience).await?;
+    write.commit().await?;
+    Ok(asked)
+}
+
+async fn check_origin(tx: &mut Tx, hole_id: &str, origin: &Origin) -> Result<()> {
+    let speaks_for_itself =
+        origin.lens.is_some() || origin.attachments.is_some() || origin.synthesis.is_some();
+    if origin.question.is_empty() && !speaks_for_itself {
+        return Err(Error::invalid("The `question` is empty. Write one, or pick a lens."));
+    }
+    for name in origin.attachments.iter().flatten() {
+        if tx.asset_file(hole_id, name).await?.is_none() {
+            return Err(Error::invalid(format!(
+                "The attachment {name:?} is not in this hole. Upload it first."
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn provisional_title(origin: &Origin) -> String {
+    let fallback = if origin.synthesis.is_some() { "Synthesis" } else { "Follow-up" };
+    let words = [&origin.question, &origin.selected_text].into_iter().find(|words| !words.is_empty());
+    text::abbreviate(words.map_or(fallback, |words| words), PROVISIONAL_TITLE_CHARS)
+}
+
+/// Puts a card's question in the queue as a new request.
+async fn enqueue(
+    write: &mut Write,
+    roster: &Roster,
+    node: &NodeRow,
+    request_id: String,
+    audience: Audience,
+) -> Result<Asked> {
+    let ask = AskRow {
+        node_key: node.key,
+        hole_id: node.hole_id.clone(),
+        request_id,
+        saved: !audience.is_responder(roster)
+            && !attendance::anyone_attached(roster, write, &node.hole_id).await?,
+        addressed_to: audience.addressed_to,
+        not_for: audience.not_for,
+        asked_at: stamps::now(),
+        ..AskRow::default()
+    };
+    write.add_attempt(&ask.request_id, node.key).await?;
+    write.touch(&node.hole_id);
+    queue::put(write, roster, &ask).await?;
+    Ok(Asked { node_id: node.id.clone(), request_id: ask.request_id })
+}
+
+/// It goes to whom it went before, unless another is named.
+pub async fn ask_again(
+    db: &Database,
+    roster: &Roster,
+    hole_id: &str,
+    node_id: &str,
+    again: AskAgain,
+) -> Result<Asked> {
+    let request_id = input::id_or_new(again.id)?;
+    let mut write = db.write(Durability::Synced).await?;
+    let mut node = find::node(&mut write, hole_id, node_id).await?;
+    match write.attempt(&request_id).await? {
+        Some(attempt) if attempt.node_key == node.key => return Ok(Asked { node_id: node.id, request_id }),
+        Some(_) => return Err(Error::conflict("That `id` was used for another card. Use a new one.")),
+        None if is_under_way(&node) => return Err(versions::still_pending()),
+        None => {}
+    }
+    match node.kind {
+        NodeKind::Answer => {}
+        NodeKind::Document if node.pdf.is_some() => {}
+        NodeKind::Document => {
+            return Err(Error::invalid("Nobody asked for this card. Ask a follow-up on it."));
+        }
+        NodeKind::Note => {
+            let question = write.body(node.key).await?.trim().to_owned();
+            let origin = Origin { question, ..node.origin.take().unwrap_or_default() };
+            input::origin(&origin)?;
+            check_origin(&mut write, hole_id, &origin).await?;
+            if !node.renamed {
+                node.title = provisional_title(&origin);
+            }
+            (node.kind, node.docked, node.origin) = (NodeKind::Answer, false, Some(origin));
+            // Its words live on as the question.
+            write.forget_versions(node.key).await?;
+            versions::begin(&mut write, &mut node).await?;
+        }
+    }
+    let audience = earlier_audience(&mut write, &node).await?;
+    let audience = audience.chosen(&mut write, roster, hole_id, again.agent_id).await?;
+    let asked = enqueue(&mut write, roster, &node, request_id, audience).await?;
+    write.commit().await?;
+    roster.person_seen(hole_id);
+    Ok(asked)
+}
+
+async fn earlier_audience(tx: &mut Tx, node: &NodeRow) -> Result<Audience> {
+    if let Some(AskRow { addressed_to, not_for, .. }) = tx.ask(node.key).await? {
+        return Ok(Audience { addressed_to, not_for });
+    }
+    // An imported answer has no ask, but may still be a second opinion.
+    let first = match node.origin.as_ref().and_then(|origin| origin.second_opinion_of.as_ref()) {
+        Some(first_id) => tx.node(&node.hole_id, first_id).await?,
+        None => None,
+    };
+    Ok(Audience { addressed_to: None, not_for: first.and_then(|first| first.author) })
+}
+
+/// Pending, and no responder has failed at it.
+fn is_under_way(node: &NodeRow) -> bool {
+    node.status() == NodeStatus::Pending && node.ask.as_ref().is_none_or(|ask| ask.problem.is_none())
+}
+
+pub async fn stop(db: &Database, hole_id: &str, node_id: &str) -> Result<()> {
+    let mut write = db.write(Durability::Synced).await?;
+    let node = find::node(&mut write, hole_id, node_id).await?;
+    if node.status() == NodeStatus::Pending
+        && let Some(ask) = write.ask(node.key).await?
+    {
+        queue::stop(&mut write, ask, None).await?;
+    }
+    write.commit().await
+}
+
+pub async fn readdress(
+    db: &Database,
+    roster: &Roster,
+    hole_id: &str,
+    node_id: &str,
+    to: Readdress,
+) -> Result<()> {
+    let mut write = db.write(Durability::Synced).await?;
+    let node = find::node(&mut write, hole_id, node_id).await?;
+    // An ask that was taken meanwhile has what the person wanted for it.
+    if let Some(ask) = write.ask(node.key).await?.filter(|ask| ask.state == AskState::Queued) {
+        let audience = Audience::default().chosen(&mut write, roster, hole_id, to.agent_id).await?;
+        let saved = ask.saved && !audience.is_responder(roster);
+        let Audience { addressed_to, not_for } = audience;
+        queue::put(&mut write, roster, &AskRow { addressed_to, not_for, problem: None, saved, ..ask })
+            .await?;
+    }
+    write.commit().await
+}
+
+/// Blocks until the card is answered or stopped, or a responder has failed at it.
+pub async fn settled(db: &Database, shutdown: &Shutdown, hole_id: &str, node_id: &str) -> Result<Settled> {
+    let mut feed = db.feed.subscribe();
+    loop {
+        let mut tx = db.read().await?;
+        let node = find::node(&mut tx, hole_id, node_id).await?;
+        if !is_under_way(&node) {
+            return Ok(Settled { markdown: tx.body(node.key).await?, node: node.into() });
+        }
+        drop(tx);
+        let changed = async {
+            while feed.recv().await.is_ok_and(|change| change.hole_id != hole_id || !change.alters_list) {}
+        };
+        shutdown.run_until_cancelled(changed).await.ok_or_else(|| shutdown.interruption())?;
+    }
+}

@@ -1,0 +1,22 @@
+//! What an agent is told, cut to what its host will let it read. The question's own thread comes first.
+
+mod budget;
+mod card;
+mod closing;
+mod context;
+mod ingest;
+mod notes;
+mod prompts;
+mod reading;
+mod rehydration;
+mod request;
+mod thread;
+
+pub use self::{
+    closing::session_closed,
+    ingest::fit_ingest,
+    prompts::spell_out,
+    reading::read,
+    request::Briefer,
+    thread::{WithThread, with_thread},
+};

@@ -1,0 +1,228 @@
+//! An ask, with as much of what surrounds it as there is room for.
+
+use std::collections::HashSet;
+
+use rabbithole_extract::Crop;
+use rabbithole_home::Home;
+use rabbithole_library::Library;
+use rabbithole_wire::{Attachment, BranchRequest, Card, CheckReport, Event, Origin, Passage, Region};
+
+use super::{
+    budget::{Budget, FIELD_NAMES, size},
+    card::{card, short_title},
+    context, notes,
+    prompts::spell_out,
+    rehydration,
+};
+use crate::{
+    cards::find,
+    changes::Database,
+    documents::pdfs::{cache::Cache, files, pictures, transcription},
+    error::Result,
+    input::non_empty,
+    search::passages,
+    store::{AskRow, NodeKey, NodeRow, SessionRow, Tx},
+};
+
+/// More of the parent than this is rarely worth its tokens. `read_rabbithole` has the rest.
+const PARENT_BYTES: usize = 8000;
+
+/// Writes the request for an ask.
+#[derive(Clone)]
+pub struct Briefer {
+    pub db: Database,
+    pub cache: Cache,
+    pub library: Library,
+}
+
+impl Briefer {
+    /// The request for the ask that a call took, if its session still holds it.
+    pub async fn for_held_ask(
+        &self,
+        session: &SessionRow,
+        call_id: &str,
+        budget: usize,
+    ) -> Result<Option<Event>> {
+        let mut tx = self.db.read().await?;
+        let held = tx.held_ask(&session.id).await?;
+        let Some(ask) = held.filter(|ask| ask.call_id.as_deref() == Some(call_id)) else { return Ok(None) };
+        let mut lineage = tx.lineage(ask.node_key).await?;
+        let Some(pdf) =
+            lineage.iter().rposition(|node| node.pdf.is_some()).filter(|at| lineage.len() - at <= 3)
+        else {
+            return self.branch_request(&mut tx, session, &ask, lineage, None, budget).await.map(Some);
+        };
+
+        // Drawing pages takes time, and no snapshot is held meanwhile.
+        let file = files::file_of(&self.cache.home, &mut tx, &lineage[pdf]).await?.unwrap_or_default();
+        drop(tx);
+        let Some(on_pdf) = lineage.get(pdf + 1) else {
+            let request =
+                transcription::request(&self.cache, session, &ask, lineage.remove(pdf), &file).await;
+            return Ok(Some(Event::ConvertRequest(request)));
+        };
+        let crop = pictures::selected_by(&self.cache, &file, on_pdf).await;
+        let mut tx = self.db.read().await?;
+        if tx.held_ask(&session.id).await?.is_none_or(|held| held.request_id != ask.request_id) {
+            return Ok(None);
+        }
+        self.branch_request(&mut tx, session, &ask, lineage, crop, budget).await.map(Some)
+    }
+
+    /// `crop` is the part of a PDF's page that the ask, or its parent, was made on.
+    async fn branch_request(
+        &self,
+        tx: &mut Tx,
+        session: &SessionRow,
+        ask: &AskRow,
+        mut lineage: Vec<NodeRow>,
+        crop: Option<(u32, Crop)>,
+        budget: usize,
+    ) -> Result<Event> {
+        let hole = find::hole(tx, &ask.hole_id).await?;
+        let node = lineage.pop().unwrap_or_default();
+        let mut origin = node.origin.clone().unwrap_or_default();
+        // An ask that floats free is put as a follow-up on the root.
+        if lineage.first().is_none_or(|top| top.id != hole.root_id) {
+            lineage.insert(0, find::node(tx, &hole.id, &hole.root_id).await?);
+        }
+        let parent = &lineage[lineage.len() - 1];
+        let parent_body = tx.body(parent.key).await?;
+        let on_page = crop.as_ref().filter(|_| parent.pdf.is_some()).map(|(_, crop)| crop);
+        if let Some(crop) = on_page.filter(|_| origin.selected_text.is_empty()) {
+            origin.selected_text.clone_from(&crop.text);
+        }
+
+        let mut request = BranchRequest {
+            session_id: session.id.clone(),
+            request_id: ask.request_id.clone(),
+            hole_id: hole.id.clone(),
+            node_id: node.id,
+            parent_node_id: parent.id.clone(),
+            parent_node_title: short_title(parent),
+            lens: origin.lens,
+            saved: ask.saved,
+            synthesis: origin.synthesis.is_some(),
+            attachments: attachments(&self.cache.home, tx, &hole.id, &origin).await?,
+            region: crop.as_ref().map(|(page, crop)| Region {
+                page: *page,
+                image_path: crop.image.path.display().to_string(),
+            }),
+            ..BranchRequest::default()
+        };
+        let mut budget = Budget::new(budget.saturating_sub(size(&request) + FIELD_NAMES));
+        request.question = budget.share(50, |part| part.text(&spell_out(&origin)));
+        request.selected_text = budget.share(40, |part| part.text(&origin.selected_text));
+        request.lineage = budget.share(15, |part| titles(part, &lineage));
+        request.context =
+            budget.share(30, |part| {
+                part.text(on_page.map_or_else(
+                    || context::around(&parent_body, &origin, part.left()),
+                    |crop| &crop.context,
+                ))
+            });
+        let drawn_on = match &origin.synthesis {
+            Some(ids) => drawn_on(tx, &hole.id, ids, ask.node_key).await?,
+            None => Vec::new(),
+        };
+        let notes = notes::for_thread(tx, &hole.id, &lineage, &drawn_on).await?;
+        request.notes = non_empty(budget.share(30, |part| notes::fit(part, notes)));
+        request.checks = non_empty(budget.share(10, |part| part.list(quiz_reports(&lineage, &drawn_on))));
+        if origin.synthesis.is_some() {
+            request.sources = Some(sources(tx, drawn_on, &mut budget).await?);
+        }
+        request.truncated = budget.was_cut();
+        let related = passages::related(&self.library, &origin, &parent_body).await;
+        request.related = non_empty(budget.share(35, |part| fit_passages(part, related)));
+
+        if !tx.is_briefed(&session.id, &hole.id).await? {
+            request.rehydration =
+                Some(rehydration::build(tx, &hole, &lineage, ask.node_key, &mut budget).await?);
+        }
+        let mut told =
+            request.rehydration.iter().flat_map(|all| &all.nodes).chain(request.sources.iter().flatten());
+        if !told.any(|card| card.id == parent.id) {
+            request.parent = Budget::new(budget.left().min(PARENT_BYTES)).card(card(parent, parent_body));
+        }
+        Ok(Event::BranchRequest(Box::new(request)))
+    }
+}
+
+/// They share the room equally.
+fn fit_passages(budget: &mut Budget, passages: Vec<Passage>) -> Vec<Passage> {
+    let share = budget.left() / passages.len().max(1);
+    let fit = |mut passage: Passage| {
+        let content = std::mem::take(&mut passage.content);
+        budget.at_most(share, |part| {
+            part.spend(size(&passage)).then(|| Passage { content: part.text(&content), ..passage })
+        })
+    };
+    passages.into_iter().filter_map(fit).collect()
+}
+
+/// A lineage that is too long loses its middle.
+fn titles(budget: &mut Budget, lineage: &[NodeRow]) -> Vec<String> {
+    let mut titles = budget.list(lineage.iter().take(1).chain(lineage[1..].iter().rev()).map(short_title));
+    if let Some(nearest_first) = titles.get_mut(1..) {
+        nearest_first.reverse();
+    }
+    titles
+}
+
+async fn attachments(
+    home: &Home,
+    tx: &mut Tx,
+    hole_id: &str,
+    origin: &Origin,
+) -> Result<Option<Vec<Attachment>>> {
+    let mut attachments = Vec::new();
+    for name in origin.attachments.iter().flatten() {
+        attachments.extend(tx.asset_file(hole_id, name).await?.map(|file| Attachment {
+            kind: "image".into(),
+            image_path: home.files().join(file).display().to_string(),
+            source: "pasted_image".into(),
+        }));
+    }
+    Ok(non_empty(attachments))
+}
+
+fn quiz_reports<'a>(lineage: &'a [NodeRow], sources: &'a [NodeRow]) -> impl Iterator<Item = CheckReport> {
+    let mut seen = HashSet::new();
+    sources.iter().chain(lineage.iter().rev()).filter(move |node| seen.insert(node.key)).flat_map(|node| {
+        node.quiz_results.iter().flat_map(|results| results.values()).map(|result| CheckReport {
+            node_id: node.id.clone(),
+            question: result.question.clone(),
+            chosen: result.chosen.clone(),
+            correct: result.correct,
+            attempts: result.attempts,
+        })
+    })
+}
+
+/// The chosen cards of a synthesis, or with none chosen the whole hole. One that is asked again is not its own source.
+async fn drawn_on(tx: &mut Tx, hole_id: &str, ids: &[String], own_key: NodeKey) -> Result<Vec<NodeRow>> {
+    let ids: HashSet<_> = ids.iter().collect();
+    let mut nodes = tx.nodes(hole_id).await?;
+    nodes.retain(|node| node.key != own_key && node.has_text() && (ids.is_empty() || ids.contains(&node.id)));
+    Ok(nodes)
+}
+
+/// The cards of a synthesis share the room, the short ones leaving what they do not need to the long.
+async fn sources(tx: &mut Tx, mut nodes: Vec<NodeRow>, budget: &mut Budget) -> Result<Vec<Card>> {
+    const SMALLEST_SHARE: usize = 500;
+    let mut room = budget.split(75);
+    if nodes.len() > room.left() / SMALLEST_SHARE {
+        nodes.truncate(room.left() / SMALLEST_SHARE);
+        room.mark_cut();
+    }
+    nodes.sort_by_key(|node| node.length);
+    let mut cards = Vec::new();
+    for (done, node) in nodes.iter().enumerate() {
+        let whole = card(node, tx.whole_text(node.key).await?);
+        let share = room.left() / (nodes.len() - done);
+        cards.extend(room.at_most(share, |part| part.card(whole)).map(|card| (node.key, card)));
+    }
+    budget.rejoin(room);
+    cards.sort_by_key(|(key, _)| *key);
+    Ok(cards.into_iter().map(|(_, card)| card).collect())
+}

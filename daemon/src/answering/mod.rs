@@ -1,0 +1,12 @@
+//! From a question to its answer: asks, the sessions of the agents that take them, and what those are told.
+
+mod addressees;
+pub mod answers;
+pub mod asks;
+pub mod attendance;
+pub mod briefing;
+pub mod listen;
+pub mod queue;
+pub mod roster;
+pub mod sessions;
+pub mod upkeep;

@@ -1,0 +1,11 @@
+//! Holes and the cards in them, with their versions, their assets and the trash.
+
+pub mod asset_names;
+pub mod assets;
+pub mod authors;
+pub mod editing;
+pub mod find;
+pub mod holes;
+pub mod trash;
+pub mod versions;
+pub mod warnings;

@@ -1,0 +1,129 @@
+//! The store, with the feed that its writes publish to.
+
+use std::sync::Arc;
+
+use rabbithole_home::Home;
+
+use super::{
+    feed::{Feed, Wakes},
+    write::Write,
+};
+use crate::{
+    error::Result,
+    signer::Signer,
+    store::{Durability, Store, Tx},
+};
+
+/// Clones share one database.
+#[derive(Clone)]
+pub struct Database {
+    pub store: Store,
+    pub feed: Arc<Feed>,
+    pub signer: Arc<Signer>,
+}
+
+impl Database {
+    /// `on_wakes` is called after each commit, while the writer's turn is still held.
+    pub async fn open(
+        home: &Home,
+        on_wakes: impl Fn(&Wakes) + Send + Sync + 'static,
+    ) -> anyhow::Result<Self> {
+        let store = Store::open(home).await?;
+        Ok(Self { signer: Arc::new(Signer::load(&store).await?), store, feed: Arc::new(Feed::new(on_wakes)) })
+    }
+
+    /// A consistent snapshot.
+    pub async fn read(&self) -> Result<Tx> {
+        self.store.read().await
+    }
+
+    pub async fn write(&self, durability: Durability) -> Result<Write> {
+        let (tx, turn) = self.store.write(durability).await?;
+        Ok(Write::new(tx, turn, self.feed.clone(), self.signer.clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rabbithole_wire::{Change, DaemonMessage, NodeKind};
+
+    use super::*;
+    use crate::store::{HoleRow, NodeRow};
+
+    async fn hole_with_an_empty_card() -> (tempfile::TempDir, Database, NodeRow) {
+        let dir = tempfile::tempdir().unwrap();
+        let db = Database::open(&Home::locate(Some(dir.path().into())).unwrap(), |_| {}).await.unwrap();
+        let mut node = NodeRow::new("hole", "card".into(), None, NodeKind::Answer, "Title".into());
+        let mut write = db.write(Durability::Committed).await.unwrap();
+        write.insert_hole(&HoleRow { id: "hole".into(), ..HoleRow::default() }).await.unwrap();
+        write.insert_node(&mut node).await.unwrap();
+        write.commit().await.unwrap();
+        (dir, db, node)
+    }
+
+    /// What a tab hears of one write.
+    async fn published(db: &Database, work: impl AsyncFnOnce(&mut Write) -> Result<()>) -> Vec<String> {
+        let (mut feed, mut write) = (db.feed.subscribe(), db.write(Durability::Committed).await.unwrap());
+        work(&mut write).await.unwrap();
+        write.commit().await.unwrap();
+        let describe = |json: &str| match serde_json::from_str(json).unwrap() {
+            DaemonMessage::Change { change: Change::Node { node }, .. } => {
+                format!("revision {}", node.revision)
+            }
+            DaemonMessage::Change { change: Change::Chunk { text, .. }, .. } => format!("+{text}"),
+            DaemonMessage::Change { change: Change::Removed { .. }, .. } => "removed".into(),
+            other => panic!("{other:?}"),
+        };
+        std::iter::from_fn(|| feed.try_recv().ok()).map(|change| describe(&change.json)).collect()
+    }
+
+    #[tokio::test]
+    async fn the_revision_rises_when_the_body_is_replaced_and_not_when_it_grows() {
+        let (_dir, db, mut node) = hole_with_an_empty_card().await;
+        let stream = async |write: &mut Write| {
+            write.add_chunk(&node, "1", "One").await?;
+            write.add_chunk(&node, "1", "One").await?;
+            write.settle(&mut node, "One", false).await
+        };
+        assert_eq!(published(&db, stream).await, ["+One", "revision 0"]);
+        assert_eq!(
+            published(&db, async |write| write.settle(&mut node, "Two", false).await).await,
+            ["revision 1"]
+        );
+        assert_eq!(
+            published(&db, async |write| write.rewrite_version(node.key, 1, "Six").await).await,
+            ["revision 2"]
+        );
+
+        node.version = 2;
+        let begin_another = async |write: &mut Write| {
+            write.save_node(&node).await?;
+            write.save_node(&node).await?;
+            write.add_chunk(&node, "2", "New").await.map(drop)
+        };
+        assert_eq!(published(&db, begin_another).await, ["revision 3", "+New"]);
+        assert_eq!(
+            published(&db, async |write| write.rewrite_version(node.key, 1, "Ten").await).await,
+            ["revision 3"]
+        );
+        assert_eq!(published(&db, async |write| write.forget_chunks(node.key).await).await, ["revision 4"]);
+        assert_eq!(published(&db, async |write| write.forget_versions(node.key).await).await, ["revision 5"]);
+    }
+
+    #[tokio::test]
+    async fn nothing_is_heard_of_an_undone_write_or_of_a_card_in_the_trash() {
+        let (_dir, db, node) = hole_with_an_empty_card().await;
+        let mut feed = db.feed.subscribe();
+        db.write(Durability::Committed).await.unwrap().save_node(&node).await.unwrap();
+        assert!(feed.try_recv().is_err());
+        assert_eq!(
+            published(&db, async |write| write.trash_subtree("hole", node.key).await).await,
+            ["removed"]
+        );
+        assert_eq!(published(&db, async |write| write.save_node(&node).await).await, [""; 0]);
+        assert_eq!(
+            published(&db, async |write| write.restore_subtree("hole", node.key).await).await,
+            ["revision 0"]
+        );
+    }
+}

@@ -1,0 +1,74 @@
+//! Where committed changes are published, for whoever above cares to listen.
+
+use std::sync::Arc;
+
+use tokio::sync::{Notify, broadcast};
+
+/// A tab further behind than this is told to reload.
+const FEED_CAPACITY: usize = 4096;
+
+/// Why some tabs must leave.
+#[derive(Clone)]
+pub enum Dismissal {
+    SignedOut,
+    /// The ids of the holes that are gone. Branches of others may be too.
+    Erased(Vec<String>),
+}
+
+/// A committed change, serialised once for every tab.
+pub struct Published {
+    pub hole_id: String,
+    pub seq: i64,
+    pub json: String,
+    pub alters_list: bool,
+    /// It is about a hole that was opened from a file.
+    pub concerns_file: bool,
+}
+
+/// Who is to look at the database again.
+#[derive(Default)]
+pub struct Wakes {
+    pub session_ids: Vec<String>,
+    pub responders: bool,
+}
+
+pub struct Feed {
+    changes: broadcast::Sender<Arc<Published>>,
+    /// A call, since no wake may be lost to a listener that lags.
+    on_wakes: Box<dyn Fn(&Wakes) + Send + Sync>,
+    pub dismissals: broadcast::Sender<Dismissal>,
+    /// Signalled when cards may be missing from the search index.
+    pub text_changed: Notify,
+    /// Signalled when a file that we react to, or the set of those files, may have changed.
+    pub files_changed: Notify,
+}
+
+impl Feed {
+    pub(super) fn new(on_wakes: impl Fn(&Wakes) + Send + Sync + 'static) -> Self {
+        Self {
+            changes: broadcast::Sender::new(FEED_CAPACITY),
+            on_wakes: Box::new(on_wakes),
+            dismissals: broadcast::Sender::new(16),
+            text_changed: Notify::new(),
+            files_changed: Notify::new(),
+        }
+    }
+
+    pub fn subscribe(&self) -> broadcast::Receiver<Arc<Published>> {
+        self.changes.subscribe()
+    }
+
+    pub(super) fn publish(&self, changes: Vec<Published>, wakes: &Wakes) {
+        if changes.iter().any(|change| change.alters_list) {
+            self.text_changed.notify_one();
+        }
+        if changes.iter().any(|change| change.concerns_file) {
+            self.files_changed.notify_one();
+        }
+        for change in changes {
+            // Fails only when no tab is open.
+            let _ = self.changes.send(Arc::new(change));
+        }
+        (self.on_wakes)(wakes);
+    }
+}

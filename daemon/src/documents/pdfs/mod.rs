@@ -1,0 +1,8 @@
+//! Cards that show a PDF: its text version, pictures of it for agents, and staged page images.
+
+pub mod cache;
+pub mod files;
+pub mod ingest;
+pub mod pictures;
+pub mod texts;
+pub mod transcription;

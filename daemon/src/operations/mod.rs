@@ -1,0 +1,10 @@
+//! What spans several subjects.
+
+pub mod backup;
+pub mod erase;
+pub mod health;
+#[cfg(test)]
+mod model_test;
+pub mod open_passage;
+pub mod transfer;
+pub mod trash;

@@ -1,0 +1,95 @@
+//! Finding cards by their words.
+
+use rabbithole_wire::{SearchHit, SearchHits, SearchQuery};
+
+use super::index::{catch_up, heading};
+use crate::{
+    cards::find,
+    changes::Database,
+    error::Result,
+    input,
+    store::NodeRow,
+    text::{self, markdown::Plain},
+};
+
+const DEFAULT_HITS: usize = 30;
+const MOST_HITS: usize = 200;
+const QUERY_CHARS: usize = 1000;
+const SNIPPET_SIDE_BYTES: usize = 90;
+const PASSAGE_SIDE_BYTES: usize = 350;
+const SHORT_WORD_BYTES: usize = 3;
+
+pub async fn search(db: &Database, query: SearchQuery) -> Result<SearchHits> {
+    input::within("query", &query.query, QUERY_CHARS)?;
+    let phrases = query.query.split_whitespace().map(text::search_terms);
+    let mut phrases: Vec<String> = phrases.filter(|terms| !terms.trim().is_empty()).collect();
+    if phrases.is_empty() {
+        return Ok(SearchHits::default());
+    }
+    // A full disk must not stop a search of what is indexed already.
+    if let Err(error) = catch_up(db).await {
+        tracing::warn!("searching an index that is behind: {error}");
+    }
+    let limit = query.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_HITS).min(MOST_HITS);
+    let mut tx = db.read().await?;
+    let (hole_id, is_broad) = (input::given(query.hole_id), query.broad == Some(true));
+    if let Some(hole_id) = &hole_id {
+        find::hole(&mut tx, hole_id).await?;
+    }
+    let mut matches = tx.search(&phrases, true, hole_id.as_deref(), limit).await?;
+    if matches.is_empty() && is_broad {
+        // Short words are in every card, and would match the start of nearly any.
+        phrases.retain(|terms| terms.len() > SHORT_WORD_BYTES);
+        if !phrases.is_empty() {
+            matches = tx.search(&phrases, false, hole_id.as_deref(), limit).await?;
+        }
+    }
+    let side = if is_broad { PASSAGE_SIDE_BYTES } else { SNIPPET_SIDE_BYTES };
+    let mut found = Vec::new();
+    for (key, hole_title) in matches {
+        found.push((tx.node_by_key(key).await?, tx.whole_text(key).await?, hole_title));
+    }
+    drop(tx);
+    let describe = move |(node, body, hole_title): (NodeRow, String, String)| {
+        hit(node, &body, hole_title, &query.query, side)
+    };
+    let hits = tokio::task::spawn_blocking(|| found.into_iter().map(describe).collect()).await?;
+    Ok(SearchHits { hits })
+}
+
+fn hit(node: NodeRow, body: &str, hole_title: String, query: &str, side: usize) -> SearchHit {
+    let (plain, heading) = (Plain::of(body), heading(&node));
+    let locate = |text: &str| {
+        let words = query.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+        let mut words: Vec<&str> = words.collect();
+        words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+        [query.trim()].into_iter().chain(words).find_map(|needle| text::find_folded(text, needle))
+    };
+    let (source, range, line) = match locate(&plain.text) {
+        Some(range) => {
+            (&plain.text, range.clone(), Some(text::line_at(body, plain.source_offset(range.start))))
+        }
+        None => (&heading, locate(&heading).unwrap_or_default(), None),
+    };
+    let from = source.ceil_char_boundary(range.start.saturating_sub(side));
+    let to = source.floor_char_boundary(range.end + side);
+    let (mut before, mut after) = (source[from..range.start].to_owned(), source[range.end..to].to_owned());
+    if from > 0 {
+        before =
+            format!("…{}", before.split_once(' ').map_or(before.as_str(), |(_, whole_words)| whole_words));
+    }
+    if to < source.len() {
+        after = format!("{}…", after.rsplit_once(' ').map_or(after.as_str(), |(whole_words, _)| whole_words));
+    }
+    let flatten = |text: &str| text.replace(char::is_control, " ");
+    SearchHit {
+        hole_id: node.hole_id,
+        hole_title,
+        node_id: node.id,
+        title: node.title,
+        before: flatten(&before),
+        matched: flatten(&source[range]),
+        after: flatten(after.trim_end()),
+        line,
+    }
+}

@@ -1,0 +1,181 @@
+//! The rows that make up a hole.
+
+use std::collections::BTreeMap;
+
+use rabbithole_sqlite::from_word;
+use rabbithole_wire::{AgentRef, AskState, CheckResult, NodeKind, NodeStatus, Origin, Pdf, Rect};
+use sqlx::{FromRow, Row, sqlite::SqliteRow};
+
+use super::columns::json_column;
+use crate::stamps;
+
+#[derive(Debug, Clone, Default, FromRow)]
+pub struct HoleRow {
+    pub id: String,
+    pub title: String,
+    pub root_id: String,
+    pub seq: i64,
+    pub created_at: String,
+    pub updated_at: String,
+    pub deleted_at: Option<String>,
+}
+
+/// A hole with its counts, and the file that it was opened from.
+#[derive(FromRow)]
+pub struct CountedHole {
+    #[sqlx(flatten)]
+    pub hole: HoleRow,
+    pub node_count: u32,
+    pub saved_asks: u32,
+    pub path: Option<String>,
+    pub following: Option<bool>,
+    pub problem: Option<String>,
+}
+
+/// A node's row id. Unlike its `id`, it is unique across holes and never leaves the daemon.
+pub type NodeKey = i64;
+
+#[derive(Debug, Clone, Default)]
+pub struct NodeRow {
+    pub key: NodeKey,
+    pub hole_id: String,
+    pub id: String,
+    pub parent_key: Option<NodeKey>,
+    pub parent_id: Option<String>,
+    pub kind: NodeKind,
+    pub title: String,
+    pub renamed: bool,
+    pub origin: Option<Origin>,
+    pub author: Option<AgentRef>,
+    pub version: u32,
+    pub version_count: u32,
+    /// Raised by whichever query replaces the body, and never saved from here.
+    pub revision: u32,
+    pub length: usize,
+    pub base_url: Option<String>,
+    pub rect: Option<Rect>,
+    pub collapsed: bool,
+    pub unread: bool,
+    pub docked: bool,
+    pub quiz_results: Option<BTreeMap<String, CheckResult>>,
+    pub pdf: Option<Pdf>,
+    pub notices: Option<Vec<String>>,
+    pub created_at: String,
+    pub trashed_with: Option<NodeKey>,
+    /// Read from the ask's row while it is unanswered, and never saved from here.
+    pub ask: Option<UnansweredAsk>,
+}
+
+impl NodeRow {
+    /// A card about to be inserted, which inherits its parent's base URL.
+    pub fn new(hole_id: &str, id: String, parent: Option<&NodeRow>, kind: NodeKind, title: String) -> Self {
+        Self {
+            hole_id: hole_id.to_owned(),
+            id,
+            parent_key: parent.map(|parent| parent.key),
+            base_url: parent.and_then(|parent| parent.base_url.clone()),
+            kind,
+            title,
+            version: 1,
+            version_count: 1,
+            created_at: stamps::now(),
+            ..Self::default()
+        }
+    }
+
+    /// False while it waits for its first answer.
+    pub fn has_text(&self) -> bool {
+        self.status() != NodeStatus::Pending || self.length > 0 || self.version > 1
+    }
+
+    pub fn status(&self) -> NodeStatus {
+        match self.ask.as_ref().map(|ask| ask.state) {
+            None | Some(AskState::Answered) => NodeStatus::Answered,
+            Some(AskState::Queued | AskState::Claimed) => NodeStatus::Pending,
+            Some(AskState::Stopped) => NodeStatus::Stopped,
+        }
+    }
+}
+
+impl FromRow<'_, SqliteRow> for NodeRow {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        let ask = match row.try_get("state")? {
+            None => None,
+            Some(state) => Some(UnansweredAsk {
+                state: from_word(state)?,
+                saved: row.try_get("saved")?,
+                addressed_to: json_column(row, "addressed_to")?,
+                not_for: json_column(row, "not_for")?,
+                problem: row.try_get("problem")?,
+            }),
+        };
+        Ok(Self {
+            key: row.try_get("key")?,
+            hole_id: row.try_get("hole_id")?,
+            id: row.try_get("id")?,
+            parent_key: row.try_get("parent_key")?,
+            parent_id: row.try_get("parent_id")?,
+            kind: from_word(row.try_get("kind")?)?,
+            title: row.try_get("title")?,
+            renamed: row.try_get("renamed")?,
+            origin: json_column(row, "origin")?,
+            author: json_column(row, "author")?,
+            version: row.try_get("version")?,
+            version_count: row.try_get("version_count")?,
+            revision: row.try_get("revision")?,
+            length: row.try_get::<u32, _>("length")? as usize,
+            base_url: row.try_get("base_url")?,
+            rect: json_column(row, "rect")?,
+            collapsed: row.try_get("collapsed")?,
+            unread: row.try_get("unread")?,
+            docked: row.try_get("docked")?,
+            quiz_results: json_column(row, "checks")?,
+            pdf: json_column(row, "pdf")?,
+            notices: json_column(row, "notices")?,
+            created_at: row.try_get("created_at")?,
+            trashed_with: row.try_get("trashed_with")?,
+            ask,
+        })
+    }
+}
+
+/// What a card shows of its ask.
+#[derive(Debug, Clone)]
+pub struct UnansweredAsk {
+    pub state: AskState,
+    pub saved: bool,
+    pub addressed_to: Option<AgentRef>,
+    pub not_for: Option<AgentRef>,
+    pub problem: Option<String>,
+}
+
+pub struct VersionRow {
+    pub number: u32,
+    pub title: String,
+    pub markdown: String,
+    pub author: Option<AgentRef>,
+    /// The answer was cut short.
+    pub interrupted: bool,
+    pub created_at: String,
+}
+
+impl FromRow<'_, SqliteRow> for VersionRow {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            number: row.try_get("number")?,
+            title: row.try_get("title")?,
+            markdown: row.try_get("markdown")?,
+            author: json_column(row, "author")?,
+            interrupted: row.try_get("interrupted")?,
+            created_at: row.try_get("created_at")?,
+        })
+    }
+}
+
+#[derive(Clone, FromRow)]
+pub struct AssetRow {
+    /// Its name in its hole.
+    pub name: String,
+    /// Its file's name in the files folder.
+    pub file: String,
+}
