@@ -36,7 +36,7 @@ pub async fn new_link(
     if let Some(id) = hole_id {
         let root_id = write.hole(id).await?.unwrap_or_default().root_id;
         // The hint lets the page fetch its PDF reader while it signs in.
-        let is_pdf = write.node(id, &root_id).await?.is_some_and(|root| root.pdf.is_some());
+        let is_pdf = write.card(id, &root_id).await?.is_some_and(|root| root.pdf.is_some());
         path = format!("h/{}{}", path_segment(id), if is_pdf { "?pdf" } else { "" });
     }
     write.commit().await?;

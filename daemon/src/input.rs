@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rabbithole_outside::is_web_address;
-use rabbithole_wire::{CheckResult, Origin, Rect, limits};
+use rabbithole_wire::{Origin, QuizResult, Rect, limits};
 use url::Url;
 
 use crate::{
@@ -61,7 +61,7 @@ pub fn origin(origin: &Origin) -> Result<()> {
 }
 
 /// They go to every tab with each change of their card.
-pub fn quiz_results(results: &Option<BTreeMap<String, CheckResult>>) -> Result<()> {
+pub fn quiz_results(results: &Option<BTreeMap<String, QuizResult>>) -> Result<()> {
     if serde_json::to_vec(results).map_err(Error::internal)?.len() > limits::QUIZ_RESULTS_BYTES {
         let mebibytes = limits::QUIZ_RESULTS_BYTES >> 20;
         return Err(Error::too_large(format!(

@@ -15,7 +15,7 @@ use crate::{
     documents::pdfs::{files, transcription},
     error::{Error, Result},
     input,
-    store::{AskRow, AssetRow, AttemptRow, Durability, NodeKey, NodeRow, SessionRow, Tx},
+    store::{AskRow, AssetRow, AttemptRow, CardKey, CardRow, Durability, SessionRow, Tx},
 };
 
 /// Takes in what agents and responders write.
@@ -43,20 +43,20 @@ impl Answers {
         let session = write.session(session_id).await?.ok_or_else(|| unknown("session_id"))?;
         let held = write.held_ask(session_id).await?.filter(|ask| ask.request_id == part.request_id);
         let attempt = match &held {
-            Some(ask) => AttemptRow { node_key: ask.node_key, finished_by: None },
+            Some(ask) => AttemptRow { card_key: ask.card_key, finished_by: None },
             None => write.attempt(&part.request_id).await?.ok_or_else(|| unknown("request_id"))?,
         };
-        let mut node = write.node_by_key(attempt.node_key).await?;
+        let mut card = write.card_by_key(attempt.card_key).await?;
         self.roster.heard_from(session_id);
 
         if held.is_none() {
-            check_session(&mut write, &session, node.key, &part.request_id).await?;
+            check_session(&mut write, &session, card.key, &part.request_id).await?;
         }
 
         let mut receipt = AnswerReceipt {
             outcome: AnswerOutcome::Written,
-            hole_id: node.hole_id.clone(),
-            node_id: node.trashed_with.is_none().then(|| node.id.clone()),
+            hole_id: card.hole_id.clone(),
+            node_id: card.trashed_with.is_none().then(|| card.id.clone()),
             listen_to: session.scope,
             session_over: session.close_delivered_by.is_some(),
             warnings: Vec::new(),
@@ -78,17 +78,17 @@ impl Answers {
         if ask.streamed == 0 {
             write.mark_briefed(session_id, &ask.hole_id).await?;
             if !part.partial || !part.content.is_empty() {
-                versions::make_way(&mut write, &mut node, &mut ask, &session.agent).await?;
+                versions::make_way(&mut write, &mut card, &mut ask, &session.agent).await?;
             }
         }
         if part.partial {
-            append(&mut write, &mut node, &ask, part).await?;
+            append(&mut write, &mut card, &ask, part).await?;
             write.commit().await?;
         } else {
-            let markdown = finish(&mut write, &mut node, ask, part, transcription, &renamed).await?;
+            let markdown = finish(&mut write, &mut card, ask, part, transcription, &renamed).await?;
             write.commit().await?;
             // This parses the whole answer, so it comes after the writer's turn.
-            receipt.warnings = warnings::about(&mut self.db.read().await?, &node.hole_id, &markdown).await?;
+            receipt.warnings = warnings::about(&mut self.db.read().await?, &card.hole_id, &markdown).await?;
         }
         Ok(receipt)
     }
@@ -97,9 +97,9 @@ impl Answers {
     pub async fn start_over(&self, session_id: &str, request_id: &str) -> Result<()> {
         let mut write = self.db.write(Durability::Committed).await?;
         if let Some(ask) = write.held_ask(session_id).await?.filter(|ask| ask.request_id == request_id) {
-            let mut node = write.node_by_key(ask.node_key).await?;
-            write.forget_chunks(node.key).await?;
-            versions::fall_back(&mut write, &mut node).await?;
+            let mut card = write.card_by_key(ask.card_key).await?;
+            write.forget_chunks(card.key).await?;
+            versions::fall_back(&mut write, &mut card).await?;
             write.save_ask(&AskRow { streamed: 0, ..ask }).await?;
         }
         write.commit().await
@@ -114,9 +114,9 @@ impl Answers {
         let mut tx = self.db.read().await?;
         let attempt = tx.attempt(&part.request_id).await?.filter(|attempt| attempt.finished_by.is_none());
         let Some(attempt) = attempt else { return Ok(None) };
-        let node = tx.node_by_key(attempt.node_key).await?;
-        let Some(pdf) = files::file_of(&self.home, &mut tx, &node).await? else { return Ok(None) };
-        let streamed = tx.streamed(node.key).await?;
+        let card = tx.card_by_key(attempt.card_key).await?;
+        let Some(pdf) = files::file_of(&self.home, &mut tx, &card).await? else { return Ok(None) };
+        let streamed = tx.streamed(card.key).await?;
         drop(tx);
         let text = [streamed.as_str(), unsent(&streamed, &part.content)].concat();
         transcription::cut_figures(&self.home, &pdf, &text).await.map(Some)
@@ -130,7 +130,7 @@ fn unsent<'a>(streamed: &str, last: &'a str) -> &'a str {
 }
 
 /// An agent on several holes has several sessions, and may mix up their ids.
-async fn check_session(tx: &mut Tx, given: &SessionRow, key: NodeKey, request_id: &str) -> Result<()> {
+async fn check_session(tx: &mut Tx, given: &SessionRow, key: CardKey, request_id: &str) -> Result<()> {
     let ask = tx.ask(key).await?.filter(|ask| ask.request_id == request_id);
     let Some(holder_id) = ask.and_then(|ask| ask.session_id) else { return Ok(()) };
     if tx.session(&holder_id).await?.is_some_and(|holder| holder.agent.id == given.agent.id) {
@@ -149,14 +149,14 @@ fn unknown(field: &str) -> Error {
     ))
 }
 
-async fn append(write: &mut Write, node: &mut NodeRow, ask: &AskRow, part: AnswerPart) -> Result<()> {
-    if part.base_url.is_some() && part.base_url != node.base_url {
-        node.base_url = part.base_url;
-        write.save_node(node).await?;
+async fn append(write: &mut Write, card: &mut CardRow, ask: &AskRow, part: AnswerPart) -> Result<()> {
+    if part.base_url.is_some() && part.base_url != card.base_url {
+        card.base_url = part.base_url;
+        write.save_card(card).await?;
     }
-    if !part.content.is_empty() && write.add_chunk(node, &part.id, &part.content).await? {
+    if !part.content.is_empty() && write.add_chunk(card, &part.id, &part.content).await? {
         input::content_size(ask.streamed + part.content.len())?;
-        write.count_streamed(node.key, part.content.len()).await?;
+        write.count_streamed(card.key, part.content.len()).await?;
     }
     Ok(())
 }
@@ -164,13 +164,13 @@ async fn append(write: &mut Write, node: &mut NodeRow, ask: &AskRow, part: Answe
 /// Returns the whole answer.
 async fn finish(
     write: &mut Write,
-    node: &mut NodeRow,
+    card: &mut CardRow,
     ask: AskRow,
     part: AnswerPart,
     transcription: Option<String>,
     renamed: &Renamed,
 ) -> Result<String> {
-    let mut markdown = write.streamed(node.key).await?;
+    let mut markdown = write.streamed(card.key).await?;
     let rest = unsent(&renamed.apply(markdown.clone()), &part.content);
     markdown.push_str(rest);
     input::content_size(markdown.len())?;
@@ -178,21 +178,21 @@ async fn finish(
         return Err(Error::invalid("The answer is empty. Send it in `content`."));
     }
     if !rest.is_empty() {
-        write.add_chunk(node, &part.id, rest).await?;
+        write.add_chunk(card, &part.id, rest).await?;
     }
-    if let Some((pdf, text)) = node.pdf.as_mut().zip(transcription) {
-        (pdf.text, node.notices, markdown) = (PdfText::Transcribed, None, text);
-    } else if let Some(title) = part.title.filter(|_| !node.renamed) {
-        node.title = title;
+    if let Some((pdf, text)) = card.pdf.as_mut().zip(transcription) {
+        (pdf.text, card.notices, markdown) = (PdfText::Transcribed, None, text);
+    } else if let Some(title) = part.title.filter(|_| !card.renamed) {
+        card.title = title;
     }
     // A name may have been streamed before its file came, or across two chunks.
     let markdown = renamed.apply(markdown);
-    node.base_url = part.base_url.or_else(|| input::declared_base_url(&markdown)).or(node.base_url.take());
-    node.unread = true;
-    write.settle(node, &markdown, false).await?;
+    card.base_url = part.base_url.or_else(|| input::declared_base_url(&markdown)).or(card.base_url.take());
+    card.unread = true;
+    write.settle(card, &markdown, false).await?;
     write.finish_attempt(&part.request_id, &part.id).await?;
     let ask = queue::vacate(write, ask, AskState::Answered);
     write.save_ask(&ask).await?;
-    write.touch(&node.hole_id);
+    write.touch(&card.hole_id);
     Ok(markdown)
 }

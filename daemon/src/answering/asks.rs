@@ -10,7 +10,7 @@ use crate::{
     input,
     shutdown::Shutdown,
     stamps,
-    store::{AskRow, Durability, NodeRow, Tx},
+    store::{AskRow, CardRow, Durability, Tx},
     text,
 };
 
@@ -29,7 +29,7 @@ pub async fn ask(db: &Database, roster: &Roster, hole_id: &str, new: NewAsk) -> 
 
     let mut write = db.write(Durability::Synced).await?;
     let hole = find::hole(&mut write, hole_id).await?;
-    if let Some(earlier) = write.node(hole_id, &node_id).await? {
+    if let Some(earlier) = write.card(hole_id, &node_id).await? {
         let taken = || Error::conflict("That `id` belongs to a card that is not an ask. Use a new one.");
         return Ok(Asked {
             node_id,
@@ -39,7 +39,7 @@ pub async fn ask(db: &Database, roster: &Roster, hole_id: &str, new: NewAsk) -> 
     let mut parent_id = Some(input::given(new.parent_node_id).unwrap_or(hole.root_id));
     let mut audience = Audience::default();
     if let Some(first_id) = input::given(new.second_opinion_of) {
-        let first = find::node(&mut write, hole_id, &first_id).await?;
+        let first = find::card(&mut write, hole_id, &first_id).await?;
         let asked = first.origin.filter(|_| first.kind == NodeKind::Answer);
         let asked =
             asked.ok_or_else(|| Error::invalid("Only an answer can have a second opinion. Ask anew."))?;
@@ -48,16 +48,16 @@ pub async fn ask(db: &Database, roster: &Roster, hole_id: &str, new: NewAsk) -> 
     }
     check_origin(&mut write, hole_id, &origin).await?;
     let parent = match parent_id {
-        Some(parent_id) => Some(find::node(&mut write, hole_id, &parent_id).await?),
+        Some(parent_id) => Some(find::card(&mut write, hole_id, &parent_id).await?),
         None => None,
     };
-    let mut node =
-        NodeRow::new(hole_id, node_id, parent.as_ref(), NodeKind::Answer, provisional_title(&origin));
-    node.origin = Some(origin);
-    node.rect = new.rect.map(input::rect).transpose()?;
-    write.insert_node(&mut node).await?;
+    let mut card =
+        CardRow::new(hole_id, node_id, parent.as_ref(), NodeKind::Answer, provisional_title(&origin));
+    card.origin = Some(origin);
+    card.rect = new.rect.map(input::rect).transpose()?;
+    write.insert_card(&mut card).await?;
     let audience = audience.chosen(&mut write, roster, hole_id, new.agent_id).await?;
-    let asked = enqueue(&mut write, roster, &node, stamps::new_id(), audience).await?;
+    let asked = enqueue(&mut write, roster, &card, stamps::new_id(), audience).await?;
     write.commit().await?;
     Ok(asked)
 }
@@ -88,25 +88,25 @@ fn provisional_title(origin: &Origin) -> String {
 async fn enqueue(
     write: &mut Write,
     roster: &Roster,
-    node: &NodeRow,
+    card: &CardRow,
     request_id: String,
     audience: Audience,
 ) -> Result<Asked> {
     let ask = AskRow {
-        node_key: node.key,
-        hole_id: node.hole_id.clone(),
+        card_key: card.key,
+        hole_id: card.hole_id.clone(),
         request_id,
         saved: !audience.is_responder(roster)
-            && !attendance::anyone_attached(roster, write, &node.hole_id).await?,
+            && !attendance::anyone_attached(roster, write, &card.hole_id).await?,
         addressed_to: audience.addressed_to,
         not_for: audience.not_for,
         asked_at: stamps::now(),
         ..AskRow::default()
     };
-    write.add_attempt(&ask.request_id, node.key).await?;
-    write.touch(&node.hole_id);
+    write.add_attempt(&ask.request_id, card.key).await?;
+    write.touch(&card.hole_id);
     queue::put(write, roster, &ask).await?;
-    Ok(Asked { node_id: node.id.clone(), request_id: ask.request_id })
+    Ok(Asked { node_id: card.id.clone(), request_id: ask.request_id })
 }
 
 /// It goes to whom it went before, unless another is named.
@@ -119,63 +119,63 @@ pub async fn ask_again(
 ) -> Result<Asked> {
     let request_id = input::id_or_new(again.id)?;
     let mut write = db.write(Durability::Synced).await?;
-    let mut node = find::node(&mut write, hole_id, node_id).await?;
+    let mut card = find::card(&mut write, hole_id, node_id).await?;
     match write.attempt(&request_id).await? {
-        Some(attempt) if attempt.node_key == node.key => return Ok(Asked { node_id: node.id, request_id }),
+        Some(attempt) if attempt.card_key == card.key => return Ok(Asked { node_id: card.id, request_id }),
         Some(_) => return Err(Error::conflict("That `id` was used for another card. Use a new one.")),
-        None if is_under_way(&node) => return Err(versions::still_pending()),
+        None if is_under_way(&card) => return Err(versions::still_pending()),
         None => {}
     }
-    match node.kind {
+    match card.kind {
         NodeKind::Answer => {}
-        NodeKind::Document if node.pdf.is_some() => {}
+        NodeKind::Document if card.pdf.is_some() => {}
         NodeKind::Document => {
             return Err(Error::invalid("Nobody asked for this card. Ask a follow-up on it."));
         }
         NodeKind::Note => {
-            let question = write.body(node.key).await?.trim().to_owned();
-            let origin = Origin { question, ..node.origin.take().unwrap_or_default() };
+            let question = write.body(card.key).await?.trim().to_owned();
+            let origin = Origin { question, ..card.origin.take().unwrap_or_default() };
             input::origin(&origin)?;
             check_origin(&mut write, hole_id, &origin).await?;
-            if !node.renamed {
-                node.title = provisional_title(&origin);
+            if !card.renamed {
+                card.title = provisional_title(&origin);
             }
-            (node.kind, node.docked, node.origin) = (NodeKind::Answer, false, Some(origin));
+            (card.kind, card.docked, card.origin) = (NodeKind::Answer, false, Some(origin));
             // Its words live on as the question.
-            write.forget_versions(node.key).await?;
-            versions::begin(&mut write, &mut node).await?;
+            write.forget_versions(card.key).await?;
+            versions::begin(&mut write, &mut card).await?;
         }
     }
-    let audience = earlier_audience(&mut write, &node).await?;
+    let audience = earlier_audience(&mut write, &card).await?;
     let audience = audience.chosen(&mut write, roster, hole_id, again.agent_id).await?;
-    let asked = enqueue(&mut write, roster, &node, request_id, audience).await?;
+    let asked = enqueue(&mut write, roster, &card, request_id, audience).await?;
     write.commit().await?;
     roster.person_seen(hole_id);
     Ok(asked)
 }
 
-async fn earlier_audience(tx: &mut Tx, node: &NodeRow) -> Result<Audience> {
-    if let Some(AskRow { addressed_to, not_for, .. }) = tx.ask(node.key).await? {
+async fn earlier_audience(tx: &mut Tx, card: &CardRow) -> Result<Audience> {
+    if let Some(AskRow { addressed_to, not_for, .. }) = tx.ask(card.key).await? {
         return Ok(Audience { addressed_to, not_for });
     }
     // An imported answer has no ask, but may still be a second opinion.
-    let first = match node.origin.as_ref().and_then(|origin| origin.second_opinion_of.as_ref()) {
-        Some(first_id) => tx.node(&node.hole_id, first_id).await?,
+    let first = match card.origin.as_ref().and_then(|origin| origin.second_opinion_of.as_ref()) {
+        Some(first_id) => tx.card(&card.hole_id, first_id).await?,
         None => None,
     };
     Ok(Audience { addressed_to: None, not_for: first.and_then(|first| first.author) })
 }
 
 /// Pending, and no responder has failed at it.
-fn is_under_way(node: &NodeRow) -> bool {
-    node.status() == NodeStatus::Pending && node.ask.as_ref().is_none_or(|ask| ask.problem.is_none())
+fn is_under_way(card: &CardRow) -> bool {
+    card.status() == NodeStatus::Pending && card.ask.as_ref().is_none_or(|ask| ask.problem.is_none())
 }
 
 pub async fn stop(db: &Database, hole_id: &str, node_id: &str) -> Result<()> {
     let mut write = db.write(Durability::Synced).await?;
-    let node = find::node(&mut write, hole_id, node_id).await?;
-    if node.status() == NodeStatus::Pending
-        && let Some(ask) = write.ask(node.key).await?
+    let card = find::card(&mut write, hole_id, node_id).await?;
+    if card.status() == NodeStatus::Pending
+        && let Some(ask) = write.ask(card.key).await?
     {
         queue::stop(&mut write, ask, None).await?;
     }
@@ -190,9 +190,9 @@ pub async fn readdress(
     to: Readdress,
 ) -> Result<()> {
     let mut write = db.write(Durability::Synced).await?;
-    let node = find::node(&mut write, hole_id, node_id).await?;
+    let card = find::card(&mut write, hole_id, node_id).await?;
     // An ask that was taken meanwhile has what the person wanted for it.
-    if let Some(ask) = write.ask(node.key).await?.filter(|ask| ask.state == AskState::Queued) {
+    if let Some(ask) = write.ask(card.key).await?.filter(|ask| ask.state == AskState::Queued) {
         let audience = Audience::default().chosen(&mut write, roster, hole_id, to.agent_id).await?;
         let saved = ask.saved && !audience.is_responder(roster);
         let Audience { addressed_to, not_for } = audience;
@@ -207,9 +207,9 @@ pub async fn settled(db: &Database, shutdown: &Shutdown, hole_id: &str, node_id:
     let mut feed = db.feed.subscribe();
     loop {
         let mut tx = db.read().await?;
-        let node = find::node(&mut tx, hole_id, node_id).await?;
-        if !is_under_way(&node) {
-            return Ok(Settled { markdown: tx.body(node.key).await?, node: node.into() });
+        let card = find::card(&mut tx, hole_id, node_id).await?;
+        if !is_under_way(&card) {
+            return Ok(Settled { markdown: tx.body(card.key).await?, node: card.into() });
         }
         drop(tx);
         let changed = async {

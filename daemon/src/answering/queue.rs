@@ -12,7 +12,7 @@ use crate::{
     changes::Write,
     error::Result,
     stamps,
-    store::{AskRow, NodeRow, SessionRow},
+    store::{AskRow, CardRow, SessionRow},
 };
 
 /// After this many failed attempts in a row, an ask waits for the person.
@@ -38,7 +38,7 @@ pub async fn claim(
     session: &SessionRow,
     call_id: &str,
 ) -> Result<Option<AskRow>> {
-    let claimed = write.claim(ask.node_key, session, call_id).await?;
+    let claimed = write.claim(ask.card_key, session, call_id).await?;
     if claimed.is_some() {
         show_as_author(write, ask, session).await?;
         write.wake(&session.id);
@@ -58,8 +58,8 @@ pub async fn offer_all(write: &mut Write, hole_id: &str) -> Result<()> {
 async fn offer(write: &mut Write, roster: &Roster, ask: &AskRow) -> Result<()> {
     let mut calls = roster.calls_waiting_for(ask);
     if calls.len() > 1
-        && let Some(parent_key) = write.node_by_key(ask.node_key).await?.parent_key
-        && let Some(author) = write.node_by_key(parent_key).await?.author
+        && let Some(parent_key) = write.card_by_key(ask.card_key).await?.parent_key
+        && let Some(author) = write.card_by_key(parent_key).await?.author
     {
         calls.sort_by_key(|(session, _)| session.agent.id != author.id);
     }
@@ -74,10 +74,10 @@ async fn offer(write: &mut Write, roster: &Roster, ask: &AskRow) -> Result<()> {
 
 /// Shows the holder as the card's author, unless the card still shows what another wrote.
 async fn show_as_author(write: &mut Write, ask: &AskRow, session: &SessionRow) -> Result<()> {
-    let mut node = write.node_by_key(ask.node_key).await?;
-    if !versions::shows_earlier(write, &node).await? {
-        node.author = Some(session.agent.clone());
-        write.save_node(&node).await?;
+    let mut card = write.card_by_key(ask.card_key).await?;
+    if !versions::shows_earlier(write, &card).await? {
+        card.author = Some(session.agent.clone());
+        write.save_card(&card).await?;
     }
     Ok(())
 }
@@ -91,7 +91,7 @@ pub async fn take(write: &mut Write, session: &SessionRow, call_id: &str) -> Res
         Some(held) => {
             if let Some(ask) = end_attempt(write, held, Blame::Attempt).await? {
                 write.save_ask(&ask).await?;
-                taken = write.claim(ask.node_key, session, call_id).await?;
+                taken = write.claim(ask.card_key, session, call_id).await?;
             }
         }
         None => {}
@@ -127,12 +127,12 @@ pub async fn leave_as_backlog(write: &mut Write, hole_id: Option<&str>) -> Resul
 }
 
 /// An ask that is held goes on, but is left too: its holder may yet let go of it.
-pub async fn leave_where(write: &mut Write, is_left: impl Fn(&AskRow, &NodeRow) -> bool) -> Result<()> {
+pub async fn leave_where(write: &mut Write, is_left: impl Fn(&AskRow, &CardRow) -> bool) -> Result<()> {
     if write.responder_sessions().await?.is_empty() {
         return Ok(());
     }
     for ask in write.unsaved_asks().await? {
-        if is_left(&ask, &write.node_by_key(ask.node_key).await?) {
+        if is_left(&ask, &write.card_by_key(ask.card_key).await?) {
             write.save_ask(&AskRow { saved: true, ..ask }).await?;
         }
     }
@@ -144,7 +144,7 @@ pub async fn release_trashed(write: &mut Write, roster: &Roster) -> Result<()> {
     for ask in write.claimed_asks_in_trash().await? {
         release(write, roster, ask, Blame::Nobody).await?;
     }
-    leave_where(write, |_, node| node.trashed_with.is_some()).await
+    leave_where(write, |_, card| card.trashed_with.is_some()).await
 }
 
 /// Returns the ask as it should be queued, unless it has failed too often and was stopped.
@@ -156,25 +156,25 @@ async fn end_attempt(write: &mut Write, mut ask: AskRow, blame: Blame) -> Result
         stop(write, ask, Some(problem)).await?;
         return Ok(None);
     }
-    let mut node = write.node_by_key(ask.node_key).await?;
+    let mut card = write.card_by_key(ask.card_key).await?;
     // Text from two attempts must never mix, so the next one gets its own request id and version.
-    if versions::keep_unfinished(write, &mut node, &ask).await? {
+    if versions::keep_unfinished(write, &mut card, &ask).await? {
         ask.request_id = stamps::new_id();
-        write.add_attempt(&ask.request_id, node.key).await?;
-        versions::fall_back(write, &mut node).await?;
+        write.add_attempt(&ask.request_id, card.key).await?;
+        versions::fall_back(write, &mut card).await?;
     }
     Ok(Some(vacate(write, ask, AskState::Queued)))
 }
 
 pub async fn stop(write: &mut Write, ask: AskRow, problem: Option<String>) -> Result<()> {
-    let mut node = write.node_by_key(ask.node_key).await?;
+    let mut card = write.card_by_key(ask.card_key).await?;
     // A PDF's card shows its pages, so a transcription stays where the person stopped it.
-    let stays = node.pdf.is_some() && problem.is_none();
-    if versions::keep_unfinished(write, &mut node, &ask).await? && !stays {
-        versions::fall_back(write, &mut node).await?;
+    let stays = card.pdf.is_some() && problem.is_none();
+    if versions::keep_unfinished(write, &mut card, &ask).await? && !stays {
+        versions::fall_back(write, &mut card).await?;
     }
     let ask = AskRow { problem, ..vacate(write, ask, AskState::Stopped) };
-    versions::rest(write, &node, ask).await
+    versions::rest(write, &card, ask).await
 }
 
 /// The ask in a state that has no holder.

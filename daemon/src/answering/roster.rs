@@ -48,7 +48,7 @@ impl Attendee {
             id: agent.id.clone(),
             name: agent.name.clone(),
             activity: self.activity,
-            node_id: holding.as_ref().filter(|(hole, _)| hole == hole_id).map(|(_, node)| node.clone()),
+            node_id: holding.as_ref().filter(|(hole, _)| hole == hole_id).map(|(_, card)| card.clone()),
             silent: self.silent,
             every_hole: scope == EVERY_HOLE,
             responder: self.responder.clone(),

@@ -10,7 +10,7 @@ use crate::{
     changes::Database,
     error::{Error, Result},
     input,
-    store::{Durability, NodeRow},
+    store::{CardRow, Durability},
 };
 
 const NOTE_TITLE: &str = "Note";
@@ -39,26 +39,26 @@ pub async fn add(db: &Database, home: &Home, hole_id: &str, new: NewNode) -> Res
 
     let mut write = db.write(Durability::Synced).await?;
     let hole = find::hole(&mut write, hole_id).await?;
-    if write.node(hole_id, &node_id).await?.is_none() {
+    if write.card(hole_id, &node_id).await?.is_none() {
         // Only a note floats free.
         let parent =
             match input::given(new.parent_node_id).or((kind != NodeKind::Note).then_some(hole.root_id)) {
-                Some(parent_id) => Some(find::node(&mut write, hole_id, &parent_id).await?),
+                Some(parent_id) => Some(find::card(&mut write, hole_id, &parent_id).await?),
                 None => None,
             };
-        let mut node = NodeRow::new(hole_id, node_id.clone(), parent.as_ref(), kind, title);
-        node.origin = (origin != Origin::default()).then_some(origin);
-        node.base_url = base_url.or(node.base_url);
-        node.rect = new.rect.map(input::rect).transpose()?;
-        node.docked = new.docked == Some(true) && parent.is_some();
+        let mut card = CardRow::new(hole_id, node_id.clone(), parent.as_ref(), kind, title);
+        card.origin = (origin != Origin::default()).then_some(origin);
+        card.base_url = base_url.or(card.base_url);
+        card.rect = new.rect.map(input::rect).transpose()?;
+        card.docked = new.docked == Some(true) && parent.is_some();
         if let Some(agent) = &new.agent {
-            node.author = Some(authors::name_agent(&mut write, agent).await?);
-            node.unread = true;
+            card.author = Some(authors::name_agent(&mut write, agent).await?);
+            card.unread = true;
         }
         // A note has no agent, and so shares its names with no other card.
-        let writer = node.author.as_ref().map_or(&node.id, |author| &author.id);
+        let writer = card.author.as_ref().map_or(&card.id, |author| &author.id);
         let renamed = asset_names::attach_as_agent(&mut write, home, hole_id, writer, stored).await?;
-        write.insert_with_text(&mut node, &renamed.apply(new.content.clone())).await?;
+        write.insert_with_text(&mut card, &renamed.apply(new.content.clone())).await?;
         write.touch(hole_id);
     }
     let warnings = warnings::about(&mut write, hole_id, &new.content).await?;
@@ -74,30 +74,30 @@ pub fn is_writing(patch: &NodePatch) -> bool {
 pub async fn edit(db: &Database, hole_id: &str, node_id: &str, patch: NodePatch) -> Result<()> {
     let is_writing = is_writing(&patch);
     let mut write = db.write(if is_writing { Durability::Synced } else { Durability::Committed }).await?;
-    let mut node = find::node(&mut write, hole_id, node_id).await?;
+    let mut card = find::card(&mut write, hole_id, node_id).await?;
     if let Some(number) = patch.version {
-        versions::show(&mut write, &mut node, number).await?;
+        versions::show(&mut write, &mut card, number).await?;
     }
     if let Some(title) = input::new_title(patch.title)? {
-        node.title = title;
-        node.renamed = true;
+        card.title = title;
+        card.renamed = true;
     }
-    node.collapsed = patch.collapsed.unwrap_or(node.collapsed);
-    node.unread = patch.unread.unwrap_or(node.unread);
-    node.docked = patch.docked.unwrap_or(node.docked) && node.parent_key.is_some();
+    card.collapsed = patch.collapsed.unwrap_or(card.collapsed);
+    card.unread = patch.unread.unwrap_or(card.unread);
+    card.docked = patch.docked.unwrap_or(card.docked) && card.parent_key.is_some();
     if let Some(results) = patch.checks {
-        node.quiz_results.get_or_insert_default().extend(results);
-        input::quiz_results(&node.quiz_results)?;
+        card.quiz_results.get_or_insert_default().extend(results);
+        input::quiz_results(&card.quiz_results)?;
     }
     match patch.content {
-        Some(_) if node.kind != NodeKind::Note => {
+        Some(_) if card.kind != NodeKind::Note => {
             return Err(Error::invalid("Only a note's text can be edited. Add a note to this card instead."));
         }
         Some(content) => {
             input::content_size(content.len())?;
-            write.settle(&mut node, &content, false).await?;
+            write.settle(&mut card, &content, false).await?;
         }
-        None => write.save_node(&node).await?,
+        None => write.save_card(&card).await?,
     }
     if is_writing {
         write.touch(hole_id);
@@ -130,8 +130,8 @@ pub async fn list_versions(
     let before = input::given(query.cursor).map_or(Ok(u32::MAX), |cursor| cursor.parse());
     let before = before.map_err(|_| find::bad_cursor())?;
     let mut tx = db.read().await?;
-    let node = find::node(&mut tx, hole_id, node_id).await?;
-    let mut numbers = tx.version_numbers(node.key, before, limit.saturating_add(1)).await?;
+    let card = find::card(&mut tx, hole_id, node_id).await?;
+    let mut numbers = tx.version_numbers(card.key, before, limit.saturating_add(1)).await?;
     let has_more = numbers.len() > limit as usize;
     numbers.truncate(limit as usize);
     let mut page = Versions {
@@ -139,7 +139,7 @@ pub async fn list_versions(
         versions: Vec::new(),
     };
     for number in numbers.into_iter().rev() {
-        page.versions.extend(tx.version(node.key, number).await?.map(Version::from));
+        page.versions.extend(tx.version(card.key, number).await?.map(Version::from));
     }
     Ok(page)
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     error::{Error, Result},
-    store::{HoleRow, NodeRow, Tx},
+    store::{CardRow, HoleRow, Tx},
     text,
 };
 
@@ -25,13 +25,13 @@ pub async fn hole(tx: &mut Tx, hole_id: &str) -> Result<HoleRow> {
     Ok(hole)
 }
 
-pub async fn node(tx: &mut Tx, hole_id: &str, node_id: &str) -> Result<NodeRow> {
+pub async fn card(tx: &mut Tx, hole_id: &str, node_id: &str) -> Result<CardRow> {
     hole(tx, hole_id).await?;
-    let node = tx.node(hole_id, node_id).await?.filter(|node| node.trashed_with.is_none());
-    node.ok_or_else(|| no_such_node(node_id))
+    let card = tx.card(hole_id, node_id).await?.filter(|card| card.trashed_with.is_none());
+    card.ok_or_else(|| no_such_card(node_id))
 }
 
-pub fn no_such_node(node_id: &str) -> Error {
+pub fn no_such_card(node_id: &str) -> Error {
     Error::not_found(format!(
         "This hole has no card with the id {:?}; it may have been deleted. \
          `read_rabbithole` and `rabbitholectl show` list its cards.",

@@ -54,7 +54,7 @@ pub async fn outline(db: &Database, hole_id: &str) -> Result<Outline> {
         resume_prompt: hole.resume_prompt(),
         hole,
         seq,
-        nodes: tx.nodes(hole_id).await?.into_iter().map(Node::from).collect(),
+        nodes: tx.cards(hole_id).await?.into_iter().map(Node::from).collect(),
         assets: db.signer.asset_urls(hole_id, tx.assets(hole_id).await?),
         view: tx.view(hole_id).await?,
     })
@@ -70,11 +70,11 @@ pub async fn edit(db: &Database, hole_id: &str, patch: HolePatch) -> Result<Hole
     let mut hole = find::hole(&mut write, hole_id).await?;
     if let Some(title) = input::new_title(patch.title)? {
         // The root card goes along, unless it has a name of its own.
-        let mut root = find::node(&mut write, hole_id, &hole.root_id).await?;
+        let mut root = find::card(&mut write, hole_id, &hole.root_id).await?;
         if root.title == hole.title {
             root.title.clone_from(&title);
             root.renamed = true;
-            write.save_node(&root).await?;
+            write.save_card(&root).await?;
         }
         hole.title = title;
     }

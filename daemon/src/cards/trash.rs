@@ -7,7 +7,7 @@ use crate::{
     changes::{Database, Write},
     error::{Error, Result},
     stamps,
-    store::{BranchRow, HoleRow, NodeKey},
+    store::{BranchRow, CardKey, HoleRow},
 };
 
 pub async fn branches(db: &Database) -> Result<Trash> {
@@ -33,20 +33,20 @@ pub async fn restore_hole(write: &mut Write, hole_id: &str) -> Result<()> {
 }
 
 /// False when it was in the trash already.
-pub async fn delete_node(write: &mut Write, hole_id: &str, node_id: &str) -> Result<bool> {
+pub async fn delete_card(write: &mut Write, hole_id: &str, node_id: &str) -> Result<bool> {
     if find::hole(write, hole_id).await?.root_id == node_id {
         return Err(Error::invalid("The root card cannot be deleted alone. Delete the hole instead."));
     }
-    let node = write.node(hole_id, node_id).await?.ok_or_else(|| find::no_such_node(node_id))?;
-    if node.trashed_with.is_none() {
-        write.trash_subtree(hole_id, node.key).await?;
+    let card = write.card(hole_id, node_id).await?.ok_or_else(|| find::no_such_card(node_id))?;
+    if card.trashed_with.is_none() {
+        write.trash_subtree(hole_id, card.key).await?;
         write.touch(hole_id);
     }
-    Ok(node.trashed_with.is_none())
+    Ok(card.trashed_with.is_none())
 }
 
 /// Brings a card back with what was deleted along with it, and any deleted cards above it.
-pub async fn restore_node(write: &mut Write, hole_id: &str, key: NodeKey) -> Result<()> {
+pub async fn restore_card(write: &mut Write, hole_id: &str, key: CardKey) -> Result<()> {
     for deletion in write.lineage(key).await?.iter().filter_map(|ancestor| ancestor.trashed_with) {
         write.restore_subtree(hole_id, deletion).await?;
     }

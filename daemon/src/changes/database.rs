@@ -48,17 +48,17 @@ mod tests {
     use rabbithole_wire::{Change, DaemonMessage, NodeKind};
 
     use super::*;
-    use crate::store::{HoleRow, NodeRow};
+    use crate::store::{CardRow, HoleRow};
 
-    async fn hole_with_an_empty_card() -> (tempfile::TempDir, Database, NodeRow) {
+    async fn hole_with_an_empty_card() -> (tempfile::TempDir, Database, CardRow) {
         let dir = tempfile::tempdir().unwrap();
         let db = Database::open(&Home::locate(Some(dir.path().into())).unwrap(), |_| {}).await.unwrap();
-        let mut node = NodeRow::new("hole", "card".into(), None, NodeKind::Answer, "Title".into());
+        let mut card = CardRow::new("hole", "card".into(), None, NodeKind::Answer, "Title".into());
         let mut write = db.write(Durability::Committed).await.unwrap();
         write.insert_hole(&HoleRow { id: "hole".into(), ..HoleRow::default() }).await.unwrap();
-        write.insert_node(&mut node).await.unwrap();
+        write.insert_card(&mut card).await.unwrap();
         write.commit().await.unwrap();
-        (dir, db, node)
+        (dir, db, card)
     }
 
     /// What a tab hears of one write.
@@ -67,8 +67,8 @@ mod tests {
         work(&mut write).await.unwrap();
         write.commit().await.unwrap();
         let describe = |json: &str| match serde_json::from_str(json).unwrap() {
-            DaemonMessage::Change { change: Change::Node { node }, .. } => {
-                format!("revision {}", node.revision)
+            DaemonMessage::Change { change: Change::Node { node: card }, .. } => {
+                format!("revision {}", card.revision)
             }
             DaemonMessage::Change { change: Change::Chunk { text, .. }, .. } => format!("+{text}"),
             DaemonMessage::Change { change: Change::Removed { .. }, .. } => "removed".into(),
@@ -79,50 +79,50 @@ mod tests {
 
     #[tokio::test]
     async fn the_revision_rises_when_the_body_is_replaced_and_not_when_it_grows() {
-        let (_dir, db, mut node) = hole_with_an_empty_card().await;
+        let (_dir, db, mut card) = hole_with_an_empty_card().await;
         let stream = async |write: &mut Write| {
-            write.add_chunk(&node, "1", "One").await?;
-            write.add_chunk(&node, "1", "One").await?;
-            write.settle(&mut node, "One", false).await
+            write.add_chunk(&card, "1", "One").await?;
+            write.add_chunk(&card, "1", "One").await?;
+            write.settle(&mut card, "One", false).await
         };
         assert_eq!(published(&db, stream).await, ["+One", "revision 0"]);
         assert_eq!(
-            published(&db, async |write| write.settle(&mut node, "Two", false).await).await,
+            published(&db, async |write| write.settle(&mut card, "Two", false).await).await,
             ["revision 1"]
         );
         assert_eq!(
-            published(&db, async |write| write.rewrite_version(node.key, 1, "Six").await).await,
+            published(&db, async |write| write.rewrite_version(card.key, 1, "Six").await).await,
             ["revision 2"]
         );
 
-        node.version = 2;
+        card.version = 2;
         let begin_another = async |write: &mut Write| {
-            write.save_node(&node).await?;
-            write.save_node(&node).await?;
-            write.add_chunk(&node, "2", "New").await.map(drop)
+            write.save_card(&card).await?;
+            write.save_card(&card).await?;
+            write.add_chunk(&card, "2", "New").await.map(drop)
         };
         assert_eq!(published(&db, begin_another).await, ["revision 3", "+New"]);
         assert_eq!(
-            published(&db, async |write| write.rewrite_version(node.key, 1, "Ten").await).await,
+            published(&db, async |write| write.rewrite_version(card.key, 1, "Ten").await).await,
             ["revision 3"]
         );
-        assert_eq!(published(&db, async |write| write.forget_chunks(node.key).await).await, ["revision 4"]);
-        assert_eq!(published(&db, async |write| write.forget_versions(node.key).await).await, ["revision 5"]);
+        assert_eq!(published(&db, async |write| write.forget_chunks(card.key).await).await, ["revision 4"]);
+        assert_eq!(published(&db, async |write| write.forget_versions(card.key).await).await, ["revision 5"]);
     }
 
     #[tokio::test]
     async fn nothing_is_heard_of_an_undone_write_or_of_a_card_in_the_trash() {
-        let (_dir, db, node) = hole_with_an_empty_card().await;
+        let (_dir, db, card) = hole_with_an_empty_card().await;
         let mut feed = db.feed.subscribe();
-        db.write(Durability::Committed).await.unwrap().save_node(&node).await.unwrap();
+        db.write(Durability::Committed).await.unwrap().save_card(&card).await.unwrap();
         assert!(feed.try_recv().is_err());
         assert_eq!(
-            published(&db, async |write| write.trash_subtree("hole", node.key).await).await,
+            published(&db, async |write| write.trash_subtree("hole", card.key).await).await,
             ["removed"]
         );
-        assert_eq!(published(&db, async |write| write.save_node(&node).await).await, [""; 0]);
+        assert_eq!(published(&db, async |write| write.save_card(&card).await).await, [""; 0]);
         assert_eq!(
-            published(&db, async |write| write.restore_subtree("hole", node.key).await).await,
+            published(&db, async |write| write.restore_subtree("hole", card.key).await).await,
             ["revision 0"]
         );
     }

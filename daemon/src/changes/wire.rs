@@ -4,7 +4,7 @@ use rabbithole_wire::{Ask, Change, Hole, Node, Placement, SourceFile, Version};
 
 use crate::{
     signer::Signer,
-    store::{Alteration, CountedHole, NodeRow, UnansweredAsk, VersionRow},
+    store::{Alteration, CardRow, CountedHole, UnansweredAsk, VersionRow},
 };
 
 impl From<CountedHole> for Hole {
@@ -23,8 +23,8 @@ impl From<CountedHole> for Hole {
     }
 }
 
-impl From<NodeRow> for Node {
-    fn from(row: NodeRow) -> Self {
+impl From<CardRow> for Node {
+    fn from(row: CardRow) -> Self {
         Self {
             status: row.status(),
             id: row.id,
@@ -65,7 +65,7 @@ impl From<VersionRow> for Version {
 
 pub fn to_change(alteration: Alteration, hole_id: &str, signer: &Signer) -> Change {
     match alteration {
-        Alteration::Node(node) => Change::Node { node: Box::new((*node).into()) },
+        Alteration::Card(card) => Change::Node { node: Box::new((*card).into()) },
         Alteration::Chunk { node_id, text } => Change::Chunk { node_id, text },
         Alteration::Trashed(node_ids) => Change::Removed { node_ids },
         Alteration::Moved(cards) => {

@@ -23,7 +23,7 @@ use crate::{
     changes::{Database, Write},
     error::Result,
     input, stamps,
-    store::{Durability, FileRow, HoleRow, NodeRow},
+    store::{CardRow, Durability, FileRow, HoleRow},
     text,
 };
 
@@ -47,7 +47,7 @@ pub fn observe(path: &Path) -> Option<FileRow> {
 pub async fn begin(
     write: &mut Write,
     hole: &HoleRow,
-    root: &NodeRow,
+    root: &CardRow,
     markdown: &str,
     file: FileRow,
 ) -> Result<Vec<String>> {
@@ -74,8 +74,8 @@ async fn release_if_reused(
     new_text: &str,
     retitled: bool,
 ) -> Result<Option<String>> {
-    let Some(mut root) = write.node(&hole.id, &hole.root_id).await? else { return Ok(None) };
-    let last_card_at = write.nodes(&hole.id).await?.into_iter().map(|node| node.created_at).max();
+    let Some(mut root) = write.card(&hole.id, &hole.root_id).await? else { return Ok(None) };
+    let last_card_at = write.cards(&hole.id).await?.into_iter().map(|card| card.created_at).max();
     let recently = stamps::ago(SCRATCH_WINDOW);
     let (mut later_text, mut later_at) = (new_text.to_owned(), stamps::now());
     let (mut own, mut is_first_step) = (None, true);
@@ -100,7 +100,7 @@ async fn release_if_reused(
     if own != root.version {
         outcome += &format!(" and went back to version {own}; the later text is among its versions");
         versions::show(write, &mut root, own).await?;
-        write.save_node(&root).await?;
+        write.save_card(&root).await?;
     }
     let problem = Some(format!("The file was rewritten and opened as a new hole, so this one {outcome}."));
     write.save_file(&FileRow { following: false, problem, ..file }).await?;
@@ -184,7 +184,7 @@ async fn reload(db: &Database, home: &Home, file: &FileRow) -> Result<()> {
 
 async fn replace_root(write: &mut Write, home: &Home, hole_id: &str, document: Document) -> Result<()> {
     let hole = find::hole_anywhere(write, hole_id).await?;
-    let Some(mut root) = write.node(hole_id, &hole.root_id).await? else { return Ok(()) };
+    let Some(mut root) = write.card(hole_id, &hole.root_id).await? else { return Ok(()) };
     // A file that was only touched leaves alone a version that the person has restored.
     if write
         .version(root.key, root.version_count)

@@ -15,7 +15,7 @@ use crate::{
     changes::Database,
     error::{Error, Result},
     input, stamps,
-    store::{Durability, HoleRow, NodeRow},
+    store::{CardRow, Durability, HoleRow},
 };
 
 /// Opens documents as new holes.
@@ -61,7 +61,7 @@ impl Opener {
         let mut warnings = Vec::new();
         let mut write = self.db.write(Durability::Synced).await?;
         if write.hole(&hole_id).await?.is_none() {
-            let mut root = NodeRow::new(&hole_id, stamps::new_id(), None, NodeKind::Document, title.clone());
+            let mut root = CardRow::new(&hole_id, stamps::new_id(), None, NodeKind::Document, title.clone());
             root.base_url = base_url.or(document.base_url);
             root.notices = input::non_empty(document.notices);
             root.pdf = document.pdf;
@@ -101,7 +101,7 @@ impl Opener {
         if hole.file.is_some() {
             self.db.feed.files_changed.notify_one();
         }
-        let root = tx.node(hole_id, &hole.root_id).await?.unwrap_or_default();
+        let root = tx.card(hole_id, &hole.root_id).await?.unwrap_or_default();
         warnings.extend(root.notices.unwrap_or_default());
         if by_agent {
             let markdown = tx.body(root.key).await?;

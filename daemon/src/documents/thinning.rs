@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use crate::{
     error::Result,
-    store::{NodeRow, Tx},
+    store::{CardRow, Tx},
 };
 
 const MINUTE: i64 = 60;
@@ -16,11 +16,11 @@ const NEWEST_KEPT: usize = 20;
 const SPANS_BY_AGE: [(i64, i64); 4] = [(HOUR, 5 * MINUTE), (DAY, HOUR), (30 * DAY, DAY), (i64::MAX, 7 * DAY)];
 
 /// For a card whose newest version has just been read from its file.
-pub async fn after_save(tx: &mut Tx, node: &NodeRow) -> Result<()> {
+pub async fn after_save(tx: &mut Tx, card: &CardRow) -> Result<()> {
     let now = Timestamp::now().as_second();
-    tx.mark_thinnable(node.key, node.version, now).await?;
-    for number in superseded(&tx.thinnable_versions(node.key).await?, now) {
-        tx.drop_thinnable_version(node.key, number).await?;
+    tx.mark_thinnable(card.key, card.version, now).await?;
+    for number in superseded(&tx.thinnable_versions(card.key).await?, now) {
+        tx.drop_thinnable_version(card.key, number).await?;
     }
     Ok(())
 }

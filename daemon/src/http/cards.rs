@@ -40,27 +40,27 @@ pub async fn add(
     editing::add(&app.db, &app.home, &hole, new).await.map(Json)
 }
 
-pub async fn edit(State(app): Shared, Path((hole, node)): CardPath, Json(patch): Json<NodePatch>) -> Done {
+pub async fn edit(State(app): Shared, Path((hole, card)): CardPath, Json(patch): Json<NodePatch>) -> Done {
     if editing::is_writing(&patch) {
         app.refuse_if_backup()?;
     }
-    editing::edit(&app.db, &hole, &node, patch).await.map(done)
+    editing::edit(&app.db, &hole, &card, patch).await.map(done)
 }
 
-pub async fn delete(State(app): Shared, Path((hole, node)): CardPath) -> Done {
-    trash::delete_node(&app.db, &app.roster, &hole, &node).await.map(done)
+pub async fn delete(State(app): Shared, Path((hole, card)): CardPath) -> Done {
+    trash::delete_card(&app.db, &app.roster, &hole, &card).await.map(done)
 }
 
-pub async fn restore(State(app): Shared, Path((hole, node)): CardPath) -> Done {
-    trash::restore_node(&app.db, &hole, &node).await.map(done)
+pub async fn restore(State(app): Shared, Path((hole, card)): CardPath) -> Done {
+    trash::restore_card(&app.db, &hole, &card).await.map(done)
 }
 
 pub async fn versions(
     State(app): Shared,
-    Path((hole, node)): CardPath,
+    Path((hole, card)): CardPath,
     Query(query): Query<VersionQuery>,
 ) -> Reply<Versions> {
-    editing::list_versions(&app.db, &hole, &node, query).await.map(Json)
+    editing::list_versions(&app.db, &hole, &card, query).await.map(Json)
 }
 
 pub async fn ask(State(app): Shared, Path(hole): Path<String>, Json(new): Json<NewAsk>) -> Reply<Asked> {
@@ -71,20 +71,20 @@ pub async fn ask(State(app): Shared, Path(hole): Path<String>, Json(new): Json<N
 
 pub async fn ask_again(
     State(app): Shared,
-    Path((hole, node)): CardPath,
+    Path((hole, card)): CardPath,
     Json(again): Json<AskAgain>,
 ) -> Reply<Asked> {
-    asks::ask_again(&app.db, &app.roster, &hole, &node, again).await.map(Json)
+    asks::ask_again(&app.db, &app.roster, &hole, &card, again).await.map(Json)
 }
 
-pub async fn settled(State(app): Shared, Path((hole, node)): CardPath) -> Reply<Settled> {
-    asks::settled(&app.db, &app.shutdown, &hole, &node).await.map(Json)
+pub async fn settled(State(app): Shared, Path((hole, card)): CardPath) -> Reply<Settled> {
+    asks::settled(&app.db, &app.shutdown, &hole, &card).await.map(Json)
 }
 
-pub async fn stop(State(app): Shared, Path((hole, node)): CardPath) -> Done {
-    asks::stop(&app.db, &hole, &node).await.map(done)
+pub async fn stop(State(app): Shared, Path((hole, card)): CardPath) -> Done {
+    asks::stop(&app.db, &hole, &card).await.map(done)
 }
 
-pub async fn readdress(State(app): Shared, Path((hole, node)): CardPath, Json(to): Json<Readdress>) -> Done {
-    asks::readdress(&app.db, &app.roster, &hole, &node, to).await.map(done)
+pub async fn readdress(State(app): Shared, Path((hole, card)): CardPath, Json(to): Json<Readdress>) -> Done {
+    asks::readdress(&app.db, &app.roster, &hole, &card, to).await.map(done)
 }

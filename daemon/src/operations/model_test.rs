@@ -296,14 +296,14 @@ impl World {
                 }
             }
             Step::Delete(_) => {
-                trash::delete_node(&daemon.db, &daemon.roster, HOLE, id).await.unwrap();
+                trash::delete_card(&daemon.db, &daemon.roster, HOLE, id).await.unwrap();
                 card.trashed = true;
                 if card.holder.is_some() {
                     card.release(false);
                 }
             }
             _ => {
-                trash::restore_node(&daemon.db, HOLE, id).await.unwrap();
+                trash::restore_card(&daemon.db, HOLE, id).await.unwrap();
                 card.trashed = false;
             }
         }
@@ -312,24 +312,24 @@ impl World {
     async fn compare(&self) {
         let mut tx = self.daemon.db.read().await.unwrap();
         for (index, card) in self.model.cards.iter().enumerate() {
-            let node = tx.node(HOLE, &index.to_string()).await.unwrap().unwrap();
-            let ask = tx.ask(node.key).await.unwrap().unwrap();
+            let row = tx.card(HOLE, &index.to_string()).await.unwrap().unwrap();
+            let ask = tx.ask(row.key).await.unwrap().unwrap();
             let holder = card.holder.map(|agent| self.players[agent].session_id.clone());
             assert_eq!(
-                (ask.state, ask.session_id, node.trashed_with.is_some()),
+                (ask.state, ask.session_id, row.trashed_with.is_some()),
                 (card.state, holder, card.trashed)
             );
 
-            let versions = tx.versions(node.key).await.unwrap().into_iter();
+            let versions = tx.versions(row.key).await.unwrap().into_iter();
             assert_eq!(
                 versions.map(|kept| (kept.markdown, kept.interrupted)).collect::<Vec<_>>(),
                 card.versions
             );
             let settled = card.best().filter(|_| card.streamed.is_empty());
             let shown = settled.map_or(&card.streamed, |(text, _)| text);
-            assert_eq!(&tx.body(node.key).await.unwrap(), shown);
+            assert_eq!(&tx.body(row.key).await.unwrap(), shown);
             let whole = card.best().filter(|(_, cut_short)| !cut_short);
-            assert_eq!(&tx.whole_text(node.key).await.unwrap(), whole.map_or(shown, |(text, _)| text));
+            assert_eq!(&tx.whole_text(row.key).await.unwrap(), whole.map_or(shown, |(text, _)| text));
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     cards::{find, holes, trash},
     changes::{Database, Write},
     error::Result,
-    store::{Durability, NodeKey},
+    store::{CardKey, Durability},
 };
 
 pub async fn delete_hole(db: &Database, roster: &Roster, hole_id: &str) -> Result<Hole> {
@@ -33,28 +33,28 @@ pub async fn restore_hole(db: &Database, hole_id: &str) -> Result<Hole> {
 pub(super) async fn restore_with_branches(
     write: &mut Write,
     hole_id: &str,
-    cards: impl IntoIterator<Item = NodeKey>,
+    cards: impl IntoIterator<Item = CardKey>,
 ) -> Result<()> {
     trash::restore_hole(write, hole_id).await?;
     for key in cards {
-        trash::restore_node(write, hole_id, key).await?;
+        trash::restore_card(write, hole_id, key).await?;
     }
     queue::offer_all(write, hole_id).await
 }
 
-pub async fn delete_node(db: &Database, roster: &Roster, hole_id: &str, node_id: &str) -> Result<()> {
+pub async fn delete_card(db: &Database, roster: &Roster, hole_id: &str, node_id: &str) -> Result<()> {
     let mut write = db.write(Durability::Synced).await?;
-    if trash::delete_node(&mut write, hole_id, node_id).await? {
+    if trash::delete_card(&mut write, hole_id, node_id).await? {
         queue::release_trashed(&mut write, roster).await?;
     }
     write.commit().await
 }
 
-pub async fn restore_node(db: &Database, hole_id: &str, node_id: &str) -> Result<()> {
+pub async fn restore_card(db: &Database, hole_id: &str, node_id: &str) -> Result<()> {
     let mut write = db.write(Durability::Synced).await?;
     find::hole(&mut write, hole_id).await?;
-    let node = write.node(hole_id, node_id).await?.ok_or_else(|| find::no_such_node(node_id))?;
-    trash::restore_node(&mut write, hole_id, node.key).await?;
+    let card = write.card(hole_id, node_id).await?.ok_or_else(|| find::no_such_card(node_id))?;
+    trash::restore_card(&mut write, hole_id, card.key).await?;
     queue::offer_all(&mut write, hole_id).await?;
     write.commit().await
 }

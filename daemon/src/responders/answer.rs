@@ -77,7 +77,7 @@ impl Attempt {
     }
 
     async fn answer(&self) -> Result<()> {
-        if self.answers.db.read().await?.node_by_key(self.ask.node_key).await?.pdf.is_some() {
+        if self.answers.db.read().await?.card_by_key(self.ask.card_key).await?.pdf.is_some() {
             return Err(Error::invalid("A responder cannot transcribe a PDF. Give this to an agent."));
         }
         let budget = prompt::room(&self.definition);

@@ -8,7 +8,7 @@ use crate::{
     changes::Database,
     error::Result,
     input,
-    store::NodeRow,
+    store::CardRow,
     text::{self, markdown::Plain},
 };
 
@@ -47,18 +47,18 @@ pub async fn search(db: &Database, query: SearchQuery) -> Result<SearchHits> {
     let side = if is_broad { PASSAGE_SIDE_BYTES } else { SNIPPET_SIDE_BYTES };
     let mut found = Vec::new();
     for (key, hole_title) in matches {
-        found.push((tx.node_by_key(key).await?, tx.whole_text(key).await?, hole_title));
+        found.push((tx.card_by_key(key).await?, tx.whole_text(key).await?, hole_title));
     }
     drop(tx);
-    let describe = move |(node, body, hole_title): (NodeRow, String, String)| {
-        hit(node, &body, hole_title, &query.query, side)
+    let describe = move |(card, body, hole_title): (CardRow, String, String)| {
+        hit(card, &body, hole_title, &query.query, side)
     };
     let hits = tokio::task::spawn_blocking(|| found.into_iter().map(describe).collect()).await?;
     Ok(SearchHits { hits })
 }
 
-fn hit(node: NodeRow, body: &str, hole_title: String, query: &str, side: usize) -> SearchHit {
-    let (plain, heading) = (Plain::of(body), heading(&node));
+fn hit(card: CardRow, body: &str, hole_title: String, query: &str, side: usize) -> SearchHit {
+    let (plain, heading) = (Plain::of(body), heading(&card));
     let locate = |text: &str| {
         let words = query.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
         let mut words: Vec<&str> = words.collect();
@@ -83,10 +83,10 @@ fn hit(node: NodeRow, body: &str, hole_title: String, query: &str, side: usize) 
     }
     let flatten = |text: &str| text.replace(char::is_control, " ");
     SearchHit {
-        hole_id: node.hole_id,
+        hole_id: card.hole_id,
         hole_title,
-        node_id: node.id,
-        title: node.title,
+        node_id: card.id,
+        title: card.title,
         before: flatten(&before),
         matched: flatten(&source[range]),
         after: flatten(after.trim_end()),

@@ -7,7 +7,7 @@ use tokio::sync::Mutex;
 use crate::{
     changes::{Database, Write},
     error::Result,
-    store::{Durability, NodeRow},
+    store::{CardRow, Durability},
     text::{self, markdown::Plain},
 };
 
@@ -22,7 +22,7 @@ const DELAY: Duration = Duration::from_secs(2);
 
 /// The words of a card as it was read.
 struct Words {
-    node: NodeRow,
+    card: CardRow,
     heading: String,
     body: String,
 }
@@ -50,9 +50,9 @@ pub async fn catch_up(db: &Database) -> Result<()> {
             batch.into_iter().partition(|words| words.heading.len() + words.body.len() > TURN_BYTES);
         let mut write = db.write(Durability::Committed).await?;
         // A card that has changed since it was read stays on the list, and one that was erased has left it.
-        let keys = write.unchanged(&short.iter().map(|words| &words.node).collect::<Vec<_>>()).await?;
+        let keys = write.unchanged(&short.iter().map(|words| &words.card).collect::<Vec<_>>()).await?;
         let mut cards: Vec<_> =
-            short.iter().map(|words| (words.node.key, &*words.heading, &*words.body)).collect();
+            short.iter().map(|words| (words.card.key, &*words.heading, &*words.body)).collect();
         cards.retain(|(key, ..)| keys.contains(key));
         write.index(&cards, None).await?;
         write.finish_indexing(&keys, 0).await?;
@@ -68,34 +68,34 @@ async fn next_batch(db: &Database) -> Result<Vec<Words>> {
     let mut tx = db.read().await?;
     let (mut cards, mut bytes) = (Vec::new(), 0);
     for key in tx.unindexed(BATCH_CARDS).await? {
-        let (node, markdown) = (tx.node_by_key(key).await?, tx.whole_text(key).await?);
-        let heading = heading(&node);
+        let (card, markdown) = (tx.card_by_key(key).await?, tx.whole_text(key).await?);
+        let heading = heading(&card);
         bytes += heading.len() + markdown.len();
-        cards.push((node, heading, markdown));
+        cards.push((card, heading, markdown));
         if bytes >= TURN_BYTES {
             break;
         }
     }
     drop(tx);
-    let prepare = |(node, heading, markdown): (NodeRow, String, String)| Words {
-        node,
+    let prepare = |(card, heading, markdown): (CardRow, String, String)| Words {
+        card,
         heading: text::search_terms(&heading),
         body: text::search_terms(&Plain::of(&markdown).text),
     };
     Ok(tokio::task::spawn_blocking(move || cards.into_iter().map(prepare).collect()).await?)
 }
 
-async fn index_in_parts(db: &Database, Words { node, heading, body }: &Words) -> Result<()> {
+async fn index_in_parts(db: &Database, Words { card, heading, body }: &Words) -> Result<()> {
     let mut parts: Vec<(&str, &str)> = pieces(heading).into_iter().map(|piece| (piece, "")).collect();
     parts.extend(pieces(body).into_iter().map(|piece| ("", piece)));
     for (part, (heading, body)) in parts.iter().enumerate() {
         let mut write = db.write(Durability::Committed).await?;
-        if write.unchanged(&[node]).await?.is_empty() {
+        if write.unchanged(&[card]).await?.is_empty() {
             break;
         }
-        write.index(&[(node.key, heading, body)], Some(part)).await?;
+        write.index(&[(card.key, heading, body)], Some(part)).await?;
         if part + 1 == parts.len() {
-            write.finish_indexing(&[node.key], parts.len()).await?;
+            write.finish_indexing(&[card.key], parts.len()).await?;
         }
         commit_and_merge(db, write).await?;
     }
@@ -129,9 +129,9 @@ fn pieces(mut terms: &str) -> Vec<&str> {
     pieces
 }
 
-pub(super) fn heading(node: &NodeRow) -> String {
-    let question = node.origin.as_ref().map_or("", |origin| &origin.question);
-    if question == node.title { node.title.clone() } else { format!("{} {question}", node.title) }
+pub(super) fn heading(card: &CardRow) -> String {
+    let question = card.origin.as_ref().map_or("", |origin| &origin.question);
+    if question == card.title { card.title.clone() } else { format!("{} {question}", card.title) }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use sqlx::{query, query_scalar, types::Json};
 
 use super::{
-    rows::{HoleRow, NodeKey},
+    rows::{CardKey, HoleRow},
     tx::Tx,
 };
 use crate::error::Result;
@@ -32,7 +32,7 @@ impl Tx {
         let newest = query_scalar(
             "SELECT key FROM nodes WHERE hole_id = ? AND trashed_with IS NULL ORDER BY key DESC LIMIT ?",
         );
-        let keys: Vec<NodeKey> = newest.bind(hole_id).bind(most).fetch_all(self.db()).await?;
+        let keys: Vec<CardKey> = newest.bind(hole_id).bind(most).fetch_all(self.db()).await?;
         let discard = query(
             "DELETE FROM unindexed WHERE node_key IN (SELECT value FROM json_each(?1));
              DELETE FROM attempts WHERE node_key IN (SELECT value FROM json_each(?1));

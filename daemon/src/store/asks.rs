@@ -2,12 +2,12 @@ use rabbithole_sqlite::{from_word, to_word};
 use rabbithole_wire::{AgentRef, AskState, EVERY_HOLE};
 use sqlx::{FromRow, Row, query, query_as, query_scalar, sqlite::SqliteRow, types::Json};
 
-use super::{columns::json_column, rows::NodeKey, sessions::SessionRow, tx::Tx};
+use super::{columns::json_column, rows::CardKey, sessions::SessionRow, tx::Tx};
 use crate::error::Result;
 
 #[derive(Debug, Clone, Default)]
 pub struct AskRow {
-    pub node_key: NodeKey,
+    pub card_key: CardKey,
     pub hole_id: String,
     pub state: AskState,
     /// The current attempt.
@@ -45,7 +45,7 @@ impl AskRow {
 impl FromRow<'_, SqliteRow> for AskRow {
     fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
         Ok(Self {
-            node_key: row.try_get("node_key")?,
+            card_key: row.try_get("node_key")?,
             hole_id: row.try_get("hole_id")?,
             state: from_word(row.try_get("state")?)?,
             request_id: row.try_get("request_id")?,
@@ -63,9 +63,10 @@ impl FromRow<'_, SqliteRow> for AskRow {
     }
 }
 
-#[derive(FromRow)]
+#[derive(sqlx_macros::FromRow)]
 pub struct AttemptRow {
-    pub node_key: NodeKey,
+    #[sqlx(rename = "node_key")]
+    pub card_key: CardKey,
     /// The write that ended it.
     pub finished_by: Option<String>,
 }
@@ -110,7 +111,7 @@ impl Tx {
             "DELETE FROM asks WHERE node_key = ?1;
              INSERT INTO asks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)",
         )
-        .bind(ask.node_key)
+        .bind(ask.card_key)
         .bind(&ask.hole_id)
         .bind(to_word(ask.state))
         .bind(&ask.request_id)
@@ -126,17 +127,17 @@ impl Tx {
         .bind(ask.shown_before)
         .execute(self.db())
         .await?;
-        self.journal.nodes.insert(ask.node_key);
+        self.journal.cards.insert(ask.card_key);
         Ok(())
     }
 
-    pub async fn count_streamed(&mut self, key: NodeKey, bytes: usize) -> Result<()> {
+    pub async fn count_streamed(&mut self, key: CardKey, bytes: usize) -> Result<()> {
         let count = query("UPDATE asks SET streamed = streamed + ? WHERE node_key = ?");
         count.bind(bytes as i64).bind(key).execute(self.db()).await?;
         Ok(())
     }
 
-    pub async fn ask(&mut self, key: NodeKey) -> Result<Option<AskRow>> {
+    pub async fn ask(&mut self, key: CardKey) -> Result<Option<AskRow>> {
         Ok(query_as("SELECT * FROM asks WHERE node_key = ?").bind(key).fetch_optional(self.db()).await?)
     }
 
@@ -151,20 +152,20 @@ impl Tx {
         let claim =
             query_as(sql).bind(&session.id).bind(call_id).bind(&session.agent.id).bind(&session.scope);
         let claimed: Option<AskRow> = claim.fetch_optional(self.db()).await?;
-        self.journal.nodes.extend(claimed.iter().map(|ask| ask.node_key));
+        self.journal.cards.extend(claimed.iter().map(|ask| ask.card_key));
         Ok(claimed)
     }
 
     pub async fn claim(
         &mut self,
-        key: NodeKey,
+        key: CardKey,
         session: &SessionRow,
         call_id: &str,
     ) -> Result<Option<AskRow>> {
         let claim =
             query_as(claim!("AND a.node_key = ?4")).bind(&session.id).bind(call_id).bind(&session.agent.id);
         let claimed: Option<AskRow> = claim.bind(key).fetch_optional(self.db()).await?;
-        self.journal.nodes.extend(claimed.iter().map(|ask| ask.node_key));
+        self.journal.cards.extend(claimed.iter().map(|ask| ask.card_key));
         Ok(claimed)
     }
 
@@ -213,8 +214,8 @@ impl Tx {
         let asks: Vec<AskRow> = replace.fetch_all(self.db()).await?;
         // A card shows nothing of an ask that is answered.
         self.journal
-            .nodes
-            .extend(asks.iter().filter(|ask| ask.state != AskState::Answered).map(|ask| ask.node_key));
+            .cards
+            .extend(asks.iter().filter(|ask| ask.state != AskState::Answered).map(|ask| ask.card_key));
         Ok(())
     }
 
@@ -232,7 +233,7 @@ impl Tx {
         Ok(asks.fetch_all(self.db()).await?)
     }
 
-    pub async fn add_attempt(&mut self, request_id: &str, key: NodeKey) -> Result<()> {
+    pub async fn add_attempt(&mut self, request_id: &str, key: CardKey) -> Result<()> {
         query("INSERT INTO attempts VALUES (?, ?, NULL)")
             .bind(request_id)
             .bind(key)
@@ -248,7 +249,7 @@ impl Tx {
             .await?)
     }
 
-    pub async fn first_request_id(&mut self, key: NodeKey) -> Result<Option<String>> {
+    pub async fn first_request_id(&mut self, key: CardKey) -> Result<Option<String>> {
         let first = query_scalar("SELECT request_id FROM attempts WHERE node_key = ? ORDER BY rowid LIMIT 1");
         Ok(first.bind(key).fetch_optional(self.db()).await?)
     }

@@ -1,10 +1,10 @@
-use sqlx::{FromRow, query, query_as};
+use sqlx::{query, query_as};
 
 use super::tx::Tx;
 use crate::error::Result;
 
 /// The local file that a hole was opened from.
-#[derive(Debug, Clone, Default, FromRow)]
+#[derive(Debug, Clone, Default, sqlx_macros::FromRow)]
 pub struct FileRow {
     pub hole_id: String,
     pub path: String,

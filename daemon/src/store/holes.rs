@@ -95,7 +95,7 @@ impl Tx {
 
     /// Empties the journal. Each entry comes with its hole's id.
     pub async fn take_alterations(&mut self) -> Result<Vec<(String, Alteration)>> {
-        self.enter_altered_nodes().await?;
+        self.enter_altered_cards().await?;
         for id in std::mem::take(&mut self.journal.holes) {
             let hole = self.counted_hole(&id).await?;
             self.journal.enter(&id, Alteration::Hole(hole));

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use rabbithole_wire::Rect;
 
-use super::rows::{AssetRow, CountedHole, NodeKey, NodeRow};
+use super::rows::{AssetRow, CardKey, CardRow, CountedHole};
 
 pub enum Alteration {
-    Node(Box<NodeRow>),
+    Card(Box<CardRow>),
     Chunk {
         node_id: String,
         text: String,
@@ -24,7 +24,7 @@ pub struct Journal {
     /// In order, each with its hole's id.
     pub entries: Vec<(String, Alteration)>,
     /// Altered, but not entered yet: a card or a hole is entered once, however often it was saved.
-    pub nodes: BTreeSet<NodeKey>,
+    pub cards: BTreeSet<CardKey>,
     pub holes: BTreeSet<String>,
     /// No tab has these yet, so their cards are not entered.
     pub new_holes: BTreeSet<String>,

@@ -4,12 +4,12 @@ mod access;
 mod arrivals;
 mod asks;
 mod assets;
+mod cards;
 mod columns;
 mod files;
 mod history;
 mod holes;
 mod journal;
-mod nodes;
 mod open;
 mod rows;
 mod search;
@@ -26,7 +26,7 @@ pub use self::{
     holes::HoleFilter,
     journal::Alteration,
     open::Store,
-    rows::{AssetRow, CountedHole, HoleRow, NodeKey, NodeRow, UnansweredAsk, VersionRow},
+    rows::{AssetRow, CardKey, CardRow, CountedHole, HoleRow, UnansweredAsk, VersionRow},
     sessions::{RESPONDER_SHIM, SessionRow},
     trash::BranchRow,
     tx::Tx,

@@ -9,7 +9,7 @@ use sqlx::{ConnectOptions, migrate::Migrator};
 use super::tx::Tx;
 use crate::error::{Error, Result};
 
-static MIGRATOR: Migrator = sqlx::migrate!("../migrations");
+static MIGRATOR: Migrator = sqlx_macros::migrate!("../migrations");
 
 #[derive(Clone)]
 pub struct Store(Arc<Pools>);

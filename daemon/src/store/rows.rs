@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use rabbithole_sqlite::from_word;
-use rabbithole_wire::{AgentRef, AskState, CheckResult, NodeKind, NodeStatus, Origin, Pdf, Rect};
+use rabbithole_wire::{AgentRef, AskState, NodeKind, NodeStatus, Origin, Pdf, QuizResult, Rect};
 use sqlx::{FromRow, Row, sqlite::SqliteRow};
 
 use super::columns::json_column;
 use crate::stamps;
 
-#[derive(Debug, Clone, Default, FromRow)]
+#[derive(Debug, Clone, Default, sqlx_macros::FromRow)]
 pub struct HoleRow {
     pub id: String,
     pub title: String,
@@ -21,7 +21,7 @@ pub struct HoleRow {
 }
 
 /// A hole with its counts, and the file that it was opened from.
-#[derive(FromRow)]
+#[derive(sqlx_macros::FromRow)]
 pub struct CountedHole {
     #[sqlx(flatten)]
     pub hole: HoleRow,
@@ -33,14 +33,14 @@ pub struct CountedHole {
 }
 
 /// A node's row id. Unlike its `id`, it is unique across holes and never leaves the daemon.
-pub type NodeKey = i64;
+pub type CardKey = i64;
 
 #[derive(Debug, Clone, Default)]
-pub struct NodeRow {
-    pub key: NodeKey,
+pub struct CardRow {
+    pub key: CardKey,
     pub hole_id: String,
     pub id: String,
-    pub parent_key: Option<NodeKey>,
+    pub parent_key: Option<CardKey>,
     pub parent_id: Option<String>,
     pub kind: NodeKind,
     pub title: String,
@@ -57,18 +57,18 @@ pub struct NodeRow {
     pub collapsed: bool,
     pub unread: bool,
     pub docked: bool,
-    pub quiz_results: Option<BTreeMap<String, CheckResult>>,
+    pub quiz_results: Option<BTreeMap<String, QuizResult>>,
     pub pdf: Option<Pdf>,
     pub notices: Option<Vec<String>>,
     pub created_at: String,
-    pub trashed_with: Option<NodeKey>,
+    pub trashed_with: Option<CardKey>,
     /// Read from the ask's row while it is unanswered, and never saved from here.
     pub ask: Option<UnansweredAsk>,
 }
 
-impl NodeRow {
+impl CardRow {
     /// A card about to be inserted, which inherits its parent's base URL.
-    pub fn new(hole_id: &str, id: String, parent: Option<&NodeRow>, kind: NodeKind, title: String) -> Self {
+    pub fn new(hole_id: &str, id: String, parent: Option<&CardRow>, kind: NodeKind, title: String) -> Self {
         Self {
             hole_id: hole_id.to_owned(),
             id,
@@ -97,7 +97,7 @@ impl NodeRow {
     }
 }
 
-impl FromRow<'_, SqliteRow> for NodeRow {
+impl FromRow<'_, SqliteRow> for CardRow {
     fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
         let ask = match row.try_get("state")? {
             None => None,
@@ -172,7 +172,7 @@ impl FromRow<'_, SqliteRow> for VersionRow {
     }
 }
 
-#[derive(Clone, FromRow)]
+#[derive(Clone, sqlx_macros::FromRow)]
 pub struct AssetRow {
     /// Its name in its hole.
     pub name: String,

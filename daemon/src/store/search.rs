@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use sqlx::{query, query_as, query_scalar, types::Json};
 
 use super::{
-    rows::{NodeKey, NodeRow},
+    rows::{CardKey, CardRow},
     tx::Tx,
 };
 use crate::error::Result;
@@ -13,12 +13,12 @@ use crate::error::Result;
 /// The trigger `unindex_erased_node` knows this too.
 const PARTS_PER_CARD: i64 = 1 << 16;
 
-fn part_row(key: NodeKey, part: i64) -> i64 {
+fn part_row(key: CardKey, part: i64) -> i64 {
     -(key * PARTS_PER_CARD + part)
 }
 
 /// A score, where lower is better, with the card and its hole's title.
-type Match = (f64, NodeKey, String);
+type Match = (f64, CardKey, String);
 
 /// The rows of `search` that match `?1`, with their cards as `$key` finds them, in the hole `?2` or in any.
 macro_rules! matching {
@@ -35,7 +35,7 @@ macro_rules! matching {
 }
 
 impl Tx {
-    pub async fn unindexed(&mut self, limit: u32) -> Result<Vec<NodeKey>> {
+    pub async fn unindexed(&mut self, limit: u32) -> Result<Vec<CardKey>> {
         let waiting = query_scalar(
             "SELECT key FROM unindexed CROSS JOIN nodes ON key = node_key
              WHERE hole_id NOT IN (SELECT id FROM holes WHERE arriving) LIMIT ?",
@@ -44,9 +44,9 @@ impl Tx {
     }
 
     /// The keys of those cards that are still there, and say what they said when they were read.
-    pub async fn unchanged(&mut self, read: &[&NodeRow]) -> Result<Vec<NodeKey>> {
+    pub async fn unchanged(&mut self, read: &[&CardRow]) -> Result<Vec<CardKey>> {
         let read: Vec<_> =
-            read.iter().map(|node| (node.key, node.revision, node.length, &node.title)).collect();
+            read.iter().map(|card| (card.key, card.revision, card.length, &card.title)).collect();
         let same = query_scalar(
             "SELECT n.key FROM json_each(?) j CROSS JOIN nodes n ON n.key = j.value ->> 0
              WHERE (n.revision, n.length, n.title) = (j.value ->> 1, j.value ->> 2, j.value ->> 3)",
@@ -56,7 +56,7 @@ impl Tx {
 
     /// Indexes short cards by key, title and body, or the same `part` of long ones. It is one statement,
     /// because FTS5 writes a segment for each.
-    pub async fn index(&mut self, cards: &[(NodeKey, &str, &str)], part: Option<usize>) -> Result<()> {
+    pub async fn index(&mut self, cards: &[(CardKey, &str, &str)], part: Option<usize>) -> Result<()> {
         let row = |key| part.map_or(key, |part| part_row(key, part as i64));
         let rows: Vec<_> = cards.iter().map(|(key, title, body)| (row(*key), title, body)).collect();
         let index = query(
@@ -68,7 +68,7 @@ impl Tx {
     }
 
     /// Takes cards off the list, and drops the rows of their earlier texts. A short card has no `parts`.
-    pub async fn finish_indexing(&mut self, keys: &[NodeKey], parts: usize) -> Result<()> {
+    pub async fn finish_indexing(&mut self, keys: &[CardKey], parts: usize) -> Result<()> {
         let finish = query(
             "DELETE FROM search WHERE rowid IN (
                  SELECT s.rowid FROM json_each(?1) j CROSS JOIN search s
@@ -96,7 +96,7 @@ impl Tx {
         needs_all: bool,
         hole_id: Option<&str>,
         limit: usize,
-    ) -> Result<Vec<(NodeKey, String)>> {
+    ) -> Result<Vec<(CardKey, String)>> {
         let quoted: Vec<String> =
             phrases.iter().map(|phrase| format!("\"{}\"*", phrase.replace('"', " "))).collect();
         let short = query_as(matching!("search.rowid", "AND search.rowid > 0 ORDER BY score LIMIT ?3"));
@@ -120,7 +120,7 @@ impl Tx {
         if query("SELECT 1 FROM search WHERE rowid < 0 LIMIT 1").fetch_optional(self.db()).await?.is_none() {
             return Ok(Vec::new());
         }
-        let mut cards: HashMap<NodeKey, (String, HashMap<usize, f64>)> = HashMap::new();
+        let mut cards: HashMap<CardKey, (String, HashMap<usize, f64>)> = HashMap::new();
         for (number, phrase) in phrases.iter().enumerate() {
             let parts = query_as(matching!("-search.rowid / ?3", "AND search.rowid < 0"));
             let parts: Vec<Match> =
@@ -155,13 +155,13 @@ mod tests {
             let (mut tx, _turn) = store.write(Durability::Committed).await.unwrap();
             let id = number.to_string();
             tx.insert_hole(&HoleRow { id: id.clone(), ..HoleRow::default() }).await.unwrap();
-            let mut node = NodeRow { hole_id: id, ..NodeRow::default() };
-            tx.insert_node(&mut node).await.unwrap();
+            let mut card = CardRow { hole_id: id, ..CardRow::default() };
+            tx.insert_card(&mut card).await.unwrap();
             for part in [None, Some(0), Some(1)] {
-                tx.index(&[(node.key, "title", "some words")], part).await.unwrap();
+                tx.index(&[(card.key, "title", "some words")], part).await.unwrap();
             }
             tx.commit().await.unwrap();
-            keys.push(node.key);
+            keys.push(card.key);
         }
         let (mut tx, _turn) = store.write(Durability::Committed).await.unwrap();
         assert!(tx.merge_index(100).await.unwrap());

@@ -6,7 +6,7 @@ use sqlx::{query, query_as, query_scalar, types::Json};
 
 use super::{
     journal::Alteration,
-    rows::{NodeKey, NodeRow, VersionRow},
+    rows::{CardKey, CardRow, VersionRow},
     tx::Tx,
 };
 use crate::{error::Result, stamps};
@@ -31,13 +31,13 @@ macro_rules! best_first {
 }
 
 impl Tx {
-    pub async fn body(&mut self, key: NodeKey) -> Result<String> {
+    pub async fn body(&mut self, key: CardKey) -> Result<String> {
         let body = query_scalar(concat!("SELECT ", body!(), " FROM nodes n WHERE key = ?"));
         Ok(body.bind(key).fetch_one(self.db()).await?)
     }
 
     /// The body, unless that is unfinished and the card has a whole text. For search, and for agents to read.
-    pub async fn whole_text(&mut self, key: NodeKey) -> Result<String> {
+    pub async fn whole_text(&mut self, key: CardKey) -> Result<String> {
         let text = query_scalar(concat!(
             "SELECT coalesce(
                  (SELECT markdown FROM versions WHERE node_key = ?1 AND number = n.version AND NOT interrupted),
@@ -51,20 +51,20 @@ impl Tx {
     }
 
     /// What the attempt under way has sent so far.
-    pub async fn streamed(&mut self, key: NodeKey) -> Result<String> {
+    pub async fn streamed(&mut self, key: CardKey) -> Result<String> {
         let text = query_scalar(
             "SELECT coalesce(group_concat(text, '' ORDER BY position), '') FROM chunks WHERE node_key = ?",
         );
         Ok(text.bind(key).fetch_one(self.db()).await?)
     }
 
-    pub async fn best_version(&mut self, key: NodeKey) -> Result<Option<u32>> {
+    pub async fn best_version(&mut self, key: CardKey) -> Result<Option<u32>> {
         let best = query_scalar(concat!("SELECT number FROM versions WHERE node_key = ?1", best_first!()));
         Ok(best.bind(key).fetch_optional(self.db()).await?)
     }
 
     /// Whether that version is settled and was not cut short.
-    pub async fn is_whole(&mut self, key: NodeKey, number: u32) -> Result<bool> {
+    pub async fn is_whole(&mut self, key: CardKey, number: u32) -> Result<bool> {
         let find = query("SELECT 1 FROM versions WHERE node_key = ? AND number = ? AND NOT interrupted");
         Ok(find.bind(key).bind(number).fetch_optional(self.db()).await?.is_some())
     }
@@ -80,53 +80,53 @@ impl Tx {
     }
 
     /// False when that write was stored before.
-    pub async fn add_chunk(&mut self, node: &NodeRow, write_id: &str, text: &str) -> Result<bool> {
+    pub async fn add_chunk(&mut self, card: &CardRow, write_id: &str, text: &str) -> Result<bool> {
         let add = query("INSERT OR IGNORE INTO chunks (node_key, write_id, text) VALUES (?, ?, ?)");
         let is_new =
-            add.bind(node.key).bind(write_id).bind(text).execute(self.db()).await?.rows_affected() == 1;
+            add.bind(card.key).bind(write_id).bind(text).execute(self.db()).await?.rows_affected() == 1;
         if is_new {
             // A tab must learn of a new version before it is given text for it.
-            self.enter_altered_nodes().await?;
+            self.enter_altered_cards().await?;
             self.journal
-                .enter(&node.hole_id, Alteration::Chunk { node_id: node.id.clone(), text: text.into() });
+                .enter(&card.hole_id, Alteration::Chunk { node_id: card.id.clone(), text: text.into() });
         }
         Ok(is_new)
     }
 
-    pub async fn forget_chunks(&mut self, key: NodeKey) -> Result<()> {
+    pub async fn forget_chunks(&mut self, key: CardKey) -> Result<()> {
         query("DELETE FROM chunks WHERE node_key = ?").bind(key).execute(self.db()).await?;
         self.raise_revision(key).await
     }
 
-    async fn raise_revision(&mut self, key: NodeKey) -> Result<()> {
+    async fn raise_revision(&mut self, key: CardKey) -> Result<()> {
         query("UPDATE nodes SET revision = revision + 1 WHERE key = ?").bind(key).execute(self.db()).await?;
-        self.journal.nodes.insert(key);
+        self.journal.cards.insert(key);
         Ok(())
     }
 
     /// Inserts a card that has its text from the start. Sets the node's key.
-    pub async fn insert_with_text(&mut self, node: &mut NodeRow, markdown: &str) -> Result<()> {
-        node.length = markdown.len();
-        self.insert_node(node).await?;
-        self.save_version(node.key, &current_version(node, markdown, false)).await
+    pub async fn insert_with_text(&mut self, card: &mut CardRow, markdown: &str) -> Result<()> {
+        card.length = markdown.len();
+        self.insert_card(card).await?;
+        self.save_version(card.key, &current_version(card, markdown, false)).await
     }
 
     /// Stores the text of the node's current version in place of its chunks, and saves the node. The
     /// revision rises unless that text is just what was streamed.
-    pub async fn settle(&mut self, node: &mut NodeRow, markdown: &str, interrupted: bool) -> Result<()> {
+    pub async fn settle(&mut self, card: &mut CardRow, markdown: &str, interrupted: bool) -> Result<()> {
         let replace_chunks = query(
             "UPDATE nodes SET revision = revision + 1 WHERE key = ?1
                  AND ?2 IS NOT (SELECT group_concat(text, '' ORDER BY position) FROM chunks WHERE node_key = ?1);
              DELETE FROM chunks WHERE node_key = ?1",
         );
-        replace_chunks.bind(node.key).bind(markdown).execute(self.db()).await?;
-        self.save_version(node.key, &current_version(node, markdown, interrupted)).await?;
-        node.length = markdown.len();
-        self.save_node(node).await
+        replace_chunks.bind(card.key).bind(markdown).execute(self.db()).await?;
+        self.save_version(card.key, &current_version(card, markdown, interrupted)).await?;
+        card.length = markdown.len();
+        self.save_card(card).await
     }
 
     /// For a version that no tab has seen. Others change through `settle` or `rewrite_version`.
-    pub async fn save_version(&mut self, key: NodeKey, version: &VersionRow) -> Result<()> {
+    pub async fn save_version(&mut self, key: CardKey, version: &VersionRow) -> Result<()> {
         query("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)")
             .bind(key)
             .bind(version.number)
@@ -140,41 +140,41 @@ impl Tx {
         Ok(())
     }
 
-    pub async fn rewrite_version(&mut self, key: NodeKey, number: u32, markdown: &str) -> Result<()> {
+    pub async fn rewrite_version(&mut self, key: CardKey, number: u32, markdown: &str) -> Result<()> {
         let rewrite = query("UPDATE versions SET markdown = ? WHERE node_key = ? AND number = ?");
         rewrite.bind(markdown).bind(key).bind(number).execute(self.db()).await?;
         let if_shown =
             query("UPDATE nodes SET length = ?, revision = revision + 1 WHERE key = ? AND version = ?");
         if_shown.bind(markdown.len() as i64).bind(key).bind(number).execute(self.db()).await?;
-        self.journal.nodes.insert(key);
+        self.journal.cards.insert(key);
         Ok(())
     }
 
-    pub async fn forget_versions(&mut self, key: NodeKey) -> Result<()> {
+    pub async fn forget_versions(&mut self, key: CardKey) -> Result<()> {
         query("DELETE FROM versions WHERE node_key = ?").bind(key).execute(self.db()).await?;
         self.raise_revision(key).await
     }
 
     /// The number of the newest settled version, or 0.
-    pub async fn last_version(&mut self, key: NodeKey) -> Result<u32> {
+    pub async fn last_version(&mut self, key: CardKey) -> Result<u32> {
         let last = query_scalar("SELECT coalesce(max(number), 0) FROM versions WHERE node_key = ?");
         Ok(last.bind(key).fetch_one(self.db()).await?)
     }
 
-    pub async fn version(&mut self, key: NodeKey, number: u32) -> Result<Option<VersionRow>> {
+    pub async fn version(&mut self, key: CardKey, number: u32) -> Result<Option<VersionRow>> {
         let find = query_as("SELECT * FROM versions WHERE node_key = ? AND number = ?");
         Ok(find.bind(key).bind(number).fetch_optional(self.db()).await?)
     }
 
-    pub async fn versions(&mut self, key: NodeKey) -> Result<Vec<VersionRow>> {
+    pub async fn versions(&mut self, key: CardKey) -> Result<Vec<VersionRow>> {
         let all = query_as("SELECT * FROM versions WHERE node_key = ? ORDER BY number");
         Ok(all.bind(key).fetch_all(self.db()).await?)
     }
 }
 
-fn current_version(node: &NodeRow, markdown: &str, interrupted: bool) -> VersionRow {
-    let (title, author, created_at) = (node.title.clone(), node.author.clone(), stamps::now());
-    VersionRow { number: node.version, title, markdown: markdown.into(), author, interrupted, created_at }
+fn current_version(card: &CardRow, markdown: &str, interrupted: bool) -> VersionRow {
+    let (title, author, created_at) = (card.title.clone(), card.author.clone(), stamps::now());
+    VersionRow { number: card.version, title, markdown: markdown.into(), author, interrupted, created_at }
 }
 
 #[cfg(test)]

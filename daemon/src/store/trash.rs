@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use sqlx::{FromRow, query, query_as, query_scalar};
+use sqlx::{query, query_as, query_scalar};
 
 use super::tx::Tx;
 use crate::error::Result;
 
 /// A deleted card, with what was deleted along with it.
-#[derive(FromRow)]
+#[derive(sqlx_macros::FromRow)]
 pub struct BranchRow {
     pub hole_id: String,
     pub hole_title: String,

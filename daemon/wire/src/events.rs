@@ -46,7 +46,7 @@ pub struct BranchRequest {
     pub attachments: Option<Vec<Attachment>>,
     pub region: Option<Region>,
     pub notes: Option<Vec<Note>>,
-    pub checks: Option<Vec<CheckReport>>,
+    pub checks: Option<Vec<QuizReport>>,
     /// Passages of the library that bear on the question.
     pub related: Option<Vec<Passage>>,
     pub rehydration: Option<Rehydration>,
@@ -131,7 +131,7 @@ pub struct Note {
 }
 
 #[apply(record)]
-pub struct CheckReport {
+pub struct QuizReport {
     pub node_id: String,
     pub question: Option<String>,
     pub chosen: Option<String>,

@@ -37,7 +37,7 @@ pub struct Rect {
 
 /// How the person did on one `check` block.
 #[apply(record)]
-pub struct CheckResult {
+pub struct QuizResult {
     pub attempts: u32,
     /// The option last picked, from 0.
     pub option: u32,
@@ -78,7 +78,7 @@ pub struct Node {
     /// A note drawn in its parent's margin rather than as a card.
     pub docked: bool,
     /// By block id, or by `ID~FINGERPRINT` where another quiz has had that id.
-    pub checks: Option<BTreeMap<String, CheckResult>>,
+    pub checks: Option<BTreeMap<String, QuizResult>>,
     pub pdf: Option<Pdf>,
     /// What was left out or guessed while reading the document.
     pub notices: Option<Vec<String>>,
@@ -117,7 +117,7 @@ pub struct NodePatch {
     pub unread: Option<bool>,
     pub docked: Option<bool>,
     /// Merged into the results already there.
-    pub checks: Option<BTreeMap<String, CheckResult>>,
+    pub checks: Option<BTreeMap<String, QuizResult>>,
     /// Puts an earlier version on show.
     pub version: Option<u32>,
 }

@@ -24,7 +24,7 @@ fn for_the_canvas() -> String {
         serde_json::Value, Status, ErrorCode, ApiError, NewLink, Link, SignIn, SignedIn,
         Hole, AssetFile, NewHole, HolePatch, HoleQuery, HolePage, Outline, SearchQuery, SearchHit, SearchHits,
         Passage, Passages, TrashedBranch, Trash, Erased, SignedOut, VersionQuery,
-        NodeKind, NodeStatus, Rect, CheckResult, Node, NewNode, NodeAdded, NodePatch, Placement, Layout,
+        NodeKind, NodeStatus, Rect, QuizResult, Node, NewNode, NodeAdded, NodePatch, Placement, Layout,
         BodyQuery, Bodies, Version, Versions,
         Lens, Anchor, Origin, AskState, Ask, NewAsk, AskAgain, Readdress, Asked,
         Upload, HoleMade, SourceFile, PdfText, Pdf, PdfMarkKind, PdfFragment, PdfAnchor,
@@ -38,7 +38,7 @@ fn for_other_clients() -> String {
     declarations![
         StopDaemon, Backup, Verdict, Check, Checks, Responders, ResponderSettings, Settled, ImportPath,
         OpenSession, SessionOpened, Listen, AbandonCall, AnswerPart, AnswerOutcome, AnswerReceipt, ReadQuery,
-        Event, BranchRequest, Region, ConvertRequest, PageImage, Card, Attachment, Note, CheckReport,
+        Event, BranchRequest, Region, ConvertRequest, PageImage, Card, Attachment, Note, QuizReport,
         Rehydration, SavedAsk, CloseReason, SessionClosed, Reading, OutlineEntry,
         IngestPdf, PdfIngested, PdfImages, PdfImage, PdfPageText,
         Source, NewJob, Enqueued, JobStatus, Stage, Category, Progress, Job, JobResult, Extraction, Artifact,

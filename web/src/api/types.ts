@@ -195,7 +195,7 @@ export type Rect = { x: number, y: number, w: number, h: number, };
 /**
  * How the person did on one `check` block.
  */
-export type CheckResult = { attempts: number,
+export type QuizResult = { attempts: number,
 /**
  * The option last picked, from 0.
  */
@@ -244,7 +244,7 @@ docked: boolean,
 /**
  * By block id, or by `ID~FINGERPRINT` where another quiz has had that id.
  */
-checks?: { [key in string]: CheckResult }, pdf?: Pdf,
+checks?: { [key in string]: QuizResult }, pdf?: Pdf,
 /**
  * What was left out or guessed while reading the document.
  */
@@ -269,7 +269,7 @@ content?: string, collapsed?: boolean, unread?: boolean, docked?: boolean,
 /**
  * Merged into the results already there.
  */
-checks?: { [key in string]: CheckResult },
+checks?: { [key in string]: QuizResult },
 /**
  * Puts an earlier version on show.
  */

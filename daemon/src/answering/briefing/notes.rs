@@ -7,20 +7,20 @@ use rabbithole_wire::{NodeKind, Note};
 use super::budget::{Budget, TRUNCATED_FIELD, size};
 use crate::{
     error::Result,
-    store::{NodeRow, Tx},
+    store::{CardRow, Tx},
 };
 
-async fn load(tx: &mut Tx, node: &NodeRow, on_lineage: bool) -> Result<Note> {
+async fn load(tx: &mut Tx, card: &CardRow, on_lineage: bool) -> Result<Note> {
     Ok(Note {
-        note_id: node.id.clone(),
-        on_node_id: node.parent_id.clone(),
-        on_selected_text: node
+        note_id: card.id.clone(),
+        on_node_id: card.parent_id.clone(),
+        on_selected_text: card
             .origin
             .as_ref()
             .map(|origin| origin.selected_text.clone())
             .filter(|text| !text.is_empty()),
-        content: tx.body(node.key).await?,
-        created_at: node.created_at.clone(),
+        content: tx.body(card.key).await?,
+        created_at: card.created_at.clone(),
         on_lineage,
         truncated: false,
     })
@@ -28,8 +28,8 @@ async fn load(tx: &mut Tx, node: &NodeRow, on_lineage: bool) -> Result<Note> {
 
 pub async fn all(tx: &mut Tx, hole_id: &str) -> Result<Vec<Note>> {
     let mut notes = Vec::new();
-    for node in tx.notes(hole_id).await? {
-        notes.push(load(tx, &node, false).await?);
+    for card in tx.notes(hole_id).await? {
+        notes.push(load(tx, &card, false).await?);
     }
     Ok(notes)
 }
@@ -39,22 +39,22 @@ pub async fn all(tx: &mut Tx, hole_id: &str) -> Result<Vec<Note>> {
 pub async fn for_thread(
     tx: &mut Tx,
     hole_id: &str,
-    lineage: &[NodeRow],
-    sources: &[NodeRow],
+    lineage: &[CardRow],
+    sources: &[CardRow],
 ) -> Result<Vec<Note>> {
     let mut notes = Vec::new();
-    for node in lineage.iter().filter(|node| node.kind == NodeKind::Note) {
-        notes.push(load(tx, node, true).await?);
+    for card in lineage.iter().filter(|card| card.kind == NodeKind::Note) {
+        notes.push(load(tx, card, true).await?);
     }
-    let is_ancestor = |key| lineage.iter().any(|node| node.key == key);
-    let sources: HashSet<_> = sources.iter().map(|node| node.key).collect();
-    let is_on_source = |note: &NodeRow| note.parent_key.is_some_and(|key| sources.contains(&key));
+    let is_ancestor = |key| lineage.iter().any(|card| card.key == key);
+    let sources: HashSet<_> = sources.iter().map(|card| card.key).collect();
+    let is_on_source = |note: &CardRow| note.parent_key.is_some_and(|key| sources.contains(&key));
     let mut others = tx.notes(hole_id).await?;
     others.retain(|note| !is_ancestor(note.key) && !sources.contains(&note.key));
     others.retain(|note| is_on_source(note) || note.parent_key.is_none_or(is_ancestor));
     others.sort_by_key(|note| (!is_on_source(note), note.parent_key.is_some()));
-    for node in others {
-        notes.push(load(tx, &node, false).await?);
+    for card in others {
+        notes.push(load(tx, &card, false).await?);
     }
     Ok(notes)
 }

@@ -4,7 +4,7 @@ use rabbithole_wire::{Card, OutlineEntry, ReadQuery, Reading};
 
 use super::{
     budget::{Budget, DEFAULT_BUDGET, FIELD_NAMES, TITLE_CHARS, size},
-    card::{card, short_title},
+    card::{for_agent, short_title},
 };
 use crate::{
     cards::{find, holes},
@@ -34,23 +34,23 @@ pub async fn read(db: &Database, hole_id: &str, query: ReadQuery) -> Result<Read
     let mut budget = Budget::new(room.max(SMALLEST_ROOM));
 
     if let Some(node_id) = input::given(query.node_id) {
-        let node = find::node(&mut tx, hole_id, &node_id).await?;
+        let card = find::card(&mut tx, hole_id, &node_id).await?;
         let (page, next) =
-            page_of(card(&node, tx.whole_text(node.key).await?), cursor as usize, &mut budget)?;
+            page_of(for_agent(&card, tx.whole_text(card.key).await?), cursor as usize, &mut budget)?;
         (reading.node, reading.next_cursor) = (Some(page), next.map(|offset| offset.to_string()));
     } else {
-        let nodes =
-            tx.nodes_after(hole_id, cursor.into(), (budget.left() / SMALLEST_ENTRY + 1) as i64).await?;
-        let entries = budget.list(nodes.iter().map(|node| OutlineEntry {
-            id: node.id.clone(),
-            parent_id: node.parent_id.clone(),
-            title: short_title(node),
-            kind: node.kind,
-            status: node.status(),
-            length: node.length,
+        let cards =
+            tx.cards_after(hole_id, cursor.into(), (budget.left() / SMALLEST_ENTRY + 1) as i64).await?;
+        let entries = budget.list(cards.iter().map(|card| OutlineEntry {
+            id: card.id.clone(),
+            parent_id: card.parent_id.clone(),
+            title: short_title(card),
+            kind: card.kind,
+            status: card.status(),
+            length: card.length,
         }));
         reading.next_cursor =
-            nodes[..entries.len()].last().filter(|_| budget.was_cut()).map(|node| node.key.to_string());
+            cards[..entries.len()].last().filter(|_| budget.was_cut()).map(|card| card.key.to_string());
         reading.nodes = Some(entries);
     }
     reading.truncated = reading.next_cursor.is_some();

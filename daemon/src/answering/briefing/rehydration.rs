@@ -6,14 +6,14 @@ use rabbithole_wire::{NodeStatus, Rehydration, SavedAsk};
 
 use super::{
     budget::{Budget, FIELD_NAMES, TITLE_CHARS, size},
-    card::card,
+    card::for_agent,
     notes,
     prompts::spell_out,
 };
 use crate::{
     error::Result,
     input::non_empty,
-    store::{HoleRow, NodeKey, NodeRow, Tx},
+    store::{CardKey, CardRow, HoleRow, Tx},
     text,
 };
 
@@ -23,27 +23,27 @@ const SMALLEST_CARD: usize = 400;
 pub async fn build(
     tx: &mut Tx,
     hole: &HoleRow,
-    lineage: &[NodeRow],
-    asked: NodeKey,
+    lineage: &[CardRow],
+    asked: CardKey,
     budget: &mut Budget,
 ) -> Result<Rehydration> {
-    let nodes = tx.nodes(&hole.id).await?;
+    let cards = tx.cards(&hole.id).await?;
     // An agent that saw half an answer to its own ask might only finish it.
-    let settled: Vec<_> = nodes.iter().filter(|node| node.has_text() && node.key != asked).collect();
-    let pending = nodes.iter().filter(|node| node.status() == NodeStatus::Pending);
+    let settled: Vec<_> = cards.iter().filter(|card| card.has_text() && card.key != asked).collect();
+    let pending = cards.iter().filter(|card| card.status() == NodeStatus::Pending);
     let saved_asks: Vec<SavedAsk> = pending.map(saved_ask).collect();
     let mut all = Rehydration {
         title: text::abbreviate(&hole.title, TITLE_CHARS),
-        node_count: nodes.len(),
+        node_count: cards.len(),
         ..Rehydration::default()
     };
     let frame = size(&all) + FIELD_NAMES;
     all.notes = notes::all(tx, &hole.id).await?;
     all.saved_asks = non_empty(saved_asks);
 
-    if settled.iter().map(|node| node.length).sum::<usize>() < budget.left() {
-        for node in &settled {
-            all.nodes.push(card(node, tx.whole_text(node.key).await?));
+    if settled.iter().map(|card| card.length).sum::<usize>() < budget.left() {
+        for card in &settled {
+            all.nodes.push(for_agent(card, tx.whole_text(card.key).await?));
         }
         if budget.spend(size(&all)) {
             return Ok(all);
@@ -55,25 +55,25 @@ pub async fn build(
     let saved_asks =
         all.saved_asks.map(|asks| budget.share(15, |part| part.list(asks.into_iter().map(shorten))));
     let notes = budget.share(15, |part| notes::fit(part, all.notes));
-    let thread: HashSet<_> = lineage.iter().map(|node| node.key).collect();
-    let others = settled.into_iter().rev().filter(|node| !thread.contains(&node.key));
-    let mut cards = Vec::new();
-    for node in lineage.iter().rev().chain(others) {
+    let thread: HashSet<_> = lineage.iter().map(|card| card.key).collect();
+    let others = settled.into_iter().rev().filter(|card| !thread.contains(&card.key));
+    let mut fitted = Vec::new();
+    for card in lineage.iter().rev().chain(others) {
         if budget.left() < SMALLEST_CARD {
             break;
         }
-        let whole = card(node, tx.whole_text(node.key).await?);
+        let whole = for_agent(card, tx.whole_text(card.key).await?);
         let share = (budget.left() / 2).max(SMALLEST_CARD);
-        cards.extend(budget.at_most(share, |part| part.card(whole)).map(|card| (node.key, card)));
+        fitted.extend(budget.at_most(share, |part| part.card(whole)).map(|kept| (card.key, kept)));
     }
-    cards.sort_by_key(|(key, _)| *key);
-    let nodes = cards.into_iter().map(|(_, card)| card).collect();
+    fitted.sort_by_key(|(key, _)| *key);
+    let nodes = fitted.into_iter().map(|(_, card)| card).collect();
     Ok(Rehydration { nodes, notes, saved_asks, truncated: true, ..all })
 }
 
-fn saved_ask(node: &NodeRow) -> SavedAsk {
-    let origin = node.origin.clone().unwrap_or_default();
-    SavedAsk { node_id: node.id.clone(), question: spell_out(&origin), selected_text: origin.selected_text }
+fn saved_ask(card: &CardRow) -> SavedAsk {
+    let origin = card.origin.clone().unwrap_or_default();
+    SavedAsk { node_id: card.id.clone(), question: spell_out(&origin), selected_text: origin.selected_text }
 }
 
 /// Each comes in full when its turn does.

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use rabbithole_extract::Crop;
 use rabbithole_home::Home;
 use rabbithole_library::Library;
-use rabbithole_wire::{Attachment, BranchRequest, Card, CheckReport, Event, Origin, Passage, Region};
+use rabbithole_wire::{Attachment, BranchRequest, Card, Event, Origin, Passage, QuizReport, Region};
 
 use super::{
     budget::{Budget, FIELD_NAMES, size},
-    card::{card, short_title},
+    card::{for_agent, short_title},
     context, notes,
     prompts::spell_out,
     rehydration,
@@ -21,7 +21,7 @@ use crate::{
     error::Result,
     input::non_empty,
     search::passages,
-    store::{AskRow, NodeKey, NodeRow, SessionRow, Tx},
+    store::{AskRow, CardKey, CardRow, SessionRow, Tx},
 };
 
 /// More of the parent than this is rarely worth its tokens. `read_rabbithole` has the rest.
@@ -46,9 +46,9 @@ impl Briefer {
         let mut tx = self.db.read().await?;
         let held = tx.held_ask(&session.id).await?;
         let Some(ask) = held.filter(|ask| ask.call_id.as_deref() == Some(call_id)) else { return Ok(None) };
-        let mut lineage = tx.lineage(ask.node_key).await?;
+        let mut lineage = tx.lineage(ask.card_key).await?;
         let Some(pdf) =
-            lineage.iter().rposition(|node| node.pdf.is_some()).filter(|at| lineage.len() - at <= 3)
+            lineage.iter().rposition(|card| card.pdf.is_some()).filter(|at| lineage.len() - at <= 3)
         else {
             return self.branch_request(&mut tx, session, &ask, lineage, None, budget).await.map(Some);
         };
@@ -75,16 +75,16 @@ impl Briefer {
         tx: &mut Tx,
         session: &SessionRow,
         ask: &AskRow,
-        mut lineage: Vec<NodeRow>,
+        mut lineage: Vec<CardRow>,
         crop: Option<(u32, Crop)>,
         budget: usize,
     ) -> Result<Event> {
         let hole = find::hole(tx, &ask.hole_id).await?;
-        let node = lineage.pop().unwrap_or_default();
-        let mut origin = node.origin.clone().unwrap_or_default();
+        let card = lineage.pop().unwrap_or_default();
+        let mut origin = card.origin.clone().unwrap_or_default();
         // An ask that floats free is put as a follow-up on the root.
         if lineage.first().is_none_or(|top| top.id != hole.root_id) {
-            lineage.insert(0, find::node(tx, &hole.id, &hole.root_id).await?);
+            lineage.insert(0, find::card(tx, &hole.id, &hole.root_id).await?);
         }
         let parent = &lineage[lineage.len() - 1];
         let parent_body = tx.body(parent.key).await?;
@@ -97,7 +97,7 @@ impl Briefer {
             session_id: session.id.clone(),
             request_id: ask.request_id.clone(),
             hole_id: hole.id.clone(),
-            node_id: node.id,
+            node_id: card.id,
             parent_node_id: parent.id.clone(),
             parent_node_title: short_title(parent),
             lens: origin.lens,
@@ -122,7 +122,7 @@ impl Briefer {
                 ))
             });
         let drawn_on = match &origin.synthesis {
-            Some(ids) => drawn_on(tx, &hole.id, ids, ask.node_key).await?,
+            Some(ids) => drawn_on(tx, &hole.id, ids, ask.card_key).await?,
             None => Vec::new(),
         };
         let notes = notes::for_thread(tx, &hole.id, &lineage, &drawn_on).await?;
@@ -137,12 +137,13 @@ impl Briefer {
 
         if !tx.is_briefed(&session.id, &hole.id).await? {
             request.rehydration =
-                Some(rehydration::build(tx, &hole, &lineage, ask.node_key, &mut budget).await?);
+                Some(rehydration::build(tx, &hole, &lineage, ask.card_key, &mut budget).await?);
         }
         let mut told =
             request.rehydration.iter().flat_map(|all| &all.nodes).chain(request.sources.iter().flatten());
         if !told.any(|card| card.id == parent.id) {
-            request.parent = Budget::new(budget.left().min(PARENT_BYTES)).card(card(parent, parent_body));
+            request.parent =
+                Budget::new(budget.left().min(PARENT_BYTES)).card(for_agent(parent, parent_body));
         }
         Ok(Event::BranchRequest(Box::new(request)))
     }
@@ -161,7 +162,7 @@ fn fit_passages(budget: &mut Budget, passages: Vec<Passage>) -> Vec<Passage> {
 }
 
 /// A lineage that is too long loses its middle.
-fn titles(budget: &mut Budget, lineage: &[NodeRow]) -> Vec<String> {
+fn titles(budget: &mut Budget, lineage: &[CardRow]) -> Vec<String> {
     let mut titles = budget.list(lineage.iter().take(1).chain(lineage[1..].iter().rev()).map(short_title));
     if let Some(nearest_first) = titles.get_mut(1..) {
         nearest_first.reverse();
@@ -186,11 +187,11 @@ async fn attachments(
     Ok(non_empty(attachments))
 }
 
-fn quiz_reports<'a>(lineage: &'a [NodeRow], sources: &'a [NodeRow]) -> impl Iterator<Item = CheckReport> {
+fn quiz_reports<'a>(lineage: &'a [CardRow], sources: &'a [CardRow]) -> impl Iterator<Item = QuizReport> {
     let mut seen = HashSet::new();
-    sources.iter().chain(lineage.iter().rev()).filter(move |node| seen.insert(node.key)).flat_map(|node| {
-        node.quiz_results.iter().flat_map(|results| results.values()).map(|result| CheckReport {
-            node_id: node.id.clone(),
+    sources.iter().chain(lineage.iter().rev()).filter(move |card| seen.insert(card.key)).flat_map(|card| {
+        card.quiz_results.iter().flat_map(|results| results.values()).map(|result| QuizReport {
+            node_id: card.id.clone(),
             question: result.question.clone(),
             chosen: result.chosen.clone(),
             correct: result.correct,
@@ -200,29 +201,29 @@ fn quiz_reports<'a>(lineage: &'a [NodeRow], sources: &'a [NodeRow]) -> impl Iter
 }
 
 /// The chosen cards of a synthesis, or with none chosen the whole hole. One that is asked again is not its own source.
-async fn drawn_on(tx: &mut Tx, hole_id: &str, ids: &[String], own_key: NodeKey) -> Result<Vec<NodeRow>> {
+async fn drawn_on(tx: &mut Tx, hole_id: &str, ids: &[String], own_key: CardKey) -> Result<Vec<CardRow>> {
     let ids: HashSet<_> = ids.iter().collect();
-    let mut nodes = tx.nodes(hole_id).await?;
-    nodes.retain(|node| node.key != own_key && node.has_text() && (ids.is_empty() || ids.contains(&node.id)));
-    Ok(nodes)
+    let mut cards = tx.cards(hole_id).await?;
+    cards.retain(|card| card.key != own_key && card.has_text() && (ids.is_empty() || ids.contains(&card.id)));
+    Ok(cards)
 }
 
 /// The cards of a synthesis share the room, the short ones leaving what they do not need to the long.
-async fn sources(tx: &mut Tx, mut nodes: Vec<NodeRow>, budget: &mut Budget) -> Result<Vec<Card>> {
+async fn sources(tx: &mut Tx, mut cards: Vec<CardRow>, budget: &mut Budget) -> Result<Vec<Card>> {
     const SMALLEST_SHARE: usize = 500;
     let mut room = budget.split(75);
-    if nodes.len() > room.left() / SMALLEST_SHARE {
-        nodes.truncate(room.left() / SMALLEST_SHARE);
+    if cards.len() > room.left() / SMALLEST_SHARE {
+        cards.truncate(room.left() / SMALLEST_SHARE);
         room.mark_cut();
     }
-    nodes.sort_by_key(|node| node.length);
-    let mut cards = Vec::new();
-    for (done, node) in nodes.iter().enumerate() {
-        let whole = card(node, tx.whole_text(node.key).await?);
-        let share = room.left() / (nodes.len() - done);
-        cards.extend(room.at_most(share, |part| part.card(whole)).map(|card| (node.key, card)));
+    cards.sort_by_key(|card| card.length);
+    let mut fitted = Vec::new();
+    for (done, card) in cards.iter().enumerate() {
+        let whole = for_agent(card, tx.whole_text(card.key).await?);
+        let share = room.left() / (cards.len() - done);
+        fitted.extend(room.at_most(share, |part| part.card(whole)).map(|kept| (card.key, kept)));
     }
     budget.rejoin(room);
-    cards.sort_by_key(|(key, _)| *key);
-    Ok(cards.into_iter().map(|(_, card)| card).collect())
+    fitted.sort_by_key(|(key, _)| *key);
+    Ok(fitted.into_iter().map(|(_, card)| card).collect())
 }

@@ -4,7 +4,7 @@ use rabbithole_wire::{BranchRequest, Card, Event};
 
 use super::{
     budget::{Budget, size},
-    card::card,
+    card::for_agent,
     request::Briefer,
 };
 use crate::{error::Result, store::SessionRow};
@@ -26,13 +26,13 @@ pub async fn with_thread(
     };
     let request = BranchRequest { parent: None, ..*request };
     let mut tx = briefer.db.read().await?;
-    let mut lineage = match tx.node(&request.hole_id, &request.parent_node_id).await? {
+    let mut lineage = match tx.card(&request.hole_id, &request.parent_node_id).await? {
         Some(parent) if !request.synthesis => tx.lineage(parent.key).await?,
         _ => Vec::new(),
     };
     let (mut budget, mut thread) = (Budget::new(budget.saturating_sub(size(&request))), Vec::new());
-    while let Some(node) = lineage.pop() {
-        let whole = card(&node, tx.body(node.key).await?);
+    while let Some(card) = lineage.pop() {
+        let whole = for_agent(&card, tx.body(card.key).await?);
         let Some(kept) = budget.share(if lineage.is_empty() { 100 } else { 60 }, |part| part.card(whole))
         else {
             break;

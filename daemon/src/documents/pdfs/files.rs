@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::{
     cards::assets,
     error::Result,
-    store::{AssetRow, NodeRow, Tx},
+    store::{AssetRow, CardRow, Tx},
 };
 
 /// The Node version stores no more pages than this.
@@ -22,9 +22,9 @@ pub fn store(files: &Path, path: &Path) -> Result<AssetRow> {
 }
 
 /// Where the card's PDF is on disk, if it shows one.
-pub async fn file_of(home: &Home, tx: &mut Tx, node: &NodeRow) -> Result<Option<PathBuf>> {
-    let Some(pdf) = &node.pdf else { return Ok(None) };
-    Ok(tx.asset_file(&node.hole_id, &pdf.asset).await?.map(|file| home.files().join(file)))
+pub async fn file_of(home: &Home, tx: &mut Tx, card: &CardRow) -> Result<Option<PathBuf>> {
+    let Some(pdf) = &card.pdf else { return Ok(None) };
+    Ok(tx.asset_file(&card.hole_id, &pdf.asset).await?.map(|file| home.files().join(file)))
 }
 
 pub fn sha256_of(asset: &str) -> &str {

@@ -10,7 +10,7 @@ use super::cache::Cache;
 use crate::{
     documents::scratch,
     error::{Error, Result},
-    store::NodeRow,
+    store::CardRow,
 };
 
 const MARGIN_POINTS: f64 = 12.0;
@@ -20,8 +20,8 @@ const REGION_TEXT: &str = "region.json";
 
 /// The first page of what a card was made on, with the text in and around it. An ask goes to its
 /// agent even when that cannot be drawn.
-pub async fn selected_by(cache: &Cache, pdf: &Path, node: &NodeRow) -> Option<(u32, Crop)> {
-    let fragment = node.origin.as_ref()?.anchor.as_ref()?.pdf.as_ref()?.fragments.first()?;
+pub async fn selected_by(cache: &Cache, pdf: &Path, card: &CardRow) -> Option<(u32, Crop)> {
+    let fragment = card.origin.as_ref()?.anchor.as_ref()?.pdf.as_ref()?.fragments.first()?;
     let crop = region(cache, pdf, fragment)
         .await
         .inspect_err(|error| tracing::warn!("a region was not drawn: {error}"));

@@ -17,7 +17,7 @@ use crate::{
     input,
     settings::LiveSettings,
     shutdown::Shutdown,
-    store::{Durability, NodeKey},
+    store::{CardKey, Durability},
     text::markdown,
 };
 
@@ -36,7 +36,7 @@ pub struct PdfTexts {
 }
 
 impl PdfTexts {
-    pub async fn begin(&self, key: NodeKey, page_count: u32) {
+    pub async fn begin(&self, key: CardKey, page_count: u32) {
         let task = tokio::spawn(self.clone().fill(key));
         if page_count <= AWAITED_PAGES {
             tokio::time::timeout(AWAITED_FOR, task).await.ok();
@@ -51,22 +51,22 @@ impl PdfTexts {
         Ok(())
     }
 
-    async fn fill(self, key: NodeKey) {
+    async fn fill(self, key: CardKey) {
         if let Err(error) = self.try_fill(key).await {
             tracing::warn!("a PDF's text will be extracted at the next start: {error}");
         }
     }
 
-    async fn try_fill(&self, key: NodeKey) -> Result<()> {
+    async fn try_fill(&self, key: CardKey) -> Result<()> {
         let mut tx = self.db.read().await?;
-        let node = tx.node_by_key(key).await?;
-        let file = files::file_of(&self.home, &mut tx, &node)
+        let card = tx.card_by_key(key).await?;
+        let file = files::file_of(&self.home, &mut tx, &card)
             .await?
             .ok_or_else(|| Error::internal("a PDF's file is missing"))?;
         drop(tx);
         let scratch = scratch::folder(&self.home)?;
         let job = ReadJob {
-            name: node.title,
+            name: card.title,
             ocr_seconds: OCR_SECONDS,
             ocr_language: self.settings.get().for_library().ocr_language,
             ..ReadJob::new(file, scratch.path())
@@ -86,12 +86,12 @@ impl PdfTexts {
 
         // The extracted text is always version 1. An agent may have begun another meanwhile.
         let mut write = self.db.write(Durability::Committed).await?;
-        let mut node = write.node_by_key(key).await?;
-        if let Some(pdf) = node.pdf.as_mut().filter(|pdf| pdf.text == PdfText::Extracting) {
+        let mut card = write.card_by_key(key).await?;
+        if let Some(pdf) = card.pdf.as_mut().filter(|pdf| pdf.text == PdfText::Extracting) {
             pdf.text = state;
-            node.notices = input::non_empty(notices);
+            card.notices = input::non_empty(notices);
         }
-        write.save_node(&node).await?;
+        write.save_card(&card).await?;
         write.rewrite_version(key, 1, &text).await?;
         write.commit().await
     }

@@ -11,7 +11,7 @@ use crate::{
     cards::assets,
     documents::scratch,
     error::Result,
-    store::{AskRow, AssetRow, NodeRow, SessionRow},
+    store::{AskRow, AssetRow, CardRow, SessionRow},
     text::{markdown, splice},
 };
 
@@ -31,10 +31,10 @@ pub async fn request(
     cache: &Cache,
     session: &SessionRow,
     ask: &AskRow,
-    node: NodeRow,
+    card: CardRow,
     file: &Path,
 ) -> ConvertRequest {
-    let page_count = node.pdf.map_or(0, |pdf| pdf.page_count);
+    let page_count = card.pdf.map_or(0, |pdf| pdf.page_count);
     let pages = pictures::pages(cache, file, page_count.min(PAGES_AT_ONCE)).await;
     let pages = pages
         .inspect_err(|error| tracing::warn!("a PDF goes to its agent without pictures: {error}"))
@@ -42,8 +42,8 @@ pub async fn request(
     ConvertRequest {
         session_id: session.id.clone(),
         request_id: ask.request_id.clone(),
-        hole_id: node.hole_id,
-        node_id: node.id,
+        hole_id: card.hole_id,
+        node_id: card.id,
         page_count,
         truncated: pages.len() < page_count as usize,
         pages,

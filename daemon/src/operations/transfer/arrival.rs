@@ -14,7 +14,7 @@ use crate::{
     changes::{Database, Write},
     error::Result,
     stamps,
-    store::{AskRow, AssetRow, Durability, HoleRow, NodeKey, NodeRow, VersionRow},
+    store::{AskRow, AssetRow, CardKey, CardRow, Durability, HoleRow, VersionRow},
 };
 
 const TURN: Duration = Duration::from_millis(4);
@@ -55,7 +55,7 @@ pub async fn insert(
     bundle: Bundle,
     assets: Vec<AssetRow>,
     durability: Durability,
-) -> Result<Vec<NodeKey>> {
+) -> Result<Vec<CardKey>> {
     let order = parents_first(&bundle);
     let Bundle { hole, view, cards, .. } = bundle;
     let (title, root_id, created_at, updated_at) =
@@ -119,15 +119,15 @@ fn parents_first(bundle: &Bundle) -> Vec<usize> {
 async fn insert_card(
     turns: &mut Turns<'_>,
     hole_id: &str,
-    parent_key: Option<NodeKey>,
+    parent_key: Option<CardKey>,
     card: Card,
-) -> Result<NodeRow> {
+) -> Result<CardRow> {
     let Card { mut node, markdown, versions, renamed, kept_for_export, .. } = card;
     let (status, ask) = (node.status, node.ask.take().unwrap_or_default());
-    let mut row = NodeRow { hole_id: hole_id.into(), parent_key, renamed, ..node.into() };
+    let mut row = CardRow { hole_id: hole_id.into(), parent_key, renamed, ..node.into() };
     row.docked &= parent_key.is_some();
     let versions = settle_versions(&mut row, status, markdown, versions);
-    turns.write().await?.insert_node(&mut row).await?;
+    turns.write().await?.insert_card(&mut row).await?;
     for version in versions {
         turns.write().await?.save_version(row.key, &version.into()).await?;
     }
@@ -142,7 +142,7 @@ async fn insert_card(
     };
     let Ask { addressed_to, not_for, problem, .. } = ask;
     let ask = AskRow {
-        node_key: row.key,
+        card_key: row.key,
         hole_id: hole_id.into(),
         state,
         request_id: stamps::new_id(),
@@ -161,7 +161,7 @@ async fn insert_card(
 
 /// Returns all of a card's versions as they are to be stored, and points the row at the one on show.
 fn settle_versions(
-    row: &mut NodeRow,
+    row: &mut CardRow,
     status: NodeStatus,
     markdown: String,
     mut versions: Vec<Version>,
@@ -203,7 +203,7 @@ fn settle_versions(
 }
 
 /// The hole, the parent, the body and the ask are the caller's to add.
-impl From<Node> for NodeRow {
+impl From<Node> for CardRow {
     fn from(node: Node) -> Self {
         let Node { id, kind, title, origin, author, version, base_url, rect, .. } = node;
         let Node { collapsed, unread, docked, checks, pdf, notices, created_at, .. } = node;

@@ -13,7 +13,7 @@ use crate::{
     error::Result,
     operations::trash,
     stamps,
-    store::{AssetRow, NodeKey, NodeRow, Tx},
+    store::{AssetRow, CardKey, CardRow, Tx},
 };
 
 /// The file's own id, unless a hole here has that id and lacks some of the file's text. The file then
@@ -46,7 +46,7 @@ pub async fn choose_id(tx: &mut Tx, bundle: &Bundle) -> Result<(String, bool)> {
 
 async fn has_all(tx: &mut Tx, hole_id: &str, bundle: &Bundle) -> Result<bool> {
     for card in &bundle.cards {
-        let Some(here) = tx.node(hole_id, &card.node.id).await? else { return Ok(false) };
+        let Some(here) = tx.card(hole_id, &card.node.id).await? else { return Ok(false) };
         if !has_text_of(tx, &here, &bundle.hole, card).await? {
             return Ok(false);
         }
@@ -54,7 +54,7 @@ async fn has_all(tx: &mut Tx, hole_id: &str, bundle: &Bundle) -> Result<bool> {
     Ok(true)
 }
 
-async fn has_text_of(tx: &mut Tx, here: &NodeRow, hole: &Hole, card: &Card) -> Result<bool> {
+async fn has_text_of(tx: &mut Tx, here: &CardRow, hole: &Hole, card: &Card) -> Result<bool> {
     let Card { node, markdown, .. } = card;
     let versions = tx.versions(here.key).await?;
     // A note keeps no earlier text, so only the times tell which side has edited it.
@@ -81,10 +81,10 @@ async fn has_text_of(tx: &mut Tx, here: &NodeRow, hole: &Hole, card: &Card) -> R
 }
 
 /// One card of each deletion that took some of the file's cards to the trash.
-pub async fn deleted_branches(tx: &mut Tx, hole_id: &str, bundle: &Bundle) -> Result<HashSet<NodeKey>> {
+pub async fn deleted_branches(tx: &mut Tx, hole_id: &str, bundle: &Bundle) -> Result<HashSet<CardKey>> {
     let mut branches = HashSet::new();
     for card in &bundle.cards {
-        branches.extend(tx.node(hole_id, &card.node.id).await?.and_then(|here| here.trashed_with));
+        branches.extend(tx.card(hole_id, &card.node.id).await?.and_then(|here| here.trashed_with));
     }
     Ok(branches)
 }
@@ -94,7 +94,7 @@ pub async fn restore(
     write: &mut Write,
     home: &Home,
     hole_id: &str,
-    branches: HashSet<NodeKey>,
+    branches: HashSet<CardKey>,
     bundle: &Bundle,
     stored: Vec<AssetRow>,
 ) -> Result<ImportedHole> {
@@ -119,9 +119,9 @@ async fn add_late_assets(
     assets::attach(write, home, hole_id, stored).await?;
     for Card { node, .. } in &bundle.cards {
         if node.pdf.is_some()
-            && let Some(here) = write.node(hole_id, &node.id).await?.filter(|here| here.pdf.is_none())
+            && let Some(here) = write.card(hole_id, &node.id).await?.filter(|here| here.pdf.is_none())
         {
-            write.save_node(&NodeRow { pdf: node.pdf.clone(), ..here }).await?;
+            write.save_card(&CardRow { pdf: node.pdf.clone(), ..here }).await?;
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-import type { CheckResult } from "../../api/types";
+import type { QuizResult } from "../../api/types";
 import type { MarkBox, TextTarget } from "../../model/marks";
 
 export interface DocumentOptions {
@@ -7,8 +7,8 @@ export interface DocumentOptions {
   /** Where an `asset:` image is, or undefined while the hole lacks it. */
   assetUrl?: ((name: string) => string | undefined) | undefined;
   /** Remembered results, by block id. */
-  quizzes?: Readonly<Record<string, CheckResult>> | undefined;
-  onQuiz?: ((blockId: string, result: CheckResult) => void) | undefined;
+  quizzes?: Readonly<Record<string, QuizResult>> | undefined;
+  onQuiz?: ((blockId: string, result: QuizResult) => void) | undefined;
   /** Makes a move to a heading or a footnote, so that it can be undone. */
   jump?: ((move: () => void) => void) | undefined;
   /** Called for a link such as `#card=ID&text=WORDS`. */

@@ -1,4 +1,4 @@
-import type { CheckResult } from "../../api/types";
+import type { QuizResult } from "../../api/types";
 import type { Mark, MarkBox, TextTarget } from "../../model/marks";
 import type { BodyView, DocumentSelection } from "../../state/body-view";
 import { element, scrollerOf } from "../../ui/dom";
@@ -33,7 +33,7 @@ export class DocumentView implements BodyView {
   readonly #marks: Marks;
   readonly #setting: Setting;
   #options: DocumentOptions = {};
-  readonly #results = new Map<string, CheckResult>();
+  readonly #results = new Map<string, QuizResult>();
   #shown: { markdown: string; streaming: boolean } | undefined;
   #marksAreStale = false;
   #reportedBoxes = "[]";
@@ -153,7 +153,7 @@ export class DocumentView implements BodyView {
     this.#root.remove();
   }
 
-  #recordQuiz(id: string, result: CheckResult): void {
+  #recordQuiz(id: string, result: QuizResult): void {
     this.#results.set(id, result);
     refreshQuizzes(this.#root);
     this.#options.onQuiz?.(id, result);
@@ -226,7 +226,7 @@ export class DocumentView implements BodyView {
   }
 }
 
-function progressOf(result: CheckResult | undefined): number {
+function progressOf(result: QuizResult | undefined): number {
   return result ? result.attempts + Number(result.revealed) / 2 : 0;
 }
 

@@ -12,7 +12,7 @@ use tokio::time::timeout;
 
 use crate::{Error, Result, Secret};
 
-static MIGRATOR: Migrator = sqlx::migrate!("../../migrations/library_postgres");
+static MIGRATOR: Migrator = sqlx_macros::migrate!("../../migrations/library_postgres");
 
 const PATIENCE: Duration = Duration::from_secs(5);
 /// The first with iterative index scans, without which deleted chunks crowd out living ones.

@@ -24,7 +24,7 @@ use crate::{
     system,
 };
 
-static MIGRATOR: Migrator = sqlx::migrate!("../../migrations/library");
+static MIGRATOR: Migrator = sqlx_macros::migrate!("../../migrations/library");
 
 pub struct SqliteStore {
     layout: Layout,

@@ -9,7 +9,7 @@ use crate::{
     error::Result,
     operations::transfer::bundle::{Bundle, Card, Content},
     stamps,
-    store::{AskRow, AssetRow, NodeRow, Tx},
+    store::{AskRow, AssetRow, CardRow, Tx},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +30,7 @@ pub async fn load(db: &Database, home: &Home, hole_id: &str, purpose: Purpose) -
     };
     // It is a path on this machine.
     bundle.hole.file = None;
-    for row in tx.nodes(hole_id).await? {
+    for row in tx.cards(hole_id).await? {
         bundle.cards.push(load_card(&mut tx, row, purpose).await?);
     }
     let in_trash = tx.assets_only_in_trash(hole_id).await?;
@@ -40,7 +40,7 @@ pub async fn load(db: &Database, home: &Home, hole_id: &str, purpose: Purpose) -
     Ok(bundle)
 }
 
-async fn load_card(tx: &mut Tx, mut row: NodeRow, purpose: Purpose) -> Result<Card> {
+async fn load_card(tx: &mut Tx, mut row: CardRow, purpose: Purpose) -> Result<Card> {
     if purpose == Purpose::Reading && row.ask.is_none() {
         return Ok(Card { markdown: tx.body(row.key).await?, node: row.into(), ..Card::default() });
     }
@@ -82,7 +82,7 @@ fn audience(AskRow { addressed_to, not_for, .. }: AskRow) -> Option<Ask> {
 }
 
 /// What is streaming becomes a version that was cut short, and gives way to a whole one if there is any.
-async fn show_settled_text(tx: &mut Tx, row: &mut NodeRow, versions: &mut Vec<Version>) -> Result<()> {
+async fn show_settled_text(tx: &mut Tx, row: &mut CardRow, versions: &mut Vec<Version>) -> Result<()> {
     let is_transcription = row.kind == NodeKind::Document;
     let shown = versions.iter().find(|version| version.version == row.version);
     let is_streaming = shown.is_none();

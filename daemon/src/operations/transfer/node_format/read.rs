@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use rabbithole_wire::{
-    Anchor, CheckResult, Hole, Node, NodeKind, NodeStatus, Origin, Pdf, PdfText, Rect, Version,
+    Anchor, Hole, Node, NodeKind, NodeStatus, Origin, Pdf, PdfText, QuizResult, Rect, Version,
 };
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -127,14 +127,14 @@ fn read_origin(origin: &Value) -> Origin {
     }
 }
 
-fn read_checks(learn: &serde_json::Map<String, Value>) -> BTreeMap<String, CheckResult> {
+fn read_checks(learn: &serde_json::Map<String, Value>) -> BTreeMap<String, QuizResult> {
     let result = |state: &Value| {
-        Some(CheckResult {
+        Some(QuizResult {
             attempts: field(&state["attempts"]).unwrap_or(1),
             option: field(&state["last"]["option"])?,
             correct: state["last"]["correct"] == true,
             revealed: state["revealed"] == true,
-            ..CheckResult::default()
+            ..QuizResult::default()
         })
     };
     learn.iter().filter_map(|(block, state)| Some((block.clone(), result(state)?))).collect()

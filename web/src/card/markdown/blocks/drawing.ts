@@ -1,12 +1,12 @@
-import type { CheckResult } from "../../../api/types";
+import type { QuizResult } from "../../../api/types";
 import type { AddressBook } from "../../../model/markdown/addresses";
 import { element } from "../../../ui/dom";
 import type { Lazy } from "../libraries/lazy";
 import { CHROME } from "../text-map";
 
 export interface QuizBook {
-  resultOf(key: string): CheckResult | undefined;
-  record(key: string, result: CheckResult): void;
+  resultOf(key: string): QuizResult | undefined;
+  record(key: string, result: QuizResult): void;
 }
 
 /** What a block may use while it is drawn. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { CheckResult } from "../../../api/types";
+import type { QuizResult } from "../../../api/types";
 import { fingerprintOf, resultKey, resultsFor } from "./quiz-results";
 
 const QUIZ = { question: "Which?", options: ["Sun", "Moon"], answer: 1, explanation: "Tides." };
@@ -18,7 +18,7 @@ test.for([
   ["options in a new order, with no fingerprint", NAMED, { options: ["Moon", "Sun"], answer: 0 }, 2, false],
   ["an imported card", UNNAMED, {}, 1, true],
   ["an imported card's next version", UNNAMED, { question: "Why?" }, 2, false],
-] as [string, CheckResult, object, number, boolean][])("a stored result and %s", ([, result, change, version, isShown]) => {
+] as [string, QuizResult, object, number, boolean][])("a stored result and %s", ([, result, change, version, isShown]) => {
   const results = resultsFor(version, { q1: result })!;
   const key = resultKey("q1", { ...QUIZ, ...change }, (each) => results[each]);
   expect(key in results).toBe(isShown);

@@ -1,4 +1,4 @@
-import type { CheckResult } from "../../../api/types";
+import type { QuizResult } from "../../../api/types";
 import { type Quiz, parseQuiz } from "../../../model/markdown/quiz";
 import { renderPhrase } from "../../../model/markdown/render";
 import { button, element } from "../../../ui/dom";
@@ -67,17 +67,17 @@ export function drawQuiz(placeholder: HTMLElement, drawing: Drawing): HTMLElemen
   return seal(block, contents);
 }
 
-function isSettled(result: CheckResult | undefined): boolean {
+function isSettled(result: QuizResult | undefined): boolean {
   return result !== undefined && (result.correct || result.revealed);
 }
 
-function attempt(quiz: Quiz, option: number, earlier: CheckResult | undefined): CheckResult {
+function attempt(quiz: Quiz, option: number, earlier: QuizResult | undefined): QuizResult {
   const correct = option === quiz.answer;
   const about = { question: quiz.question, chosen: quiz.options[option]!, fingerprint: fingerprintOf(quiz) };
   return { attempts: (earlier?.attempts ?? 0) + 1, option, correct, revealed: correct, ...about };
 }
 
-function verdictOn({ answer }: Quiz, result: CheckResult | undefined): string {
+function verdictOn({ answer }: Quiz, result: QuizResult | undefined): string {
   if (!result) return "";
   if (result.correct) return "Correct.";
   return result.revealed ? `The answer is ${"ABCDEF"[answer]}.` : "Not quite. Try another.";

@@ -5,12 +5,12 @@ use sqlx::{query, query_as, query_scalar, types::Json};
 
 use super::{
     journal::Alteration,
-    rows::{NodeKey, NodeRow},
+    rows::{CardKey, CardRow},
     tx::Tx,
 };
 use crate::error::Result;
 
-macro_rules! select_nodes {
+macro_rules! select_cards {
     ($rest:literal) => {
         concat!(
             "SELECT n.*, p.id AS parent_id, a.state, a.saved, a.addressed_to, a.not_for, a.problem
@@ -24,96 +24,96 @@ macro_rules! select_nodes {
 
 impl Tx {
     /// Sets the node's key.
-    pub async fn insert_node(&mut self, node: &mut NodeRow) -> Result<()> {
-        node.key = query(
+    pub async fn insert_card(&mut self, card: &mut CardRow) -> Result<()> {
+        card.key = query(
             "INSERT INTO nodes (key, hole_id, id, parent_key, kind, title, created_at, version)
              VALUES ((SELECT max(last_node_key, ifnull((SELECT max(key) FROM nodes), 0)) + 1 FROM erasing), ?, ?, ?, '', '', ?, ?)",
         )
-            .bind(&node.hole_id)
-            .bind(&node.id)
-            .bind(node.parent_key)
-            .bind(&node.created_at)
-            .bind(node.version)
+            .bind(&card.hole_id)
+            .bind(&card.id)
+            .bind(card.parent_key)
+            .bind(&card.created_at)
+            .bind(card.version)
             .execute(self.db())
             .await?
             .last_insert_rowid();
-        self.save_node(node).await
+        self.save_card(card).await
     }
 
     /// Showing another version raises the revision.
-    pub async fn save_node(&mut self, node: &NodeRow) -> Result<()> {
+    pub async fn save_card(&mut self, card: &CardRow) -> Result<()> {
         query(
             "UPDATE nodes SET kind = ?, title = ?, renamed = ?, origin = ?, author = ?, version = ?,
                  revision = revision + (version != ?), version_count = ?, length = ?, base_url = ?, rect = ?, collapsed = ?,
                  unread = ?, docked = ?, checks = ?, pdf = ?, notices = ?
              WHERE key = ?",
         )
-        .bind(to_word(node.kind))
-        .bind(&node.title)
-        .bind(node.renamed)
-        .bind(node.origin.as_ref().map(Json))
-        .bind(node.author.as_ref().map(Json))
-        .bind(node.version)
-        .bind(node.version)
-        .bind(node.version_count)
-        .bind(node.length as i64)
-        .bind(&node.base_url)
-        .bind(node.rect.map(Json))
-        .bind(node.collapsed)
-        .bind(node.unread)
-        .bind(node.docked)
-        .bind(node.quiz_results.as_ref().map(Json))
-        .bind(node.pdf.as_ref().map(Json))
-        .bind(node.notices.as_ref().map(Json))
-        .bind(node.key)
+        .bind(to_word(card.kind))
+        .bind(&card.title)
+        .bind(card.renamed)
+        .bind(card.origin.as_ref().map(Json))
+        .bind(card.author.as_ref().map(Json))
+        .bind(card.version)
+        .bind(card.version)
+        .bind(card.version_count)
+        .bind(card.length as i64)
+        .bind(&card.base_url)
+        .bind(card.rect.map(Json))
+        .bind(card.collapsed)
+        .bind(card.unread)
+        .bind(card.docked)
+        .bind(card.quiz_results.as_ref().map(Json))
+        .bind(card.pdf.as_ref().map(Json))
+        .bind(card.notices.as_ref().map(Json))
+        .bind(card.key)
         .execute(self.db())
         .await?;
-        self.journal.nodes.insert(node.key);
+        self.journal.cards.insert(card.key);
         Ok(())
     }
 
     /// Enters the altered cards in the journal as they now stand, parents first, but none from the trash.
-    pub(super) async fn enter_altered_nodes(&mut self) -> Result<()> {
-        for key in std::mem::take(&mut self.journal.nodes) {
-            let node = self.node_by_key(key).await?;
-            if node.trashed_with.is_none() && !self.journal.new_holes.contains(&node.hole_id) {
-                self.journal.entries.push((node.hole_id.clone(), Alteration::Node(Box::new(node))));
+    pub(super) async fn enter_altered_cards(&mut self) -> Result<()> {
+        for key in std::mem::take(&mut self.journal.cards) {
+            let card = self.card_by_key(key).await?;
+            if card.trashed_with.is_none() && !self.journal.new_holes.contains(&card.hole_id) {
+                self.journal.entries.push((card.hole_id.clone(), Alteration::Card(Box::new(card))));
             }
         }
         Ok(())
     }
 
     /// Finds a node in the trash too.
-    pub async fn node(&mut self, hole_id: &str, id: &str) -> Result<Option<NodeRow>> {
-        let find = query_as(select_nodes!("WHERE n.hole_id = ? AND n.id = ?"));
+    pub async fn card(&mut self, hole_id: &str, id: &str) -> Result<Option<CardRow>> {
+        let find = query_as(select_cards!("WHERE n.hole_id = ? AND n.id = ?"));
         Ok(find.bind(hole_id).bind(id).fetch_optional(self.db()).await?)
     }
 
-    pub async fn node_by_key(&mut self, key: NodeKey) -> Result<NodeRow> {
-        Ok(query_as(select_nodes!("WHERE n.key = ?")).bind(key).fetch_one(self.db()).await?)
+    pub async fn card_by_key(&mut self, key: CardKey) -> Result<CardRow> {
+        Ok(query_as(select_cards!("WHERE n.key = ?")).bind(key).fetch_one(self.db()).await?)
     }
 
     /// Oldest first.
-    pub async fn nodes(&mut self, hole_id: &str) -> Result<Vec<NodeRow>> {
-        self.nodes_after(hole_id, 0, i64::MAX).await
+    pub async fn cards(&mut self, hole_id: &str) -> Result<Vec<CardRow>> {
+        self.cards_after(hole_id, 0, i64::MAX).await
     }
 
-    pub async fn nodes_after(&mut self, hole_id: &str, key: NodeKey, limit: i64) -> Result<Vec<NodeRow>> {
-        let page = query_as(select_nodes!(
+    pub async fn cards_after(&mut self, hole_id: &str, key: CardKey, limit: i64) -> Result<Vec<CardRow>> {
+        let page = query_as(select_cards!(
             "WHERE n.hole_id = ? AND n.trashed_with IS NULL AND n.key > ? ORDER BY n.key LIMIT ?"
         ));
         Ok(page.bind(hole_id).bind(key).bind(limit).fetch_all(self.db()).await?)
     }
 
-    pub async fn notes(&mut self, hole_id: &str) -> Result<Vec<NodeRow>> {
+    pub async fn notes(&mut self, hole_id: &str) -> Result<Vec<CardRow>> {
         // The unary plus keeps SQLite on the index of notes.
-        let notes = query_as(select_nodes!(
+        let notes = query_as(select_cards!(
             "WHERE n.hole_id = ? AND n.kind = 'note' AND +n.trashed_with IS NULL ORDER BY n.key"
         ));
         Ok(notes.bind(hole_id).fetch_all(self.db()).await?)
     }
 
-    pub async fn pdfs_without_text(&mut self) -> Result<Vec<NodeKey>> {
+    pub async fn pdfs_without_text(&mut self) -> Result<Vec<CardKey>> {
         let unread = query_scalar(
             "SELECT key FROM nodes
              WHERE pdf ->> 'text' = 'extracting' AND hole_id NOT IN (SELECT id FROM holes WHERE arriving)",
@@ -121,7 +121,7 @@ impl Tx {
         Ok(unread.fetch_all(self.db()).await?)
     }
 
-    pub async fn keep_for_export(&mut self, key: NodeKey, fields: &Value) -> Result<()> {
+    pub async fn keep_for_export(&mut self, key: CardKey, fields: &Value) -> Result<()> {
         query("INSERT INTO kept_for_export VALUES (?, ?)")
             .bind(key)
             .bind(Json(fields))
@@ -130,14 +130,14 @@ impl Tx {
         Ok(())
     }
 
-    pub async fn kept_for_export(&mut self, key: NodeKey) -> Result<Option<Value>> {
+    pub async fn kept_for_export(&mut self, key: CardKey) -> Result<Option<Value>> {
         let find = query_scalar::<_, Json<Value>>("SELECT fields FROM kept_for_export WHERE node_key = ?");
         Ok(find.bind(key).fetch_optional(self.db()).await?.map(|json| json.0))
     }
 
     /// From the top of the tree down to this node.
-    pub async fn lineage(&mut self, key: NodeKey) -> Result<Vec<NodeRow>> {
-        let lineage = query_as(select_nodes!(
+    pub async fn lineage(&mut self, key: CardKey) -> Result<Vec<CardRow>> {
+        let lineage = query_as(select_cards!(
             "WHERE n.key IN (
                  WITH RECURSIVE up (key) AS (SELECT ? UNION ALL SELECT parent_key FROM nodes JOIN up USING (key))
                  SELECT key FROM up)
@@ -176,7 +176,7 @@ impl Tx {
     }
 
     /// Trashes a node and all below it.
-    pub async fn trash_subtree(&mut self, hole_id: &str, key: NodeKey) -> Result<()> {
+    pub async fn trash_subtree(&mut self, hole_id: &str, key: CardKey) -> Result<()> {
         let trash = query_scalar(
             "WITH RECURSIVE down (key) AS (
                  SELECT ?1 UNION ALL
@@ -189,12 +189,12 @@ impl Tx {
     }
 
     /// Brings back what one deletion took.
-    pub async fn restore_subtree(&mut self, hole_id: &str, key: NodeKey) -> Result<()> {
+    pub async fn restore_subtree(&mut self, hole_id: &str, key: CardKey) -> Result<()> {
         let restore = query_scalar(
             "UPDATE nodes SET trashed_with = NULL WHERE hole_id = ? AND trashed_with = ? RETURNING key",
         );
-        let keys: Vec<NodeKey> = restore.bind(hole_id).bind(key).fetch_all(self.db()).await?;
-        self.journal.nodes.extend(keys);
+        let keys: Vec<CardKey> = restore.bind(hole_id).bind(key).fetch_all(self.db()).await?;
+        self.journal.cards.extend(keys);
         Ok(())
     }
 }
