@@ -47,6 +47,7 @@ impl From<CardRow> for Node {
             pdf: row.pdf,
             notices: row.notices,
             created_at: row.created_at,
+            ..Self::default()
         }
     }
 }

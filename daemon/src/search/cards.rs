@@ -54,7 +54,7 @@ pub async fn search(db: &Database, query: SearchQuery) -> Result<SearchHits> {
         hit(card, &body, hole_title, &query.query, side)
     };
     let hits = tokio::task::spawn_blocking(|| found.into_iter().map(describe).collect()).await?;
-    Ok(SearchHits { hits })
+    Ok(SearchHits { hits, passages: None })
 }
 
 fn hit(card: CardRow, body: &str, hole_title: String, query: &str, side: usize) -> SearchHit {

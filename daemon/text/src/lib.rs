@@ -1,6 +1,8 @@
 //! Cutting, joining and locating plain text, never inside a character.
 
 pub mod markdown;
+pub mod pages;
+pub mod refs;
 
 use std::ops::Range;
 

@@ -108,6 +108,9 @@ pub struct AnswerReceipt {
 #[apply(record)]
 pub struct ReadQuery {
     pub node_id: Option<String>,
+    /// Such as `7` or `7-9`.
+    pub page: Option<String>,
+    pub heading: Option<String>,
     pub cursor: Option<String>,
     pub budget: Option<usize>,
 }

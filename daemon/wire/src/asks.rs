@@ -48,6 +48,10 @@ pub struct Origin {
     /// The cards to draw together. Empty for the whole hole.
     pub synthesis: Option<Vec<String>>,
     pub second_opinion_of: Option<String>,
+    /// The ask was put to every document of the hole, so its card has no parent.
+    pub whole_hole: Option<bool>,
+    /// Documents that neither this ask nor its follow-ups draw on.
+    pub left_out: Option<Vec<String>>,
 }
 
 #[apply(choice)]
@@ -90,6 +94,10 @@ pub struct NewAsk {
     pub synthesis: Option<Vec<String>>,
     /// Repeats that card's question beside it, for any agent but its author.
     pub second_opinion_of: Option<String>,
+    /// Puts the ask to every document of the hole, in place of a parent.
+    pub whole_hole: Option<bool>,
+    /// The ids of documents not to draw on.
+    pub left_out: Option<Vec<String>>,
     /// Addresses the ask to one agent.
     pub agent_id: Option<String>,
     pub rect: Option<Rect>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use macro_rules_attribute::apply;
 
-use crate::{Hole, Node};
+use crate::{Agent, AssetFile, Hole, Node, Rect};
 
 /// The query of a request whose body is a file.
 #[apply(record)]
@@ -24,11 +24,48 @@ pub struct HoleMade {
     pub warnings: Option<Vec<String>>,
 }
 
-/// The local file that a hole was opened from.
+/// One more document for a hole. `content` outranks `file_path`, then come `url` and `passage_id`.
+#[apply(record)]
+pub struct NewDocument {
+    /// Becomes the node's id. Sending it again returns the same node.
+    pub id: Option<String>,
+    pub title: Option<String>,
+    pub content: Option<String>,
+    pub file_path: Option<String>,
+    pub url: Option<String>,
+    /// Adds the library document that has this passage.
+    pub passage_id: Option<String>,
+    pub base_url: Option<String>,
+    pub assets: Option<Vec<AssetFile>>,
+    pub rect: Option<Rect>,
+    /// The agent that brought the document.
+    pub agent: Option<Agent>,
+}
+
+#[apply(record)]
+pub struct DocumentAdded {
+    pub hole_id: String,
+    pub node_id: String,
+    /// What was left out or guessed while reading the document.
+    pub warnings: Option<Vec<String>>,
+}
+
+/// Where a document came from. All is absent for text that was pasted.
+#[apply(record)]
+pub struct DocumentSource {
+    /// The address, or the file's name.
+    pub name: Option<String>,
+    /// Set for a local file that can be followed.
+    pub file: Option<SourceFile>,
+    /// It was opened from the library, or has been kept there.
+    pub in_library: Option<bool>,
+}
+
+/// The local file that a document was read from.
 #[apply(record)]
 pub struct SourceFile {
     pub path: String,
-    /// Each change to the file becomes a new version of the root card.
+    /// Each change to the file becomes a new version of its card.
     pub following: bool,
     /// Why the file could not be read when it last changed.
     pub problem: Option<String>,

@@ -3,7 +3,7 @@
 use macro_rules_attribute::apply;
 use serde::{Deserialize, Serialize};
 
-use crate::{Lens, NodeKind, NodeStatus, Passage, is_false};
+use crate::{CardPassage, Lens, NodeKind, NodeStatus, Passage, is_false};
 
 /// How a listening call ends.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -47,6 +47,10 @@ pub struct BranchRequest {
     pub region: Option<Region>,
     pub notes: Option<Vec<Note>>,
     pub checks: Option<Vec<QuizReport>>,
+    /// What the hole's documents and earlier answers say on the question, best first.
+    pub passages: Option<Vec<CardPassage>>,
+    /// The hole's documents, but for those that the person left out.
+    pub documents: Option<Vec<DocumentTitle>>,
     /// Passages of the library that bear on the question.
     pub related: Option<Vec<Passage>>,
     pub rehydration: Option<Rehydration>,
@@ -54,6 +58,12 @@ pub struct BranchRequest {
     #[serde(default, skip_serializing_if = "is_false")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub truncated: bool,
+}
+
+#[apply(record)]
+pub struct DocumentTitle {
+    pub node_id: String,
+    pub title: String,
 }
 
 /// A picture of what was selected on a PDF's page.

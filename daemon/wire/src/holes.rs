@@ -151,6 +151,23 @@ pub struct SearchHit {
 #[apply(record)]
 pub struct SearchHits {
     pub hits: Vec<SearchHit>,
+    /// For a `broad` search.
+    pub passages: Option<Vec<CardPassage>>,
+}
+
+/// A stretch of a card, which an answer can cite by its `ref`.
+#[apply(record)]
+pub struct CardPassage {
+    #[serde(rename = "ref")]
+    pub reference: String,
+    /// Set where passages may come from several holes.
+    pub hole_id: Option<String>,
+    pub node_id: String,
+    pub title: String,
+    /// Markdown.
+    pub text: String,
+    pub page: Option<u32>,
+    pub heading: Option<String>,
 }
 
 /// A piece of a document in the library.

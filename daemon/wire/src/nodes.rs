@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use macro_rules_attribute::apply;
 
-use crate::{Agent, AgentRef, Ask, AssetFile, Origin, Pdf};
+use crate::{Agent, AgentRef, Ask, AssetFile, Citation, DocumentSource, Origin, Pdf};
 
 #[apply(choice)]
 #[derive(Default)]
 pub enum NodeKind {
-    /// The root, or a card that an agent added unasked.
+    /// The root, a document added later, or a card that an agent added unasked.
     #[default]
     Document,
     Answer,
@@ -82,6 +82,12 @@ pub struct Node {
     pub pdf: Option<Pdf>,
     /// What was left out or guessed while reading the document.
     pub notices: Option<Vec<String>>,
+    /// Set on each of the hole's documents: its root, and those added later.
+    pub document: Option<DocumentSource>,
+    /// Those of the text on show, in its order.
+    pub citations: Option<Vec<Citation>>,
+    /// How many cards link to this one, from any hole.
+    pub linked_from: Option<usize>,
     pub created_at: String,
 }
 
@@ -120,6 +126,27 @@ pub struct NodePatch {
     pub checks: Option<BTreeMap<String, QuizResult>>,
     /// Puts an earlier version on show.
     pub version: Option<u32>,
+    /// Stops or resumes following the file that a document was read from.
+    pub following: Option<bool>,
+}
+
+/// A card's whole text anew, which becomes its next version.
+#[apply(record)]
+pub struct Rewrite {
+    /// Sending it again changes nothing.
+    pub id: Option<String>,
+    pub content: String,
+    pub title: Option<String>,
+    pub assets: Option<Vec<AssetFile>>,
+    /// Absent when the person wrote it.
+    pub agent: Option<Agent>,
+}
+
+#[apply(record)]
+pub struct Rewritten {
+    pub node_id: String,
+    pub version: u32,
+    pub warnings: Option<Vec<String>>,
 }
 
 #[apply(record)]

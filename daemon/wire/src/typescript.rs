@@ -23,11 +23,12 @@ fn for_the_canvas() -> String {
     declarations![
         serde_json::Value, Status, ErrorCode, ApiError, NewLink, Link, SignIn, SignedIn,
         Hole, AssetFile, NewHole, HolePatch, HoleQuery, HolePage, Outline, SearchQuery, SearchHit, SearchHits,
-        Passage, Passages, TrashedBranch, Trash, Erased, SignedOut, VersionQuery,
+        CardPassage, Passage, Passages, TrashedBranch, Trash, Erased, SignedOut, VersionQuery,
         NodeKind, NodeStatus, Rect, QuizResult, Node, NewNode, NodeAdded, NodePatch, Placement, Layout,
-        BodyQuery, Bodies, Version, Versions,
+        BodyQuery, Bodies, Version, Versions, Rewrite, Rewritten, Citation, Citations, Backlink, Backlinks,
         Lens, Anchor, Origin, AskState, Ask, NewAsk, AskAgain, Readdress, Asked,
-        Upload, HoleMade, SourceFile, PdfText, Pdf, PdfMarkKind, PdfFragment, PdfAnchor,
+        Upload, HoleMade, NewDocument, DocumentAdded, DocumentSource, SourceFile,
+        PdfText, Pdf, PdfMarkKind, PdfFragment, PdfAnchor,
         ImportedHole, Imported, ExportFormat, ExportQuery, Snapshot,
         Agent, AgentRef, TabMessage, Change, Activity, Presence, DaemonMessage, Responder, ResponderLocation,
     ]
@@ -38,7 +39,7 @@ fn for_other_clients() -> String {
     declarations![
         StopDaemon, Backup, Verdict, Check, Checks, Responders, ResponderSettings, Settled, ImportPath,
         OpenSession, SessionOpened, Listen, AbandonCall, AnswerPart, AnswerOutcome, AnswerReceipt, ReadQuery,
-        Event, BranchRequest, Region, ConvertRequest, PageImage, Card, Attachment, Note, QuizReport,
+        Event, BranchRequest, DocumentTitle, Region, ConvertRequest, PageImage, Card, Attachment, Note, QuizReport,
         Rehydration, SavedAsk, CloseReason, SessionClosed, Reading, OutlineEntry,
         IngestPdf, PdfIngested, PdfImages, PdfImage, PdfPageText,
         Source, NewJob, Enqueued, JobStatus, Stage, Category, Progress, Job, JobResult, Extraction, Artifact,

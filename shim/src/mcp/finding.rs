@@ -52,6 +52,7 @@ pub async fn read(daemon: &Daemon, arguments: &Arguments, call: &Call) -> Result
         node_id: arguments.text("node_id")?,
         cursor: arguments.text("cursor")?,
         budget: Some(call.budget),
+        ..ReadQuery::default()
     };
     Ok(daemon.get(&with_query(&route, &query)).await?)
 }
@@ -63,7 +64,7 @@ pub async fn search(daemon: &Daemon, arguments: &Arguments, call: &Call) -> Resu
         limit: Some(arguments.count("limit")?.unwrap_or(DEFAULT_PASSAGES)),
         broad: Some(true),
     };
-    let SearchHits { hits } = daemon.get(&with_query("/search", &query)).await?;
+    let SearchHits { hits, .. } = daemon.get(&with_query("/search", &query)).await?;
     let Passages { passages, notice } = match query.hole_id {
         Some(_) => Passages::default(),
         // A library that cannot be opened must not hide what the holes have.

@@ -119,7 +119,24 @@ line?: number, };
 /**
  * Best first.
  */
-export type SearchHits = { hits: Array<SearchHit>, };
+export type SearchHits = { hits: Array<SearchHit>,
+/**
+ * For a `broad` search.
+ */
+passages?: Array<CardPassage>, };
+
+/**
+ * A stretch of a card, which an answer can cite by its `ref`.
+ */
+export type CardPassage = { ref: string,
+/**
+ * Set where passages may come from several holes.
+ */
+hole_id?: string, node_id: string, title: string,
+/**
+ * Markdown.
+ */
+text: string, page?: number, heading?: string, };
 
 /**
  * A piece of a document in the library.
@@ -248,7 +265,19 @@ checks?: { [key in string]: QuizResult }, pdf?: Pdf,
 /**
  * What was left out or guessed while reading the document.
  */
-notices?: Array<string>, created_at: string, };
+notices?: Array<string>,
+/**
+ * Set on each of the hole's documents: its root, and those added later.
+ */
+document?: DocumentSource,
+/**
+ * Those of the text on show, in its order.
+ */
+citations?: Array<Citation>,
+/**
+ * How many cards link to this one, from any hole.
+ */
+linked_from?: number, created_at: string, };
 
 /**
  * A note, or with `agent` a card that nobody asked for.
@@ -273,7 +302,11 @@ checks?: { [key in string]: QuizResult },
 /**
  * Puts an earlier version on show.
  */
-version?: number, };
+version?: number,
+/**
+ * Stops or resumes following the file that a document was read from.
+ */
+following?: boolean, };
 
 export type Placement = { id: string, rect: Rect, };
 
@@ -304,6 +337,62 @@ export type Versions = { versions: Array<Version>,
  * Leads to the older ones.
  */
 next_cursor?: string, };
+
+/**
+ * A card's whole text anew, which becomes its next version.
+ */
+export type Rewrite = {
+/**
+ * Sending it again changes nothing.
+ */
+id?: string, content: string, title?: string, assets?: Array<AssetFile>,
+/**
+ * Absent when the person wrote it.
+ */
+agent?: Agent, };
+
+export type Rewritten = { node_id: string, version: number, warnings?: Array<string>, };
+
+/**
+ * A link of the form `[text](cite:REF "exact words")`, as the daemon found it.
+ */
+export type Citation = {
+/**
+ * As written: a passage's `ref` or a card's id.
+ */
+ref: string, quote: string,
+/**
+ * The words are in the source. That does not mean that they prove the claim.
+ */
+verified: boolean,
+/**
+ * The source, if the reference names a card.
+ */
+node_id?: string, page?: number,
+/**
+ * Why it is not verified, in a sentence for the person.
+ */
+problem?: string,
+/**
+ * The earlier version of the source that had the words, when an edit has removed them.
+ */
+version?: number,
+/**
+ * The words as the source has them, with their surroundings. Left out of outlines and changes.
+ */
+anchor?: Anchor, };
+
+/**
+ * In the order of the text.
+ */
+export type Citations = { citations: Array<Citation>, };
+
+/**
+ * A card whose text links to another, as `[text](card:NODE)` or, from another hole, `[text](card:HOLE/NODE)`.
+ */
+export type Backlink = { hole_id: string, hole_title: string, node_id: string, title: string, };
+
+export type Backlinks = { backlinks: Array<Backlink>, };
 
 export type Lens = "explain" | "eli5" | "example" | "deeper";
 
@@ -355,7 +444,15 @@ attachments?: Array<string>,
 /**
  * The cards to draw together. Empty for the whole hole.
  */
-synthesis?: Array<string>, second_opinion_of?: string, };
+synthesis?: Array<string>, second_opinion_of?: string,
+/**
+ * The ask was put to every document of the hole, so its card has no parent.
+ */
+whole_hole?: boolean,
+/**
+ * Documents that neither this ask nor its follow-ups draw on.
+ */
+left_out?: Array<string>, };
 
 export type AskState = "queued" | "claimed" | "answered" | "stopped";
 
@@ -395,6 +492,14 @@ parent_node_id?: string, selected_text?: string, lens?: Lens, anchor?: Anchor, a
  * Repeats that card's question beside it, for any agent but its author.
  */
 second_opinion_of?: string,
+/**
+ * Puts the ask to every document of the hole, in place of a parent.
+ */
+whole_hole?: boolean,
+/**
+ * The ids of documents not to draw on.
+ */
+left_out?: Array<string>,
 /**
  * Addresses the ask to one agent.
  */
@@ -448,11 +553,51 @@ saved_asks: number,
 deleted_at?: string, file?: SourceFile, };
 
 /**
- * The local file that a hole was opened from.
+ * One more document for a hole. `content` outranks `file_path`, then come `url` and `passage_id`.
+ */
+export type NewDocument = {
+/**
+ * Becomes the node's id. Sending it again returns the same node.
+ */
+id?: string, title?: string, content?: string, file_path?: string, url?: string,
+/**
+ * Adds the library document that has this passage.
+ */
+passage_id?: string, base_url?: string, assets?: Array<AssetFile>, rect?: Rect,
+/**
+ * The agent that brought the document.
+ */
+agent?: Agent, };
+
+export type DocumentAdded = { hole_id: string, node_id: string,
+/**
+ * What was left out or guessed while reading the document.
+ */
+warnings?: Array<string>, };
+
+/**
+ * Where a document came from. All is absent for text that was pasted.
+ */
+export type DocumentSource = {
+/**
+ * The address, or the file's name.
+ */
+name?: string,
+/**
+ * Set for a local file that can be followed.
+ */
+file?: SourceFile,
+/**
+ * It was opened from the library, or has been kept there.
+ */
+in_library?: boolean, };
+
+/**
+ * The local file that a document was read from.
  */
 export type SourceFile = { path: string,
 /**
- * Each change to the file becomes a new version of the root card.
+ * Each change to the file becomes a new version of its card.
  */
 following: boolean,
 /**

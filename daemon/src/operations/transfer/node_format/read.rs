@@ -124,6 +124,7 @@ fn read_origin(origin: &Value) -> Origin {
         attachments: field::<Vec<String>>(&origin["attachment_assets"]).filter(|names| !names.is_empty()),
         synthesis: (origin["synthesis"] == true).then(Vec::new),
         second_opinion_of: None,
+        ..Origin::default()
     }
 }
 
