@@ -3,8 +3,12 @@
 mod addressees;
 pub mod answers;
 pub mod asks;
+#[cfg(test)]
+mod asks_test;
 pub mod attendance;
 pub mod briefing;
+#[cfg(test)]
+pub mod fixture;
 pub mod listen;
 pub mod queue;
 pub mod roster;
