@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Snapshot } from "../api/types";
+import { backlinksInHand } from "./backlinks";
 import type { HoleLink } from "./link";
 import { HoleModel } from "./model";
 import { searchInHand } from "./search";
@@ -19,6 +20,9 @@ export function holeInMemory({ bodies, ...outline }: Snapshot): HoleModel {
     write: (write) => model?.applyForGood(write),
     bodies: async () => all,
     search: async (query) => searchInHand(model!, query),
+    citations: async (id) => model!.card(id)?.node.citations ?? [],
+    backlinks: async (id) => backlinksInHand(model!, id),
+    cardsTitled: needsDaemon,
     discard() {},
     saveView() {},
     versions: needsDaemon,

@@ -1,6 +1,6 @@
 import type { ReadonlySignal } from "@preact/signals";
 import type { Connection } from "../api/live";
-import type { Bodies, ExportQuery, JsonValue, Presence, SearchHit, Version, Versions } from "../api/types";
+import type { Backlink, Bodies, Citation, ExportQuery, JsonValue, Presence, SearchHit, Version, Versions } from "../api/types";
 import type { HeldWrite, Write } from "./writes";
 
 /** The one switch for read-only. It is false in a snapshot's build, which leaves out the code that stands behind it. */
@@ -24,6 +24,11 @@ export interface HoleLink {
   /** The newest few, or with a cursor the few before those. */
   versionPage(cardId: string, cursor?: string): Promise<Versions>;
   search(query: string, everywhere: boolean): Promise<SearchHit[]>;
+  /** Cards of any hole, by words of their titles. */
+  cardsTitled(words: string): Promise<SearchHit[]>;
+  /** A card's citations, each with its place in the source as that is now. */
+  citations(cardId: string): Promise<Citation[]>;
+  backlinks(cardId: string): Promise<Backlink[]>;
   export(query: ExportQuery): Promise<File>;
   saveView(view: JsonValue): void;
   done(): Promise<void>;

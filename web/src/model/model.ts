@@ -46,6 +46,7 @@ export class HoleModel {
 
   readonly unread = this.#cardsWhere((node) => node.unread);
   readonly waiting = this.#cardsWhere((node) => node.ask?.state === "queued");
+  readonly citing = this.#cardsWhere((node) => node.citations !== undefined);
 
   /** `fetched` are the bodies that came with the outline. */
   constructor(outline: Outline, link: HoleLink, fetched?: Bodies) {

@@ -1,13 +1,18 @@
 import { computed, signal } from "@preact/signals";
 import { download, holePath, request, type RequestError, withQuery } from "../api/client";
 import type {
+  Backlink,
+  Backlinks,
   Bodies,
   Change,
+  Citation,
+  Citations,
   DaemonMessage,
   ExportQuery,
   JsonValue,
   Presence,
   SearchHit,
+  SearchHits,
   Version,
   Versions,
 } from "../api/types";
@@ -128,6 +133,18 @@ export class HoleFeed implements HoleLink {
 
   search(query: string, everywhere: boolean): Promise<SearchHit[]> {
     return this.#daemon.search(query, everywhere ? undefined : this.#holeId);
+  }
+
+  async cardsTitled(words: string): Promise<SearchHit[]> {
+    return (await request<SearchHits>("GET", withQuery("/search", { query: words, titles: true }))).hits;
+  }
+
+  async citations(cardId: string): Promise<Citation[]> {
+    return (await request<Citations>("GET", holePath(this.#holeId, "nodes", cardId, "citations"))).citations;
+  }
+
+  async backlinks(cardId: string): Promise<Backlink[]> {
+    return (await request<Backlinks>("GET", holePath(this.#holeId, "nodes", cardId, "backlinks"))).backlinks;
   }
 
   export(query: ExportQuery): Promise<File> {
