@@ -1,17 +1,8 @@
 //! Writing markdown so that text reads as it was written.
 
-use pulldown_cmark::{Options, Parser};
-pub use rabbithole_text::markdown::{escape, escape_line, is_markup, opening_bracket};
-
-/// A parser for the dialect that the canvas renders.
-pub fn parser(markdown: &str) -> Parser<'_> {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_MATH
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    Parser::new_ext(markdown, options)
-}
+pub use rabbithole_text::markdown::{
+    escape, escape_line, is_markup, opening_bracket, parser_with_maths as parser,
+};
 
 /// A code block whose fence is longer than any run of backticks inside it.
 pub fn fence(code: &str, language: &str) -> String {

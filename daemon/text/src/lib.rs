@@ -1,10 +1,19 @@
-//! Cutting, joining and locating plain text, never inside a character.
+//! Cutting, joining, comparing and locating plain text, never inside a character.
 
+mod fold;
 pub mod markdown;
 pub mod pages;
 pub mod refs;
+mod stop_words;
+mod words;
 
 use std::ops::Range;
+
+pub use self::{
+    fold::{find_folded, find_words, fold},
+    stop_words::is_stop_word,
+    words::{search_terms, terms, words},
+};
 
 /// With one space for each run of white space and control characters.
 pub fn one_line(text: &str) -> String {

@@ -1,7 +1,34 @@
-//! Escapes and front matter, which need no parser.
+//! Our dialect of markdown: its parser, its escapes and its front matter.
 //!
 //! `\[` and `\(` open maths in our dialect, so a link is broken at its closing bracket. Where the opening
 //! one has to be escaped too, [`opening_bracket`] says how.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser};
+
+/// What the canvas renders, but for maths.
+const DIALECT: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS);
+
+/// Formulas stay text, for callers that find them by the canvas's own rules or want their words.
+pub fn parser(markdown: &str) -> Parser<'_> {
+    Parser::new_ext(markdown, DIALECT)
+}
+
+/// What stands between dollars comes as one event, so no link or emphasis is found in it.
+pub fn parser_with_maths(markdown: &str) -> Parser<'_> {
+    Parser::new_ext(markdown, DIALECT | Options::ENABLE_MATH)
+}
+
+/// The events of [`parser_with_maths`] past any front matter, each with its bytes in the whole text.
+pub fn body_events(markdown: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    let start = body_start(markdown);
+    let events = parser_with_maths(&markdown[start..]).into_offset_iter();
+    events.map(move |(event, range)| (event, range.start + start..range.end + start))
+}
 
 /// Escapes text that will stand within a line.
 pub fn escape(text: &str) -> String {
@@ -74,14 +101,20 @@ pub fn front_matter(markdown: &str) -> Option<(&str, usize)> {
     let start = lines.next().filter(|line| line.trim_end() == "---")?.len();
     let mut end = start;
     for line in lines {
-        if line.trim_end() == "---" {
+        if matches!(line.trim_end(), "---" | "...") {
             let inside = &markdown[start..end];
             // Prose between two rules is not front matter.
-            return inside.lines().next()?.contains(':').then_some((inside, end + line.len()));
+            let mut entries =
+                inside.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+            return entries.next()?.contains(':').then_some((inside, end + line.len()));
         }
         end += line.len();
     }
     None
+}
+
+pub fn body_start(markdown: &str) -> usize {
+    front_matter(markdown).map_or(0, |(_, end)| end)
 }
 
 pub fn front_matter_value<'a>(markdown: &'a str, key: &str) -> Option<&'a str> {

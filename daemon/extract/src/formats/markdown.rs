@@ -4,21 +4,22 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Tag, TagEnd};
-use rabbithole_text::markdown::front_matter_value;
+use rabbithole_text::markdown::{body_start, front_matter_value};
 use regex::{Regex, RegexSet};
 
 use crate::assets::Assets;
 use crate::{Document, Format, markup, title};
 
 pub fn read(source: &str, assets: &mut Assets) -> Document {
-    let edits = image_references(source)
+    let (front_matter, body) = source.split_at(body_start(source));
+    let edits = image_references(body)
         .into_iter()
         .filter_map(|(range, reference)| Some((range, assets.add_local(&reference)?)))
         .collect();
     Document::new(
         Format::Markdown,
         front_matter_value(source, "title").and_then(title::from_text).or_else(|| heading(source)),
-        rabbithole_text::splice(source, edits),
+        [front_matter, &rabbithole_text::splice(body, edits)].concat(),
     )
 }
 
@@ -43,8 +44,8 @@ pub fn signs(text: &str) -> usize {
 
 /// The first heading, if it is of the top level.
 pub fn heading(markdown: &str) -> Option<String> {
-    let mut events =
-        markup::parser(markdown).skip_while(|event| !matches!(event, Event::Start(Tag::Heading { .. })));
+    let mut events = markup::parser(&markdown[body_start(markdown)..])
+        .skip_while(|event| !matches!(event, Event::Start(Tag::Heading { .. })));
     let Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }) = events.next()? else { return None };
     let mut text = String::new();
     let mut in_image = false;

@@ -12,7 +12,7 @@ mod text;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pulldown_cmark::{Event, Options, Parser, TagEnd};
+use pulldown_cmark::{Event, TagEnd};
 use rabbithole_extract::{Document, ExtractError, Job, Outcome, Output, ReadJob};
 use tempfile::TempDir;
 
@@ -71,9 +71,8 @@ fn read(name: &str, bytes: impl AsRef<[u8]>) -> Document {
 
 /// What a reader sees, with `¦` after each cell. Markup that should have stayed text goes missing.
 fn shown(markdown: &str) -> String {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
     let mut text = String::new();
-    for event in Parser::new_ext(markdown, options) {
+    for event in rabbithole_text::markdown::parser_with_maths(markdown) {
         text.push_str(match &event {
             Event::Text(part) => part,
             Event::SoftBreak => " ",

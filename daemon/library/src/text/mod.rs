@@ -2,13 +2,13 @@
 
 mod chunks;
 mod outline;
-mod stop_words;
 mod terms;
+
+pub use rabbithole_text::{is_stop_word, terms};
 
 pub use self::{
     chunks::{Landmark, Place, chunk, with_context},
-    stop_words::is_stop_word,
-    terms::{index_terms, prominent, terms, written_terms},
+    terms::{index_terms, prominent, written_terms},
 };
 
 pub fn iso_time(milliseconds: i64) -> String {

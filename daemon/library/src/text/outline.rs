@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
+use rabbithole_text::markdown::body_events;
 
 #[derive(Default)]
 pub struct Outline {
@@ -18,12 +19,11 @@ pub struct Heading {
 }
 
 pub fn outline(markdown: &str) -> Outline {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let mut outline = Outline::default();
     let mut heading: Option<Heading> = None;
     // The end of the last piece of content. What lies between it and the next is syntax.
     let mut read = 0;
-    for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
+    for (event, range) in body_events(markdown) {
         match event {
             Event::Start(Tag::Heading { level, .. }) => {
                 heading = Some(Heading { range, level, text: String::new() })

@@ -2,16 +2,9 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
-use rabbithole_text::markdown::{escape_phrase, front_matter, guard_line_start};
-
-pub(super) fn parse(markdown: &str) -> Parser<'_> {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS;
-    Parser::new_ext(markdown, options)
-}
+use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+pub(super) use rabbithole_text::markdown::parser as parse;
+use rabbithole_text::markdown::{body_start, escape_phrase, guard_line_start, parser_with_maths};
 
 /// Text on one line that markdown will show as it is.
 pub fn escape(text: &str) -> String {
@@ -28,7 +21,7 @@ pub struct Plain {
 impl Plain {
     pub fn of(markdown: &str) -> Self {
         let mut plain = Self { text: String::new(), runs: Vec::new() };
-        let skipped = front_matter(markdown).map_or(0, |(_, end)| end);
+        let skipped = body_start(markdown);
         for (event, source) in parse(&markdown[skipped..]).into_offset_iter() {
             match event {
                 Event::Text(run) | Event::Code(run) | Event::Html(run) => {
@@ -149,7 +142,7 @@ fn quoted_assets(html: &str) -> impl Iterator<Item = String> {
 pub fn may_have_maths(markdown: &str) -> bool {
     let is_maths = |event| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_));
     ["$$", r"\(", r"\[", r"\begin{"].iter().any(|opener| markdown.contains(opener))
-        || Parser::new_ext(markdown, Options::ENABLE_MATH).any(is_maths)
+        || parser_with_maths(markdown).any(is_maths)
 }
 
 #[cfg(test)]

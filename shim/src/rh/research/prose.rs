@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use pulldown_cmark::{Event, OffsetIter, Options, Parser, Tag};
+use pulldown_cmark::{Event, OffsetIter, Tag};
 use regex::Regex;
 
 /// Maths in TeX's own brackets. `\[1\]` is only a pair of brackets.
@@ -24,7 +24,7 @@ pub fn pattern(text: &str) -> Regex {
 }
 
 pub fn events(markdown: &str) -> OffsetIter<'_> {
-    Parser::new_ext(markdown, Options::ENABLE_MATH).into_offset_iter()
+    rabbithole_text::markdown::parser_with_maths(markdown).into_offset_iter()
 }
 
 /// For each byte, whether it is in code or maths.

@@ -2,28 +2,26 @@
 
 use std::collections::HashMap;
 
-use rust_stemmers::{Algorithm, Stemmer};
-use unicode_segmentation::UnicodeSegmentation;
+use rabbithole_text::{terms, words};
 
 const SATURATION: f64 = 1.2;
 const LENGTH_WEIGHT: f64 = 0.75;
 
 /// One score for each text, which is 0 if it has none of the question's words.
 pub fn scores(question: &str, texts: impl Iterator<Item = impl AsRef<str>>) -> Vec<f64> {
-    let stemmer = Stemmer::create(Algorithm::English);
-    let stem = |word: &str| stemmer.stem(&word.to_lowercase()).into_owned();
-    let mut asked: Vec<String> = question.unicode_words().map(stem).collect();
+    let mut asked = terms(question);
     asked.sort();
     asked.dedup();
 
     // Stemming is the slow part, and most words recur.
-    let mut places = HashMap::<String, Option<usize>>::new();
+    let mut known = HashMap::<String, Vec<Option<usize>>>::new();
+    let look_up = |word: &str| terms(word).iter().map(|term| asked.binary_search(term).ok()).collect();
     let mut count = |text: &str| {
         let (mut counts, mut length) = (vec![0.0; asked.len()], 0.0);
-        for word in text.unicode_words() {
-            let place = places.entry(word.into()).or_insert_with(|| asked.binary_search(&stem(word)).ok());
-            place.iter().for_each(|place| counts[*place] += 1.0);
-            length += 1.0;
+        for word in words(text) {
+            let indexes = known.entry(word.into()).or_insert_with(|| look_up(word));
+            indexes.iter().flatten().for_each(|index| counts[*index] += 1.0);
+            length += indexes.len() as f64;
         }
         (counts, length)
     };
@@ -31,8 +29,8 @@ pub fn scores(question: &str, texts: impl Iterator<Item = impl AsRef<str>>) -> V
 
     let total = counted.len() as f64;
     let usual_length = (counted.iter().map(|(_, length)| length).sum::<f64>() / total).max(1.0);
-    let rarity = |place: usize| {
-        let holding = counted.iter().filter(|(counts, _)| counts[place] > 0.0).count() as f64;
+    let rarity = |index: usize| {
+        let holding = counted.iter().filter(|(counts, _)| counts[index] > 0.0).count() as f64;
         ((total - holding + 0.5) / (holding + 0.5)).ln_1p()
     };
     let rarities: Vec<f64> = (0..asked.len()).map(rarity).collect();

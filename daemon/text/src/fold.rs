@@ -1,9 +1,11 @@
 //! Comparing text regardless of case and accents.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
-use rabbithole_text::is_unspaced;
-use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+use unicode_normalization::{
+    UnicodeNormalization,
+    char::{decompose_compatible, is_combining_mark},
+};
 
 fn fold_char(c: char, mut emit: impl FnMut(char)) {
     if c.is_ascii() {
@@ -35,21 +37,15 @@ fn fold_keeping(text: &str, keep: fn(char) -> bool) -> String {
     folded
 }
 
+/// Without case or any mark, as someone might type it. Stored with each hole's title.
 pub fn fold(text: &str) -> String {
     fold_keeping(text, |_| true)
 }
 
-/// Folded words with spaces between. In scripts written without spaces, each character is a word.
-pub fn search_terms(text: &str) -> String {
-    let mut terms = String::with_capacity(text.len());
-    for c in fold(text).chars() {
-        match c {
-            _ if !c.is_alphanumeric() => terms.push(' '),
-            _ if is_unspaced(c) => terms.extend([' ', c, ' ']),
-            _ => terms.push(c),
-        }
-    }
-    terms
+/// Gentler than [`fold`]: case stays, and so do the marks that tell words apart in Hindi, Thai or kana.
+pub(crate) fn without_accents(text: &str) -> Cow<'_, str> {
+    let is_accent = |c: &char| matches!(c, '\u{300}'..='\u{36f}' | '\u{ad}' | '\u{fe00}'..='\u{fe0f}');
+    if text.is_ascii() { text.into() } else { text.nfkd().filter(|c| !is_accent(c)).nfc().collect() }
 }
 
 /// The first match, preferring one that starts a word.

@@ -1,0 +1,110 @@
+//! The one tokeniser, and the terms that are made of its words.
+//!
+//! Indexes store what these functions give, so a change here needs them rebuilt.
+
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::char::is_combining_mark;
+
+use crate::{
+    first_bytes,
+    fold::{fold, without_accents},
+    is_stop_word,
+};
+
+const LONGEST_TERM: usize = 64;
+
+/// Runs of letters, digits and underscores, as written. Text in a script without spaces is one run.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !(c.is_alphanumeric() || c == '_' || is_combining_mark(c))).flat_map(|mut rest| {
+        std::iter::from_fn(move || {
+            let script = is_unspaced(rest.chars().next()?);
+            let word;
+            (word, rest) = rest.split_at(rest.find(|c| is_unspaced(c) != script).unwrap_or(rest.len()));
+            Some(word)
+        })
+    })
+}
+
+/// For matching what someone has typed so far: folded words with their endings, and spaces between.
+/// In scripts written without spaces, each character is a word.
+pub fn search_terms(text: &str) -> String {
+    let mut terms = String::with_capacity(text.len());
+    for word in words(&fold(text)).flat_map(|word| word.split('_')) {
+        if word.starts_with(is_unspaced) {
+            terms.extend(word.chars().flat_map(|c| [' ', c, ' ']));
+        } else {
+            terms.extend([if terms.is_empty() { "" } else { " " }, word]);
+        }
+    }
+    terms
+}
+
+/// For ranking by subject: words without case, accents or endings, in reading order. They hold no spaces and
+/// no ASCII punctuation, so no query can be read as an operator.
+pub fn terms(text: &str) -> Vec<String> {
+    let mut terms = Vec::new();
+    for word in words(&without_accents(text)) {
+        let letters: Vec<char> = word.chars().collect();
+        if word.starts_with(is_unspaced) {
+            add_characters_and_pairs(&letters, &mut terms)
+        } else {
+            add_word(&letters, &mut terms)
+        }
+    }
+    terms
+}
+
+/// Korean has spaces, but joins its particles to its words.
+fn is_unspaced(c: char) -> bool {
+    crate::is_unspaced(c) || matches!(c, '\u{ac00}'..='\u{d7af}')
+}
+
+fn add_characters_and_pairs(run: &[char], terms: &mut Vec<String>) {
+    for (at, c) in run.iter().enumerate() {
+        terms.push(c.to_string());
+        terms.extend(run.get(at..at + 2).map(String::from_iter));
+    }
+}
+
+/// `max_retry_count` and `maxRetryCount` both give the whole name, and then its three parts.
+fn add_word(word: &[char], terms: &mut Vec<String>) {
+    let parts: Vec<&[char]> = (word.split(|c| *c == '_'))
+        .flat_map(|piece| piece.chunk_by(|a, b| !(a.is_lowercase() && b.is_uppercase())))
+        .collect();
+    if parts.len() > 1 {
+        terms.push(stem(&parts.concat()));
+    }
+    terms.extend(parts.into_iter().map(stem));
+}
+
+fn stem(letters: &[char]) -> String {
+    let word = String::from_iter(letters).to_lowercase().replace('ß', "ss");
+    if is_stop_word(&word) {
+        return word;
+    }
+    let word = first_bytes(&word, LONGEST_TERM);
+    let stem = Stemmer::create(Algorithm::English).stem(word);
+    // "Owned" must not become a stop word.
+    if is_stop_word(&stem) { word.to_owned() } else { stem.into_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terms_are_those_that_released_indexes_hold() {
+        for (text, typed, ranked) in [
+            ("Crème brûlées, Straße!", "creme brulees strasse", "creme brule strass"),
+            ("max_retries isOwned", "max retries isowned", "maxretri max retri isown is owned"),
+            ("Łódź ﬁles", "lodz files", "łodz file"),
+            ("GPU加速", "gpu 加 速", "gpu 加 加速 速"),
+            ("ガス", "カ ス", "ガ ガス ス"),
+            ("कुल", "कल", "कुल"),
+            ("?! _", "", ""),
+        ] {
+            assert_eq!(crate::one_line(&search_terms(text)), typed);
+            assert_eq!(terms(text).join(" "), ranked);
+        }
+    }
+}
