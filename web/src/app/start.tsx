@@ -8,7 +8,9 @@ import { App } from "./app";
 import { startRouter } from "./router";
 import "./styles.css";
 import "../asking/asking.css";
+import "../card/editing.css";
 import "../card/source.css";
+import "../screens/hole/adding/adding.css";
 import "../screens/home/home.css";
 
 export function start(): void {

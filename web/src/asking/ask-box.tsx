@@ -10,6 +10,7 @@ import { Floating } from "../ui/floating";
 import { chord, isOnControl, isTyping } from "../ui/keys";
 import { copyText } from "../ui/toasts";
 import { Composer } from "./composer";
+import { DocumentChoice } from "./document-choice";
 
 /** Keys that mean the person has started on their question. */
 const STARTS_TYPING = /^(.|Mod\+Alt\+.|Alt\+.|Dead|Process|Backspace|Mod\+v)$/u;
@@ -55,18 +56,18 @@ export function AskBox({ box }: { box: Box }) {
     const words = box.passage?.selectedText;
     if (words && chord(event) === "Mod+c" && field.current?.selectionStart === field.current?.selectionEnd) void copyText(words, "Selection");
   };
-  const label = box.passage ? "Ask about this" : box.purpose === "ask" ? "Ask a follow-up" : "Write a note";
+  const label = labelOf(box);
   return (
     <Floating
       anchor={box.anchor}
       placement={box.passage || box.isLoose ? "bottom" : "bottom-start"}
       label={label}
-      class="ask-box"
+      class={box.isWholeHole ? "ask-box of-hole" : "ask-box"}
       passive={box.passive}
       onClose={onClose}
       onKeyDown={copyPassage}
     >
-      <About box={box} parent={parent} />
+      {!box.isWholeHole && <About box={box} parent={parent} />}
       <Composer
         key={box.draftKey}
         field={field}
@@ -76,18 +77,26 @@ export function AskBox({ box }: { box: Box }) {
         purpose={box.purpose}
         onSent={finish}
       />
+      {box.isWholeHole && <DocumentChoice />}
     </Floating>
   );
+}
+
+function labelOf({ passage, isWholeHole, purpose }: Box): string {
+  if (passage) return "Ask about this";
+  if (isWholeHole) return "Ask the whole hole";
+  return purpose === "ask" ? "Ask a follow-up" : "Write a note";
 }
 
 /** What a box is about, when that cannot be seen beside it. */
 function About({ box, parent }: { box: Box; parent: Card | undefined }) {
   const { kind } = homeOf(box.draftKey, box);
+  const isOneOfMany = useModel().documents.value.length > 1;
   if (kind === "free-note" || (parent && !box.isLoose)) return null;
   const gone = kind === "synthesis" ? "Its cards have gone." : "Its card has gone.";
   return (
     <div class="box-about">
-      <p dir="auto">{parent ? `On ${parent.label}` : `${gone} An ask goes to the document, and a note onto the canvas.`}</p>
+      <p dir="auto">{parent ? `On ${parent.label}` : `${gone} An ask goes to the ${isOneOfMany ? "first " : ""}document, and a note onto the canvas.`}</p>
       {box.passage?.selectedText && <Quote class="origin-quote" text={box.passage.selectedText} />}
     </div>
   );

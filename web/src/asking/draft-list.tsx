@@ -90,9 +90,12 @@ function describe(model: HoleModel, key: string, draft: Draft): string {
     passage: `About “${draft.passage?.selectedText || "a part of a page"}” in ${title}`,
     "follow-up": `Follow-up to ${title}`,
     note: card ? "Edit of a note" : "Edit of a note that has gone",
+    edit: `Edit of ${title}`,
     "note-on": `Note on ${title}`,
     "free-note": "Note",
     synthesis: "Synthesis",
+    "whole-hole": "Ask of the whole hole",
+    "new-document": "New document",
   }[kind];
 }
 

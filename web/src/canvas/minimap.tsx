@@ -10,12 +10,12 @@ import { palette, prepareCanvas } from "./palette";
 const MAP = { w: 196, h: 88 };
 const MARGIN = 10;
 const REPAINT_MS = 200;
-/** With fewer cards there is nowhere to get lost. */
+/** With fewer cards and one document there is nowhere to get lost. */
 const FEWEST_CARDS = 4;
 
 export function Minimap() {
   const model = useModel();
-  return useComputed(() => model.shown.value.length >= FEWEST_CARDS).value ? <Overview /> : null;
+  return useComputed(() => model.shown.value.length >= FEWEST_CARDS || model.documents.value.length > 1).value ? <Overview /> : null;
 }
 
 function Overview() {
@@ -49,11 +49,10 @@ function Overview() {
       mapCamera.current = fit(bounds(cards.map(({ box }) => box)), frame);
       context.fillStyle = colours.background;
       context.fillRect(0, 0, MAP.w, MAP.h);
-      paintSpecks(context, cards, {
-        camera: mapCamera.current,
-        colours,
-        picked: new Set(cards.filter((card) => card === current.peek())),
-      });
+      const scene = { camera: mapCamera.current, colours, picked: new Set(cards.filter((card) => card === current.peek())) };
+      paintSpecks(context, cards, scene);
+      const documents = model.documents.peek();
+      if (documents.length > 1) paintSpecks(context, documents, { ...scene, colours: { ...colours, edge: colours.landmark } });
       moveWindow();
     };
     void afterPaint().then(paint);

@@ -11,6 +11,7 @@ export const palette = computed(() => {
     dot: token("--canvas-dot"),
     edge: token("--edge"),
     activeEdge: token("--edge-strong"),
+    landmark: token("--fg-faint"),
     card: token("--node-bg"),
     note: token("--note-bg"),
     border: token("--border"),

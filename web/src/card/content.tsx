@@ -1,19 +1,15 @@
 import { useComputed } from "@preact/signals";
 import { useErrorBoundary } from "preact/hooks";
-import { quoteOf } from "../model/anchoring/pdf";
 import type { Card } from "../model/card";
-import { LENS_LABELS } from "../model/lenses";
 import { IS_LIVE } from "../model/link";
-import { useModel, useNavigation, useNoteEdits } from "../state/context";
+import { useModel, useTextEdits } from "../state/context";
 import { onDemand } from "../ui/on-demand";
-import { plural } from "../ui/plural";
-import { LostMarks, LostOrigin } from "./lost-marks";
+import { LostMarks } from "./lost-marks";
 import { CardDocument } from "./markdown-body";
-import { NoteEditor } from "./note-editor";
+import { Origin } from "./origin";
 import { Progress } from "./progress";
-import { Quote } from "./quote";
 import { Notices, Source } from "./source";
-import { Thumbnail } from "./thumbnail";
+import { TextEditor } from "./text-editor";
 
 const PdfBody = /* @__PURE__ */ onDemand(async () => (await import("./pdf/pdf-body")).PdfBody);
 
@@ -25,23 +21,23 @@ interface CardContentProps {
 /** What a card says, wherever it is shown: what was asked, the body, and how the answer is getting on. */
 export function CardContent({ card, onFirstDrawn }: CardContentProps) {
   const model = useModel();
-  const noteEdits = useNoteEdits();
+  const textEdits = useTextEdits();
   const [failure] = useErrorBoundary();
   const isLoading = useComputed(() => card.body.value === undefined).value;
-  const isEditing = useComputed(() => noteEdits.has(card)).value;
+  const isEditing = useComputed(() => textEdits.has(card)).value;
   const { pdf } = card.node;
 
   if (IS_LIVE && pdf && !failure) return <PdfBody card={card} pdf={pdf} onFirstDrawn={onFirstDrawn} />;
   return (
     <>
-      {IS_LIVE && card === model.root && <Source card={card} />}
+      {IS_LIVE && model.isDocument(card) && <Source card={card} />}
       {IS_LIVE && <Notices card={card} />}
       <Origin card={card} />
       {IS_LIVE && <LostMarks card={card} />}
       {failure ? (
         <pre class="card-source">{card.body}</pre>
-      ) : IS_LIVE && isEditing && card.node.kind === "note" ? (
-        <NoteEditor card={card} />
+      ) : IS_LIVE && isEditing ? (
+        <TextEditor card={card} />
       ) : (
         <CardDocument card={card} onFirstDrawn={onFirstDrawn} />
       )}
@@ -55,50 +51,5 @@ export function CardContent({ card, onFirstDrawn }: CardContentProps) {
       )}
       <Progress card={card} />
     </>
-  );
-}
-
-/** What kind of ask it was, when that is more than a plain question. */
-export function askLabel({ node: { origin } }: Card): string | undefined {
-  if (origin?.second_opinion_of) return "Second opinion";
-  if (origin?.synthesis)
-    return `Synthesis of ${origin.synthesis.length > 0 ? plural(origin.synthesis.length, "card") : "the whole hole"}`;
-  return origin?.lens && LENS_LABELS[origin.lens];
-}
-
-function Origin({ card }: { card: Card }) {
-  const navigation = useNavigation();
-  const { question, attachments = [] } = card.node.origin ?? {};
-  const quote = quoteOf(card.node.origin);
-  const label = askLabel(card);
-  if (!quote && !question && !label && attachments.length === 0) return null;
-  return (
-    <div class="origin">
-      {quote && (
-        <button
-          type="button"
-          class="origin-quote"
-          title="Go to these words"
-          disabled={!card.parent}
-          onClick={() => navigation.visitOrigin(card)}
-        >
-          <Quote text={quote} />
-        </button>
-      )}
-      <LostOrigin card={card} />
-      {(label || question) && (
-        <p class="origin-question" dir="auto">
-          {label && <span class="tag">{label}</span>}
-          {question}
-        </p>
-      )}
-      {attachments.length > 0 && (
-        <div class="thumbnails">
-          {attachments.map((name) => (
-            <Thumbnail key={name} name={name} />
-          ))}
-        </div>
-      )}
-    </div>
   );
 }

@@ -8,12 +8,14 @@ import { IconButton } from "../ui/icon";
 import { MenuButton } from "../ui/menu";
 import { plural } from "../ui/plural";
 import { TitleInput } from "../ui/title-input";
+import { Keep } from "./keep";
 
 export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: boolean }) {
   const model = useModel();
   const navigation = useNavigation();
   const writing = useWriting();
   const { collapsed, kind } = card.node;
+  const isKept = card.node.document?.in_library;
   const below = onCanvas && collapsed ? walk(card.children).length : 0;
   return (
     <header class="card-header" data-grip={onCanvas ? "move" : undefined}>
@@ -24,10 +26,12 @@ export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: 
           +{below}
         </span>
       )}
+      {IS_LIVE && isKept && <Keep card={card} />}
       <div class="card-buttons">
         {IS_LIVE && kind === "note" && !collapsed && (
-          <IconButton icon="edit" label="Edit the note" shortcut="E" onClick={() => writing.editNote(card)} />
+          <IconButton icon="edit" label="Edit the note" shortcut="E" onClick={() => writing.edit(card)} />
         )}
+        {IS_LIVE && !isKept && <Keep card={card} />}
         {onCanvas && kind !== "note" && (
           <IconButton icon="book" label="Read" shortcut="R" onClick={() => navigation.switchTo("reader", card)} />
         )}

@@ -24,7 +24,7 @@ export function MarginNote({ card }: { card: Card }) {
   const editOnKey = (event: KeyboardEvent) => {
     if (!IS_LIVE || chord(event) !== "e" || isTyping(event)) return;
     event.preventDefault();
-    writing.editNote(card);
+    writing.edit(card);
   };
   return (
     <Floating

@@ -10,6 +10,9 @@ import { IconButton } from "../ui/icon";
 import { Message } from "../ui/message";
 import { Remedies } from "./remedies";
 
+/** The id of the author of a version that was written by hand. */
+const PERSON = "person";
+
 export function Progress({ card }: { card: Card }) {
   const status = statusOf(useModel(), card);
   const { node } = card;
@@ -42,7 +45,7 @@ function Byline({ card }: { card: Card }) {
     () => card.node.author && agentName(card.node.author, model.link.agents.value),
   ).value;
   // A document's versions are offered above it.
-  const hasVersions = IS_LIVE && count > 1 && (card !== model.root || pdf !== undefined);
+  const hasVersions = IS_LIVE && count > 1 && (!model.isDocument(card) || pdf !== undefined);
   const known = useVersions(card, hasVersions);
   const isCutShort = (number: number) => known.some((each) => each.version === number && each.interrupted);
   // Numbers may have gaps.
@@ -53,7 +56,7 @@ function Byline({ card }: { card: Card }) {
   return (
     <div class="byline">
       <span>
-        {author}
+        {card.node.author?.id === PERSON ? "Edited by you" : author}
         {isCutShort(version) ? " (cut short)" : isCutShort(count) && " · a later try was cut short"}
       </span>
       {hasVersions && (
@@ -75,7 +78,7 @@ function useVersions(card: Card, hasVersions: boolean): Pick<Version, "version" 
     if (!hasVersions) return;
     // Without the list the versions still work, only unlabelled.
     link.versions(card.id).then(
-      (all) => setKnown(all.map(({ version, interrupted }) => ({ version, interrupted }))),
+      ({ versions }) => setKnown(versions),
       () => undefined,
     );
   }, [card.node.version_count]);

@@ -4,6 +4,7 @@ import type { Card } from "../model/card";
 import type { HoleModel } from "../model/model";
 import { disclosure, type PresentResponder, respondersAmong } from "../model/responders";
 import { heldCreation, type Remedy } from "../model/status";
+import { parentIdOf } from "../model/writes";
 import { useModel } from "../state/context";
 import { Copyable } from "../ui/notice";
 
@@ -27,7 +28,7 @@ export function Remedies({ card, remedies }: { card: Card; remedies: Remedy[] })
           return remedy && <Action key={name} label={remedy.label} run={() => remedy.run(model, card)} />;
         })}
         {held?.refusal && (
-          <Action label={card.parent ? "Try again" : "Send without its parent"} run={() => resend(model, held)} />
+          <Action label={card.parent || !parentIdOf(held.write) ? "Try again" : "Send without its parent"} run={() => resend(model, held)} />
         )}
         {held?.refusal && <Action label="Discard" run={() => model.link.discard(held)} />}
       </div>

@@ -1,4 +1,3 @@
-import { useComputed } from "@preact/signals";
 import { createPortal } from "preact";
 import { useState } from "preact/hooks";
 import type { SourceFile } from "../api/types";
@@ -12,20 +11,14 @@ const VersionsDialog = /* @__PURE__ */ onDemand(async () => (await import("./ver
 
 /** Above a document: the file that it follows, and its earlier versions. */
 export function Source({ card }: { card: Card }) {
-  const model = useModel();
-  const file = useComputed(() => model.hole.value.file).value;
-  const [showsVersions, setShowsVersions] = useState(false);
+  const file = card.node.document?.file;
   const { version, version_count: count } = card.node;
   if (!file && count < 2) return null;
   return (
     <>
       <div class="source">
-        {file && <Following file={file} />}
-        {count > 1 && (
-          <button type="button" onClick={() => setShowsVersions(true)}>
-            {version === count ? plural(count, "version") : `Version ${version} of ${count}`}
-          </button>
-        )}
+        {file && <Following card={card} file={file} />}
+        {count > 1 && <VersionsButton card={card} label={version === count ? plural(count, "version") : `Version ${version} of ${count}`} />}
       </div>
       {file?.problem && (
         <div class="aside" data-tone={file.following ? "warn" : undefined} role="status">
@@ -34,13 +27,24 @@ export function Source({ card }: { card: Card }) {
           </p>
         </div>
       )}
-      {/* Inside the card, its gestures would be the canvas's. */}
-      {showsVersions && createPortal(<VersionsDialog card={card} onClose={() => setShowsVersions(false)} />, document.body)}
     </>
   );
 }
 
-function Following({ file: { path, following, problem } }: { file: SourceFile }) {
+export function VersionsButton({ card, label, class: name }: { card: Card; label: string; class?: string }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" class={name} onClick={() => setOpen(true)}>
+        {label}
+      </button>
+      {/* Inside the card, its gestures would be the canvas's. */}
+      {isOpen && createPortal(<VersionsDialog card={card} onClose={() => setOpen(false)} />, document.body)}
+    </>
+  );
+}
+
+function Following({ card, file: { path, following, problem } }: { card: Card; file: SourceFile }) {
   const model = useModel();
   return (
     <>
@@ -48,7 +52,7 @@ function Following({ file: { path, following, problem } }: { file: SourceFile })
       <span class="source-file" title={path}>
         {following ? "Following" : "Not following"} <bdi>{path.slice(path.lastIndexOf("/") + 1)}</bdi>
       </span>
-      <button type="button" onClick={() => model.write({ type: "follow", body: { following: !following } })}>
+      <button type="button" onClick={() => model.write({ type: "patch", nodeId: card.id, body: { following: !following } })}>
         {following ? "Stop following" : "Follow"}
       </button>
     </>

@@ -9,6 +9,7 @@ import { DocumentView } from "./markdown";
 import { assetFinder } from "./markdown-body";
 import "./versions.css";
 
+const VERSIONS_AT_ONCE = 10;
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** Looking at a version changes nothing until it is restored. */
@@ -23,7 +24,7 @@ export function VersionsDialog({ card, onClose }: { card: Card; onClose: () => v
   const isThinned = !older && versions.length > 0 && versions.length < versions.at(-1)!.version;
 
   const load = (cursor?: string) =>
-    void model.link.versionPage(card.id, cursor).then(
+    void model.link.versions(card.id, { limit: VERSIONS_AT_ONCE, cursor }).then(
       (page) => setLoaded({ ...page, versions: [...page.versions, ...(cursor ? versions : [])] }),
       (error) => setProblem(error.message),
     );
@@ -45,10 +46,11 @@ export function VersionsDialog({ card, onClose }: { card: Card; onClose: () => v
       </header>
       <div class="versions-panes">
         <nav aria-label="All versions">
-          {versions.toReversed().map(({ version, created_at: createdAt }) => (
+          {versions.toReversed().map(({ version, author, created_at: createdAt }) => (
             <button key={version} type="button" aria-current={version === number} onClick={() => setNumber(version)}>
               <strong>Version {version}</strong> {version === onShow && <span class="tag">On show</span>}
               <time dateTime={createdAt}>{dateAndTime.format(new Date(createdAt))}</time>
+              {author && <small>{author.name}</small>}
             </button>
           ))}
           {older && (

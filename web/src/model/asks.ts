@@ -1,7 +1,7 @@
 // What can be done about an ask that already has its card.
 import type { Card } from "./card";
 import type { HoleModel } from "./model";
-import type { Creation, HeldCreation } from "./writes";
+import { type Creation, type HeldCreation, parentIdOf } from "./writes";
 
 export const LONGEST_QUESTION = 100_000;
 
@@ -15,11 +15,11 @@ export function readdress(model: HoleModel, card: Card, agentId?: string): void 
   model.write({ type: "readdress", nodeId: card.id, body: { agent_id: agentId } });
 }
 
-/** Sends a refused ask or note again. If its parent has gone, it goes to the document instead. */
+/** Sends a refused card again. If its parent has gone, an ask goes to the first document instead. */
 export function resend(model: HoleModel, held: HeldCreation): void {
   const { write } = held;
-  const parent = model.card(write.body.parent_node_id);
+  const keepsItsPlace = write.type === "document" || model.card(parentIdOf(write));
   const orphaned = { parent_node_id: undefined, anchor: undefined, second_opinion_of: undefined, docked: false };
   model.link.discard(held);
-  model.write({ ...write, body: { ...write.body, ...(parent ? {} : orphaned) } } as Creation);
+  model.write({ ...write, body: { ...write.body, ...(keepsItsPlace ? {} : orphaned) } } as Creation);
 }

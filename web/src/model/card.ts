@@ -29,8 +29,8 @@ export const NOTE_TITLE = "Note";
 const LONGEST_LABEL = 200;
 const NO_MARKS: ReadonlyMap<string, MarkBox> = new Map();
 
-/** Writes whose outcome only the daemon knows, so that the card can only say that they are on their way. */
-export type AskChange = "again" | "readdress" | "stop" | "version";
+/** Writes that a card says are on their way, since only the daemon knows their outcome. */
+export type AskChange = "again" | "readdress" | "stop" | "version" | "rewrite";
 
 /** A card as this tab knows it. Its `node`, which is the daemon's record of it, its rect and its body change and redraw apart. */
 export class Card {
@@ -95,6 +95,11 @@ export class Card {
     return this.node.revision < 0;
   }
 
+  /** It was asked of all the documents, and so hangs from none. */
+  get isAskedOfHole(): boolean {
+    return this.node.origin?.whole_hole === true;
+  }
+
   /** A note in its parent's margin. One that has branches needs a card for them to hang from. */
   get isDocked(): boolean {
     return this.node.docked && this.node.kind === "note" && this.#parent !== undefined && this.children.length === 0;
@@ -121,7 +126,7 @@ export class Card {
     return this.#children;
   }
 
-  /** From the root down to this card. */
+  /** From the top of its tree down to this card. */
   get trail(): Card[] {
     const trail: Card[] = [this];
     for (let card = this.#parent; card; card = card.#parent) trail.push(card);

@@ -26,7 +26,8 @@ export function holeInMemory({ bodies, ...outline }: Snapshot): HoleModel {
     discard() {},
     saveView() {},
     versions: needsDaemon,
-    versionPage: needsDaemon,
+    addDocument: needsDaemon,
+    keep: needsDaemon,
     export: needsDaemon,
     done: needsDaemon,
   };

@@ -1,10 +1,16 @@
 import type { ReadonlySignal } from "@preact/signals";
 import type { Connection } from "../api/live";
-import type { Backlink, Bodies, Citation, ExportQuery, JsonValue, Presence, SearchHit, Version, Versions } from "../api/types";
+import type { Backlink, Bodies, Citation, DocumentAdded, ExportQuery, JsonValue, NewDocument, Presence, SearchHit, VersionQuery, Versions } from "../api/types";
 import type { HeldWrite, Write } from "./writes";
 
 /** The one switch for read-only. It is false in a snapshot's build, which leaves out the code that stands behind it. */
 export const IS_LIVE = import.meta.env.MODE !== "snapshot";
+
+/** A document to upload. Its images go under as much of their paths as the browser tells. */
+export interface SentFile {
+  file: File;
+  images: { path: string; file: File }[];
+}
 
 /** Where a hole's text comes from and its writes go: the daemon, or in a snapshot the page itself. */
 export interface HoleLink {
@@ -20,9 +26,11 @@ export interface HoleLink {
   /** Drops a write that the daemon refused. */
   discard(held: HeldWrite): void;
   bodies(ids: string[]): Promise<Bodies>;
-  versions(cardId: string): Promise<Version[]>;
-  /** The newest few, or with a cursor the few before those. */
-  versionPage(cardId: string, cursor?: string): Promise<Versions>;
+  versions(cardId: string, query?: VersionQuery): Promise<Versions>;
+  /** Resolves once it is read. `id` becomes its card's, unless the hole has that document already. */
+  addDocument(id: string, source: NewDocument | SentFile): Promise<DocumentAdded>;
+  /** Puts a document in the library. */
+  keep(cardId: string): Promise<void>;
   search(query: string, everywhere: boolean): Promise<SearchHit[]>;
   /** Cards of any hole, by words of their titles. */
   cardsTitled(words: string): Promise<SearchHit[]>;

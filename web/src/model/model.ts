@@ -4,7 +4,7 @@ import { BodyLoader } from "./bodies";
 import { Card, walk } from "./card";
 import { makeRoom, placeNewCards } from "./layout/arrange";
 import type { HoleLink } from "./link";
-import { askChangeOf, type HeldWrite, isCreation, provisionalNode, type Write } from "./writes";
+import { askChangeOf, type HeldWrite, isCreation, patched, provisionalNode, withHeldTexts, type Write } from "./writes";
 
 /** Cards that arrive in a burst are placed together. */
 const PLACING_DELAY_MS = 20;
@@ -31,11 +31,17 @@ export class HoleModel {
   #withUnsent: Card[] = [];
   #placing: ReturnType<typeof setTimeout> | undefined;
 
-  /** The document first, then the cards that float free. */
+  /** The documents first, then the cards that float free. */
   readonly roots = computed(() => {
     void this.#treeVersion.value;
-    const free = [...this.#cards.values()].filter((card) => !card.parent && card !== this.root);
-    return this.root ? [this.root, ...free] : free;
+    const rank = (card: Card) => (card === this.root ? 0 : this.isDocument(card) ? 1 : 2);
+    return untracked(() => [...this.#cards.values()].filter((card) => !card.parent).toSorted((a, b) => rank(a) - rank(b)));
+  });
+
+  /** The root, then those added later. */
+  readonly documents = computed(() => {
+    const roots = this.roots.value;
+    return untracked(() => roots.filter((card) => this.isDocument(card)));
   });
 
   /** The cards on the canvas, parents first: all but margin notes and those under a collapsed card. */
@@ -55,7 +61,7 @@ export class HoleModel {
     this.assets = signal(outline.assets);
     this.storedView = outline.view;
     this.link = link;
-    this.bodies = new BodyLoader((ids) => link.bodies(ids));
+    this.bodies = new BodyLoader(async (ids) => withHeldTexts(await link.bodies(ids), link.held.peek()));
     this.reload(outline);
     if (fetched) this.bodies.adopt(fetched, (id) => this.card(id));
     this.#stopFollowingOutbox = link.held.subscribe(() => batch(() => this.#applyHeld()));
@@ -72,6 +78,11 @@ export class HoleModel {
 
   card(id: string | undefined): Card | undefined {
     return id === undefined ? undefined : this.#cards.get(id);
+  }
+
+  /** A card that an agent adds unasked has the same kind, but is not one. */
+  isDocument(card: Card): boolean {
+    return card === this.root || card.node.document !== undefined;
   }
 
   /** Whether a card is still in the hole. Whoever asks is told when that may have changed. */
@@ -157,26 +168,26 @@ export class HoleModel {
       if (card?.isProvisional && !held.some((other) => other.id === id)) this.#drop(card);
     }
     this.#refused = held.filter(({ refusal }) => refusal);
+    const rewritten = this.#withUnsent.filter((card) => card.unsent.peek() === "rewrite");
     for (const card of this.#withUnsent.splice(0)) card.unsent.value = undefined;
     for (const { write } of held) this.#applyWrite(write);
+    // It may have been refused, which leaves the revision as it was.
+    for (const card of rewritten) if (!card.unsent.peek()) this.bodies.invalidate(card);
   }
 
   #applyWrite(write: Write): void {
     const card = "nodeId" in write ? this.card(write.nodeId) : undefined;
     if (isCreation(write) && !card) {
-      this.#put(provisionalNode(write)).body.value = write.type === "note" ? write.body.content : "";
+      this.#put(provisionalNode(write)).body.value = write.type === "ask" ? "" : write.body.content;
     }
     if (card && askChangeOf(write)) {
       card.unsent.value = askChangeOf(write);
       this.#withUnsent.push(card);
     }
     if (write.type === "patch" && card) this.#patch(card, write.body);
+    if (write.type === "rewrite" && card && card.node.status !== "pending") card.body.value = write.body.content;
     if (write.type === "layout" && !write.body.only_unplaced) this.#move(write.body.cards);
     if (write.type === "rename") this.hole.value = { ...this.hole.peek(), title: write.body.title };
-    if (write.type === "follow") {
-      const { file, ...hole } = this.hole.peek();
-      this.hole.value = { ...hole, file: file && { ...file, ...write.body } };
-    }
     if (write.type === "remove" && card) {
       const branch = walk([card]);
       this.#trash.set(card.id, branch);
@@ -192,12 +203,9 @@ export class HoleModel {
     }
   }
 
-  #patch(card: Card, { content, checks, version: _shownOnceItsBodyIs, ...fields }: NodePatch): void {
-    if (content !== undefined) card.body.value = content;
-    this.#put(
-      { ...card.node, ...fields, checks: checks ? { ...card.node.checks, ...checks } : card.node.checks },
-      card.rect,
-    );
+  #patch(card: Card, patch: NodePatch): void {
+    if (patch.content !== undefined) card.body.value = patch.content;
+    this.#put(patched(card.node, patch), card.rect);
   }
 
   #put(node: Node, rect = node.rect): Card {

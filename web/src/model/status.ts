@@ -5,7 +5,7 @@ import { IS_LIVE } from "./link";
 import type { HoleModel } from "./model";
 import { agentName, type Surroundings, type Tone } from "./presence";
 import { attachedAmong, standingBy } from "./responders";
-import { type HeldCreation, isCreation } from "./writes";
+import { type HeldCreation, isCreation, parentIdOf } from "./writes";
 
 export type Remedy = "stop" | "keep-the-text" | "ask-again" | "send-to-anyone" | "use-a-responder" | "call-an-agent";
 
@@ -20,6 +20,7 @@ const UNSENT: Record<AskChange, { sending?: string; held: string }> = {
   readdress: { sending: "Sending…", held: "Your choice of who answers" },
   stop: { sending: "Stopping…", held: "Stop" },
   version: { held: "Your choice of version" },
+  rewrite: { held: "Your edit" },
 };
 
 export function heldCreation({ link }: HoleModel, card: Card): HeldCreation | undefined {
@@ -39,13 +40,13 @@ export function statusOf(model: HoleModel, card: Card): AskStatus | undefined {
     return askStatus(card.node, { connection: link.connection.value, agents: link.agents.value });
   const held = heldCreation(model, card);
   if (held?.refusal) {
-    const isOrphan = held.write.body.parent_node_id !== undefined && !card.parent;
+    const isOrphan = parentIdOf(held.write) !== undefined && !card.parent;
     const cause = isOrphan ? "The card it was about has been deleted." : held.refusal;
     return { tone: "danger", text: `Not sent. ${cause}`, remedies: [] };
   }
   const obstacle = held && link.obstacle.value;
   if (obstacle) return { tone: "warn", text: `Held in this browser until it can be sent. ${obstacle}`, remedies: [] };
-  return card.node.kind === "note" ? undefined : { tone: "idle", text: "Sending…", remedies: [] };
+  return card.node.kind === "answer" ? { tone: "idle", text: "Sending…", remedies: [] } : undefined;
 }
 
 function unsentStatus(change: AskChange, obstacle: string | undefined): AskStatus | undefined {

@@ -1,4 +1,4 @@
-import type { AskAgain, Layout, NewAsk, NewNode, Node, NodePatch, Readdress } from "../api/types";
+import type { AskAgain, Bodies, Layout, NewAsk, NewDocument, NewNode, Node, NodePatch, Readdress, Rewrite } from "../api/types";
 import { type AskChange, NOTE_TITLE } from "./card";
 import { LENS_LABELS } from "./lenses";
 
@@ -9,15 +9,20 @@ import { LENS_LABELS } from "./lenses";
 export type Write =
   | { type: "ask"; nodeId: string; body: NewAsk }
   | { type: "note"; nodeId: string; body: NewNode }
+  | { type: "document"; nodeId: string; body: PastedDocument }
+  | { type: "rewrite"; nodeId: string; body: Rewrite }
   | { type: "patch"; nodeId: string; body: NodePatch }
   | { type: "again"; nodeId: string; body: AskAgain }
   | { type: "readdress"; nodeId: string; body: Readdress }
   | { type: "stop" | "remove" | "restore"; nodeId: string }
   | { type: "layout"; body: Layout }
   | { type: "rename"; body: { title: string } }
+  // Only an outbox that an earlier version left has this one.
   | { type: "follow"; body: { following: boolean } };
 
-export type Creation = Extract<Write, { type: "ask" | "note" }>;
+type PastedDocument = Pick<NewDocument, "rect"> & { title: string; content: string };
+
+export type Creation = Extract<Write, { type: "ask" | "note" | "document" }>;
 
 export interface HeldWrite {
   id: string;
@@ -32,21 +37,25 @@ export interface HeldWrite {
 export type HeldCreation = HeldWrite & { write: Creation };
 
 export function isCreation(write: Write): write is Creation {
-  return write.type === "ask" || write.type === "note";
+  return write.type === "ask" || write.type === "note" || write.type === "document";
+}
+
+export function parentIdOf(write: Creation): string | undefined {
+  return write.type === "document" ? undefined : write.body.parent_node_id;
 }
 
 export function askChangeOf(write: Write): AskChange | undefined {
   if (write.type === "patch") return write.body.version === undefined ? undefined : "version";
-  return write.type === "again" || write.type === "readdress" || write.type === "stop" ? write.type : undefined;
+  const { type } = write;
+  return type === "again" || type === "readdress" || type === "stop" || type === "rewrite" ? type : undefined;
 }
 
-/** What to show for a new ask or note until the daemon's own node arrives. */
+/** What to show for a new card until the daemon's own node arrives. */
 export function provisionalNode(write: Creation): Node {
-  const { parent_node_id, selected_text = "", anchor, rect } = write.body;
   const common = {
     id: write.nodeId,
-    parent_id: parent_node_id,
-    rect,
+    parent_id: parentIdOf(write),
+    rect: write.body.rect,
     version: 1,
     version_count: 1,
     // No real node has this revision, so the body is fetched when that arrives.
@@ -56,11 +65,15 @@ export function provisionalNode(write: Creation): Node {
     unread: false,
     created_at: new Date().toISOString(),
   };
+  if (write.type === "document") {
+    return { ...common, kind: "document", title: write.body.title, status: "answered", docked: false, document: {} };
+  }
+  const { selected_text = "", anchor } = write.body;
   if (write.type === "note") {
     const origin = { question: "", selected_text, anchor };
     return { ...common, kind: "note", title: NOTE_TITLE, status: "answered", docked: write.body.docked ?? false, origin };
   }
-  const { question, lens, attachments, synthesis, second_opinion_of } = write.body;
+  const { question, lens, attachments, synthesis, second_opinion_of, whole_hole, left_out } = write.body;
   return {
     ...common,
     kind: "answer",
@@ -68,6 +81,23 @@ export function provisionalNode(write: Creation): Node {
     status: "pending",
     docked: false,
     ask: { state: "queued", saved: false },
-    origin: { question, selected_text, lens, anchor, attachments, synthesis, second_opinion_of },
+    origin: { question, selected_text, lens, anchor, attachments, synthesis, second_opinion_of, whole_hole, left_out },
   };
+}
+
+/** A node as it will be once the daemon has the patch. Another version is shown only along with its body. */
+export function patched(node: Node, { content: _body, version: _later, checks, following, ...fields }: NodePatch): Node {
+  const file = node.document?.file;
+  return {
+    ...node,
+    ...fields,
+    checks: checks ? { ...node.checks, ...checks } : node.checks,
+    document: file && following !== undefined ? { ...node.document, file: { ...file, following } } : node.document,
+  };
+}
+
+/** Fetched bodies, with the person's unsent edits in place of what the daemon still has. */
+export function withHeldTexts({ seq, bodies }: Bodies, held: readonly HeldWrite[]): Bodies {
+  const edits = held.flatMap(({ write }) => (write.type === "rewrite" ? [[write.nodeId, write.body.content]] : []));
+  return { seq, bodies: edits.length > 0 ? { ...bodies, ...Object.fromEntries(edits) } : bodies };
 }

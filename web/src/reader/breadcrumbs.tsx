@@ -1,21 +1,31 @@
 import { useState } from "preact/hooks";
 import type { Card } from "../model/card";
-import { useModel, useNavigation } from "../state/context";
+import { useModel, useNavigation, useOverlays } from "../state/context";
+import { plural } from "../ui/plural";
 
 const LONGEST_TRAIL = 5;
 
 export function Breadcrumbs({ card }: { card: Card }) {
-  const { root } = useModel();
+  const { root, documents } = useModel();
+  const { outlineOpen } = useOverlays();
+  const count = documents.value.length;
   const navigation = useNavigation();
   const [whole, setWhole] = useState(false);
-  const trail = card.trail[0] === root || !root ? card.trail : [root, ...card.trail];
+  const trail = card.trail[0] === root || !root || count > 1 ? card.trail : [root, ...card.trail];
   const isHidden = (index: number) => !whole && trail.length > LONGEST_TRAIL && index > 0 && index < trail.length - 3;
   const goTo = (crumb: Card, next: Card) =>
     next.parent === crumb ? navigation.visitOrigin(next) : navigation.visit(crumb);
   return (
     <nav class="breadcrumbs" aria-label="Trail">
-      {trail.length > 1 && (
+      {(trail.length > 1 || count > 1) && (
         <ol>
+          {count > 1 && (
+            <li>
+              <button type="button" title="Show them in the outline" onClick={() => (outlineOpen.value = true)}>
+                {plural(count, "document")}
+              </button>
+            </li>
+          )}
           {trail.map((crumb, index) => {
             const next = trail[index + 1];
             if (isHidden(index) && index > 1) return null;

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { askLabel } from "../card/content";
 import { CardDot } from "../card/header";
+import { askLabel } from "../card/origin";
 import { Quote } from "../card/quote";
 import { useLabel } from "../card/use-label";
 import { quoteOf } from "../model/anchoring/pdf";
@@ -9,25 +9,42 @@ import { IS_LIVE } from "../model/link";
 import { statusOf } from "../model/status";
 import { useModel, useNavigation, useSelection } from "../state/context";
 
-const BRANCHES_AT_ONCE = 60;
+const CARDS_AT_ONCE = 60;
 
-export function Rail({ branches }: { branches: Card[] }) {
-  const [limit, setLimit] = useState(BRANCHES_AT_ONCE);
+/** What hangs from a card, and beside the top of a tree the hole's other trees. */
+export function Rail({ card, branches }: { card: Card; branches: Card[] }) {
+  const model = useModel();
+  const others = card.parent ? [] : model.roots.value.filter((each) => each !== card);
+  const documents = model.documents.value.length > 1 ? others.filter((each) => model.isDocument(each)) : [];
+  const askedOfHole = others.filter((each) => each.isAskedOfHole);
   return (
     <aside class="rail" aria-label="Branches">
       <h2 class="eyebrow">Branches</h2>
       {branches.length === 0 && (
         <p>{IS_LIVE ? "Select any words to ask about them. The answers gather here." : "None."}</p>
       )}
-      {branches.slice(0, limit).map((branch) => (
-        <RailItem key={branch.id} card={branch} />
+      <RailItems cards={branches} />
+      {askedOfHole.length > 0 && <h2 class="eyebrow">Asked of the whole hole</h2>}
+      <RailItems cards={askedOfHole} />
+      {documents.length > 0 && <h2 class="eyebrow">{model.isDocument(card) ? "Other documents" : "Documents"}</h2>}
+      <RailItems cards={documents} />
+    </aside>
+  );
+}
+
+function RailItems({ cards }: { cards: Card[] }) {
+  const [limit, setLimit] = useState(CARDS_AT_ONCE);
+  return (
+    <>
+      {cards.slice(0, limit).map((card) => (
+        <RailItem key={card.id} card={card} />
       ))}
-      {branches.length > limit && (
-        <button type="button" class="button" onClick={() => setLimit(limit + BRANCHES_AT_ONCE)}>
-          Show more ({branches.length - limit})
+      {cards.length > limit && (
+        <button type="button" class="button" onClick={() => setLimit(limit + CARDS_AT_ONCE)}>
+          Show more ({cards.length - limit})
         </button>
       )}
-    </aside>
+    </>
   );
 }
 

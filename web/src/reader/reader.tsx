@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { FollowUp } from "../asking/follow-up";
 import { CardContent } from "../card/content";
 import { CardMenuButton, CardTitle } from "../card/header";
+import { Keep } from "../card/keep";
 import { quoteOf } from "../model/anchoring/pdf";
 import { type Card, inReadingOrder, walk } from "../model/card";
 import { IS_LIVE } from "../model/link";
@@ -31,7 +32,7 @@ function Page({ card }: { card: Card }) {
   const thread = walk(card.children.filter(isFollowUp), (each) => each.children.filter(isFollowUp));
   const [earlier, showEarlier] = useState(Math.max(0, thread.length - FOLLOW_UPS_AT_ONCE));
   const hasOwnTitle = useComputed(
-    () => card.node.pdf || (!card.parent && /^(---\n[^]{0,4000}?\n---\n)?\s*# /.test(card.body.value ?? "# ")),
+    () => card.node.pdf || (!card.parent && !card.isAskedOfHole && /^(---\n[^]{0,4000}?\n---\n)?\s*# /.test(card.body.value ?? "# ")),
   ).value;
   const isRenaming = overlays.renaming.value === card;
 
@@ -56,6 +57,7 @@ function Page({ card }: { card: Card }) {
                 onClick={() => navigation.visitOrigin(card)}
               />
             )}
+            {IS_LIVE && <Keep card={card} />}
             <CardMenuButton card={card} />
           </div>
           <article aria-label={card.title} data-card={card.id} data-status={card.node.status}>
@@ -73,6 +75,7 @@ function Page({ card }: { card: Card }) {
           {IS_LIVE && <FollowUp card={card} />}
         </div>
         <Rail
+          card={card}
           branches={[card, ...thread.slice(earlier)].flatMap((each) =>
             inReadingOrder(each.children.filter((child) => !isFollowUp(child))),
           )}

@@ -8,7 +8,7 @@ import type { HoleModel } from "../model/model";
 import { scaleOf } from "../ui/dom";
 import type { DocumentSelection } from "./body-view";
 import type { Display } from "./display";
-import { FREE_NOTE_KEY, homeOf, noteOnKey } from "./draft-keys";
+import { editKey, FREE_NOTE_KEY, homeOf, noteOnKey, WHOLE_HOLE_KEY } from "./draft-keys";
 import { type Drafts, isWritten, type Passage } from "./drafts";
 import type { Viewport } from "./viewport";
 
@@ -21,6 +21,8 @@ export interface Subject {
   passage?: Passage | undefined;
   /** Where on the canvas the card should go, if not beside its parent. */
   at?: Point | undefined;
+  /** An ask goes to all the documents, but for those left out. */
+  isWholeHole?: boolean;
 }
 
 /** A floating box in which to ask or write a note. */
@@ -118,7 +120,8 @@ export class Boxes {
       passage: draft.passage,
       at: draft.at,
       draftKey,
-      purpose: kind.includes("note") ? "note" : "ask",
+      isWholeHole: kind === WHOLE_HOLE_KEY,
+      purpose: kind.includes("note") || kind === "edit" ? "note" : "ask",
       anchor: UPPER_MIDDLE,
       passive: false,
       isLoose: true,
@@ -130,8 +133,9 @@ export class Boxes {
     const { drafts, display, model } = this.#stores;
     const draft = drafts.get(draftKey);
     const isFolded = display.mode.peek() === "canvas" && card.trail.some(({ node }) => node.collapsed);
-    // A box would make a second note of an edit, so that waits for as long as its note is there.
-    const isOutOfReach = homeOf(draftKey, draft).kind === "note" ? card.node.kind !== "note" : isFolded;
+    const { kind } = homeOf(draftKey, draft);
+    // A box would make a new note of an edit, so that waits for as long as its card is there.
+    const isOutOfReach = kind === "note" || kind === "edit" ? draftKey !== editKey(card) : isFolded;
     if (isWritten(draft) && (isOutOfReach || !model.has(card))) this.openLoose(draftKey);
   }
 }

@@ -12,10 +12,10 @@ import { type Command, menuItems } from "./command";
 import type { Display } from "./display";
 import type { Edits } from "./edits";
 import type { Navigation } from "./navigation";
-import type { NoteEdits } from "./note-edits";
 import type { Overlays } from "./overlays";
 import type { CardSelection } from "./selection";
 import type { Sender } from "./sender";
+import type { TextEdits } from "./text-edits";
 import type { Writing } from "./writing";
 
 interface Needs {
@@ -27,7 +27,7 @@ interface Needs {
   edits: Edits;
   sender: Sender;
   writing: Writing;
-  noteEdits: NoteEdits;
+  textEdits: TextEdits;
 }
 
 const isSettledAnswer = ({ node, unsent }: Card) =>
@@ -60,10 +60,11 @@ export class CardCommands {
   }
 }
 
-function askingCommands({ model, selection, sender, writing, noteEdits }: Needs): Command[] {
+function askingCommands({ model, selection, sender, writing, textEdits }: Needs): Command[] {
   return [
-    { label: "Edit the note", keys: ["e"], when: isNote, run: (card) => writing.editNote(card) },
-    { label: "Turn into an ask", when: isNote, run: (card) => noteEdits.turnIntoAsk(card) },
+    { label: "Edit the text", keys: ["e"], when: ({ node }) => node.kind !== "note" && !node.pdf, run: (card) => writing.edit(card) },
+    { label: "Edit the note", keys: ["e"], unlisted: true, when: isNote, run: (card) => writing.edit(card) },
+    { label: "Turn into an ask", when: isNote, run: (card) => textEdits.turnIntoAsk(card) },
     {
       label: "Stop the answer",
       when: ({ node }) => node.status === "pending" && !node.pdf,

@@ -15,20 +15,22 @@ function useStore<Name extends StoreName>(name: Name): Stores<StoreName>[Name] {
   return stores[name];
 }
 
+export const useAdditions = () => useStore("additions");
 export const useBoxes = () => useStore("boxes");
 export const useCardCommands = () => useStore("cardCommands");
 export const useDisplay = () => useStore("display");
 export const useDrafts = () => useStore("drafts");
 export const useEdits = () => useStore("edits");
 export const useFocus = () => useStore("focus");
+export const useLeftOut = () => useStore("leftOut");
 export const useMarks = () => useStore("marks");
 export const useModel = () => useStore("model");
 export const useNavigation = () => useStore("navigation");
-export const useNoteEdits = () => useStore("noteEdits");
 export const useOverlays = () => useStore("overlays");
 export const usePdfs = () => useStore("pdfs");
 export const useSelection = () => useStore("selection");
 export const useSender = () => useStore("sender");
+export const useTextEdits = () => useStore("textEdits");
 export const useViewport = () => useStore("viewport");
 export const useWriting = () => useStore("writing");
 

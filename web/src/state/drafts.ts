@@ -23,6 +23,10 @@ export interface Draft {
   at?: Point | undefined;
   /** The cards chosen for a synthesis. */
   cards?: string[] | undefined;
+  /** The ids of documents. */
+  leftOut?: string[] | undefined;
+  /** For an edit, the version that it began from. */
+  basedOn?: number | undefined;
 }
 
 const EMPTY: Draft = { text: "", images: [] };
@@ -61,7 +65,7 @@ function overlap(a: Anchor, b: Anchor): boolean {
 
 /** Whatever has been typed in one hole but not sent. It outlives the box, the card and the page. */
 export class Drafts {
-  /** The keys of those that have text or images. The others hold only an addressee. */
+  /** The keys of those that have text or images. The others hold only a choice, such as an addressee. */
   readonly written = signal<readonly string[]>([]);
   /** The passages that have a draft, by the draft's key. */
   readonly passages = signal<ReadonlyMap<string, Passage>>(new Map());
@@ -84,7 +88,7 @@ export class Drafts {
 
   update(key: string, change: Partial<Draft>): void {
     const draft = { ...this.#slot(key).peek(), ...change };
-    const kept = isWritten(draft) || draft.addressee ? draft : undefined;
+    const kept = isWritten(draft) || draft.addressee || draft.leftOut?.length ? draft : undefined;
     const isStored = writeStored(this.#prefix + key, kept);
     if (this.#isStoring && !isStored) showError("This browser will not store your draft. Send it before you leave the page.");
     this.#isStoring = isStored;

@@ -4,7 +4,7 @@ import type { HoleModel } from "../model/model";
 import type { Mode } from "../model/view";
 import type { Display } from "./display";
 
-export type CardPart = "body" | "follow-up" | "note" | "synthesis" | "page-number";
+export type CardPart = "body" | "follow-up" | "editor" | "synthesis" | "page-number";
 
 interface Needs {
   model: HoleModel;

@@ -3,7 +3,7 @@ import type { Card } from "../model/card";
 
 /** What is open over the cards, or beside them. */
 export class Overlays {
-  readonly dialog = signal<"search" | "keys" | undefined>(undefined);
+  readonly dialog = signal<"search" | "keys" | "add" | undefined>(undefined);
   readonly outlineOpen = signal(false);
   /** The margin note that is open. */
   readonly openNote = signal<Card | undefined>(undefined);

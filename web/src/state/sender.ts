@@ -1,17 +1,18 @@
 import type { NewAsk, Rect } from "../api/types";
 import { quoteOf } from "../model/anchoring/pdf";
 import { type Card, DEFAULT_SIZES, HEADER_HEIGHT } from "../model/card";
-import { claimPlace } from "../model/layout/arrange";
+import { besideDocuments, claimPlace } from "../model/layout/arrange";
 import { departureY } from "../model/layout/edges";
 import type { Size } from "../model/layout/geometry";
 import { beside } from "../model/layout/placement";
 import type { HoleModel } from "../model/model";
-import type { Creation } from "../model/writes";
+import { type Creation, parentIdOf } from "../model/writes";
 import { isByTouch, isNarrow } from "../ui/preferences";
 import { showToast } from "../ui/toasts";
 import { OPEN_BOX_MARK, type Subject } from "./boxes";
 import type { Display } from "./display";
 import type { Focus } from "./focus";
+import type { LeftOut } from "./left-out";
 import type { Navigation } from "./navigation";
 import type { CardSelection } from "./selection";
 import type { Viewport } from "./viewport";
@@ -31,6 +32,7 @@ interface Needs {
   selection: CardSelection;
   focus: Focus;
   navigation: Navigation;
+  leftOut: LeftOut;
 }
 
 /** Makes new asks and notes, finds each a place, and brings it into view. */
@@ -42,6 +44,7 @@ export class Sender {
   }
 
   ask(subject: Subject, question: Question): void {
+    if (subject.isWholeHole) return this.#askWholeHole(question);
     const about = { ...subject, parent: subject.parent ?? this.#stores.model.root };
     const body = { ...question, ...origin(about), rect: this.#placeFor(about, DEFAULT_SIZES.answer) };
     this.#create({ type: "ask", nodeId: crypto.randomUUID(), body });
@@ -62,6 +65,14 @@ export class Sender {
     this.#create({ type: "ask", nodeId: crypto.randomUUID(), body });
   }
 
+  #askWholeHole(question: Question): void {
+    const { model, selection, leftOut } = this.#stores;
+    const rect = claimPlace(model, besideDocuments(model, selection.current.peek()));
+    const left_out = leftOut.documents.peek().map(({ id }) => id);
+    const body = { ...question, rect, whole_hole: true, left_out: left_out.length > 0 ? left_out : undefined };
+    this.#create({ type: "ask", nodeId: crypto.randomUUID(), body });
+  }
+
   #placeFor({ parent, passage, at }: Subject, size: Size): Rect | undefined {
     const { model, display } = this.#stores;
     if (at) return claimPlace(model, { x: Math.round(at.x), y: Math.round(at.y), ...size });
@@ -75,11 +86,13 @@ export class Sender {
 
   #create(write: Creation): void {
     const { model, display, viewport, selection, focus, navigation } = this.#stores;
-    const parent = model.card(write.body.parent_node_id);
+    const parent = model.card(parentIdOf(write));
     if (parent?.node.collapsed) model.setCollapsed(parent, false);
     model.write(write);
     const card = model.card(write.nodeId);
     if (!card || card.isDocked) return;
+    // No card on show would lead to it.
+    if (card.isAskedOfHole) return navigation.visit(card);
     const offer = () => showToast(write.type === "ask" ? "Asked." : "Noted.", { label: "Open", run: () => navigation.visit(card) });
     if (display.mode.peek() === "canvas") {
       if (!parent) selection.setCurrent(card);

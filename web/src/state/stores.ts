@@ -1,18 +1,20 @@
 import type { HoleModel } from "../model/model";
 import { hideToast } from "../ui/toasts";
+import { Additions } from "./additions";
 import { Boxes } from "./boxes";
 import { CardCommands } from "./card-commands";
 import { Display } from "./display";
 import { Drafts } from "./drafts";
 import { Edits } from "./edits";
 import { Focus } from "./focus";
+import { LeftOut } from "./left-out";
 import { Marks } from "./marks";
 import { Navigation } from "./navigation";
-import { NoteEdits } from "./note-edits";
 import { Overlays } from "./overlays";
 import { PdfReadings } from "./pdf-readings";
 import { CardSelection } from "./selection";
 import { Sender } from "./sender";
+import { TextEdits } from "./text-edits";
 import { Viewport } from "./viewport";
 import { Writing } from "./writing";
 
@@ -25,14 +27,16 @@ export function openStores(model: HoleModel) {
   const drafts = new Drafts(model.id);
   const selection = new CardSelection(model);
   const focus = new Focus({ model, display });
-  const noteEdits = new NoteEdits({ model, drafts });
+  const textEdits = new TextEdits({ model, drafts });
+  const leftOut = new LeftOut({ model, drafts });
   const boxes = new Boxes({ model, display, drafts, viewport });
   const edits = new Edits({ model, selection, focus });
   const navigation = new Navigation({ model, display, viewport, selection, focus, overlays, boxes, pdfs });
   const marks = new Marks({ model, display, drafts, selection, boxes, overlays, navigation });
-  const sender = new Sender({ model, display, viewport, selection, focus, navigation });
-  const writing = new Writing({ model, display, drafts, selection, boxes, focus, navigation, noteEdits });
-  const cardCommands = new CardCommands({ model, display, selection, overlays, navigation, edits, sender, writing, noteEdits });
+  const sender = new Sender({ model, display, viewport, selection, focus, navigation, leftOut });
+  const additions = new Additions(model);
+  const writing = new Writing({ model, display, drafts, selection, boxes, focus, overlays, navigation, textEdits });
+  const cardCommands = new CardCommands({ model, display, selection, overlays, navigation, edits, sender, writing, textEdits });
   const stopReading = selection.keepCurrentRead();
 
   return {
@@ -45,12 +49,14 @@ export function openStores(model: HoleModel) {
       drafts,
       selection,
       focus,
-      noteEdits,
+      textEdits,
+      leftOut,
       boxes,
       edits,
       navigation,
       marks,
       sender,
+      additions,
       writing,
       cardCommands,
     },

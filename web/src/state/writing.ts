@@ -1,13 +1,16 @@
 import type { Card } from "../model/card";
 import type { HoleModel } from "../model/model";
+import { showToast } from "../ui/toasts";
+import { wordsInView } from "./body-view";
 import { type Boxes, OPEN_BOX_MARK } from "./boxes";
 import type { Display } from "./display";
-import { followUpKey, homeOf, SYNTHESIS_KEY } from "./draft-keys";
+import { editKey, followUpKey, homeOf, NEW_DOCUMENT_KEY, SYNTHESIS_KEY, WHOLE_HOLE_KEY } from "./draft-keys";
 import { type Drafts, isWritten } from "./drafts";
 import type { Focus } from "./focus";
 import type { Navigation } from "./navigation";
-import type { NoteEdits } from "./note-edits";
+import type { Overlays } from "./overlays";
 import type { CardSelection } from "./selection";
+import { type TextEdits, whyNotEditable } from "./text-edits";
 
 interface Needs {
   model: HoleModel;
@@ -16,8 +19,9 @@ interface Needs {
   selection: CardSelection;
   boxes: Boxes;
   focus: Focus;
+  overlays: Overlays;
   navigation: Navigation;
-  noteEdits: NoteEdits;
+  textEdits: TextEdits;
 }
 
 /** Leads the person to where they can write, so that the very next key lands there. */
@@ -36,11 +40,17 @@ export class Writing {
     focus.moveTo(card, "follow-up");
   }
 
-  editNote(card: Card): void {
-    const { navigation, noteEdits, focus } = this.#stores;
+  edit(card: Card): void {
+    const { display, navigation, textEdits, focus } = this.#stores;
+    const obstacle = textEdits.has(card) ? undefined : whyNotEditable(card);
+    if (obstacle) return showToast(obstacle);
     navigation.reach(card);
-    noteEdits.start(card);
-    focus.moveTo(card, "note");
+    textEdits.start(card, wordsInView(display.bodies.get(card))?.line);
+    focus.moveTo(card, "editor");
+  }
+
+  askWholeHole(): void {
+    this.#stores.boxes.openLoose(WHOLE_HOLE_KEY);
   }
 
   /** Chooses the cards of the synthesis being drafted. False if it has none left. */
@@ -54,11 +64,12 @@ export class Writing {
 
   /** Opens a draft where it was typed, or in a box of its own if that place has gone. */
   openDraft(key: string): void {
-    const { drafts, model, boxes, navigation, focus } = this.#stores;
+    const { drafts, model, boxes, navigation, focus, overlays } = this.#stores;
     const { kind, cardId } = homeOf(key, drafts.get(key));
     const card = model.card(cardId);
     if (card && kind === "follow-up") return this.startFollowUp(card);
-    if (card?.node.kind === "note" && kind === "note") return this.editNote(card);
+    if (card && key === editKey(card)) return this.edit(card);
+    if (kind === NEW_DOCUMENT_KEY) return void (overlays.dialog.value = "add");
     if (kind === SYNTHESIS_KEY && model.root && this.resumeSynthesis()) return focus.moveTo(model.root, "synthesis");
     if (card) navigation.visit(card, { landOn: kind === "passage" && !card.node.pdf ? OPEN_BOX_MARK : undefined });
     boxes.openLoose(key);

@@ -3,6 +3,7 @@ import { holePath, request, withQuery } from "../api/client";
 import { dropCredential } from "../api/credential";
 import { Live } from "../api/live";
 import type {
+  DocumentAdded,
   Erased,
   Hole,
   HoleMade,
@@ -20,18 +21,20 @@ import type {
   Trash,
   TrashedBranch,
 } from "../api/types";
+import type { SentFile } from "../model/link";
 import { Outbox } from "./outbox";
 
 const SEARCH_LIMIT = 40;
 const PASSAGE_LIMIT = 8;
 
-/** An image that goes with a document, under as much of its path as the browser tells. */
-export interface SentImage {
-  path: string;
-  file: File;
-}
-
 export type Whereabouts = "list" | "trash" | "nowhere";
+
+function sendFile<Made>(path: string, id: string, { file, images }: SentFile): Promise<Made> {
+  const form = new FormData();
+  form.append("document", file);
+  for (const image of images) form.append("image", image.file, image.path);
+  return request("POST", withQuery(path, { name: file.name, id }), images.length > 0 ? form : file);
+}
 
 /** The tab's side of the daemon, for as long as the tab lives. */
 export class Daemon {
@@ -52,11 +55,12 @@ export class Daemon {
     return request("POST", "/holes", hole);
   }
 
-  upload(file: File, images: readonly SentImage[]): Promise<HoleMade> {
-    const form = new FormData();
-    form.append("document", file);
-    for (const image of images) form.append("image", image.file, image.path);
-    return request("POST", withQuery("/uploads", { name: file.name, id: crypto.randomUUID() }), images.length > 0 ? form : file);
+  upload(sent: SentFile): Promise<HoleMade> {
+    return sendFile("/uploads", crypto.randomUUID(), sent);
+  }
+
+  addFile(holeId: string, id: string, sent: SentFile): Promise<DocumentAdded> {
+    return sendFile(holePath(holeId, "uploads"), id, sent);
   }
 
   importHoles(file: File): Promise<Imported> {

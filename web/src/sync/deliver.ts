@@ -13,6 +13,10 @@ export async function deliver({ holeId, write }: HeldWrite): Promise<void> {
     }
     case "note":
       return request("POST", holePath(holeId, "nodes"), { ...write.body, id: write.nodeId });
+    case "document":
+      return request("POST", holePath(holeId, "documents"), { ...write.body, id: write.nodeId });
+    case "rewrite":
+      return request("PUT", holePath(holeId, "nodes", write.nodeId, "text"), write.body);
     case "patch":
       return request("PATCH", holePath(holeId, "nodes", write.nodeId), write.body);
     case "again":

@@ -8,15 +8,17 @@ import type {
   Citation,
   Citations,
   DaemonMessage,
+  DocumentAdded,
   ExportQuery,
   JsonValue,
+  NewDocument,
   Presence,
   SearchHit,
   SearchHits,
-  Version,
+  VersionQuery,
   Versions,
 } from "../api/types";
-import type { HoleLink } from "../model/link";
+import type { HoleLink, SentFile } from "../model/link";
 import { HoleModel } from "../model/model";
 import type { HeldWrite, Write } from "../model/writes";
 import { showError } from "../ui/toasts";
@@ -123,12 +125,17 @@ export class HoleFeed implements HoleLink {
     return request("POST", holePath(this.#holeId, "bodies"), { ids });
   }
 
-  versionPage(cardId: string, cursor?: string): Promise<Versions> {
-    return request<Versions>("GET", withQuery(holePath(this.#holeId, "nodes", cardId, "versions"), { limit: 10, cursor }));
+  versions(cardId: string, query: VersionQuery = {}): Promise<Versions> {
+    return request("GET", withQuery(holePath(this.#holeId, "nodes", cardId, "versions"), query));
   }
 
-  async versions(cardId: string): Promise<Version[]> {
-    return (await request<Versions>("GET", holePath(this.#holeId, "nodes", cardId, "versions"))).versions;
+  addDocument(id: string, source: NewDocument | SentFile): Promise<DocumentAdded> {
+    if ("file" in source) return this.#daemon.addFile(this.#holeId, id, source);
+    return request("POST", holePath(this.#holeId, "documents"), { ...source, id });
+  }
+
+  async keep(cardId: string): Promise<void> {
+    await request("POST", holePath(this.#holeId, "nodes", cardId, "keep"));
   }
 
   search(query: string, everywhere: boolean): Promise<SearchHit[]> {

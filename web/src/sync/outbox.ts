@@ -95,9 +95,13 @@ export class Outbox {
   #refuse(held: HeldWrite, refusal: string): void {
     const { id, write } = held;
     if (isCreation(write)) return this.#keep(id, { ...held, refusal });
-    if (write.type === "patch" && write.body.content !== undefined) {
+    if ((write.type === "patch" || write.type === "rewrite") && write.body.content !== undefined) {
       this.#keep(id, { ...held, write: { type: "note", nodeId: id, body: { content: write.body.content } } });
-      return this.onDropped?.(held, "That note could not be changed, so your words are kept as a new one.");
+      const outcome =
+        write.type === "patch"
+          ? "That note could not be changed, so your words are kept as a new one."
+          : `Your edit could not be saved, so it is kept as a note. ${refusal}`;
+      return this.onDropped?.(held, outcome);
     }
     this.discard(held);
     this.onDropped?.(held, refusal);

@@ -21,6 +21,8 @@ const PATHS = {
   edit: "M4.5 19.5l1-4L16 5l3 3L8.5 18.5z",
   back: "M9 6l-5 5 5 5M4 11h10a6 6 0 016 6v1",
   copy: "M9 9h11v11H9zM15 9V4H4v11h5",
+  keep: "M7 4h10v16l-5-4-5 4z",
+  documents: "M8.5 3.5h7L19.5 7.5v10h-11zM15 3.5V8h4.5M5 7v13.5h10.5",
   check: "M5 12.5l4.5 4.5L19 7.5",
 } as const;
 

@@ -2,12 +2,13 @@ import { batch, type ReadonlySignal } from "@preact/signals";
 import type { Placement, Rect } from "../../api/types";
 import { type Card, DEFAULT_SIZES, inReadingOrder, lookOf, walk } from "../card";
 import type { Write } from "../writes";
-import { overlaps, type Size } from "./geometry";
+import { bounds, overlaps, type Size } from "./geometry";
 import { beside, COLUMN_GAP, Placer } from "./placement";
 
 /** What it takes of a hole to place its cards. */
 interface Arranged {
   readonly root: Card | undefined;
+  readonly documents: ReadonlySignal<readonly Card[]>;
   readonly roots: ReadonlySignal<readonly Card[]>;
   readonly shown: ReadonlySignal<readonly Card[]>;
   write(write: Write): void;
@@ -15,6 +16,7 @@ interface Arranged {
 }
 
 const ORIGIN: Rect = { x: 0, y: 0, w: 0, h: 0 };
+const DOCUMENT_GAP = 48;
 
 function placerAround(cards: readonly Card[], expected?: number): Placer {
   return new Placer(
@@ -45,8 +47,7 @@ export function placeNewCards(model: Arranged): void {
   const cards: Placement[] = [];
   batch(() => {
     for (const card of unplaced) {
-      const size = DEFAULT_SIZES[lookOf(card.node)];
-      const rect = placer.placeNear(card.parent?.rect ? beside(card.parent.rect, size) : besideRoot(model, size));
+      const rect = placer.placeNear(wantedPlace(model, card));
       card.rect = rect;
       cards.push({ id: card.id, rect });
     }
@@ -55,7 +56,27 @@ export function placeNewCards(model: Arranged): void {
   model.write({ type: "layout", body: { cards, only_unplaced: true } });
 }
 
-/** Free cards go left of the document, out of the way of its branches. */
+function wantedPlace(model: Arranged, card: Card): Rect {
+  const size = DEFAULT_SIZES[lookOf(card.node)];
+  if (card.parent?.rect) return beside(card.parent.rect, size);
+  if (card.node.document) return underDocuments(model);
+  return card.isAskedOfHole ? besideDocuments(model) : besideRoot(model, size);
+}
+
+/** Documents stand in a column, which leaves each the room on its right for its branches. */
+export function underDocuments(model: Arranged): Rect {
+  const last = model.documents.peek().findLast((card) => card.rect)?.footprint;
+  return { ...DEFAULT_SIZES.document, x: last?.x ?? 0, y: last ? last.y + last.h + DOCUMENT_GAP : 0 };
+}
+
+/** Where an ask of the whole hole would like to be: level with the document that the person is on, or else the first. */
+export function besideDocuments(model: Arranged, near?: Card): Rect {
+  const documents = model.documents.peek();
+  const top = near?.trail[0];
+  return beside((top && documents.includes(top) ? top : model.root)?.rect ?? ORIGIN, DEFAULT_SIZES.answer);
+}
+
+/** Free cards go left of the documents, out of the way of their branches. */
 function besideRoot(model: Arranged, size: Size): Rect {
   const root = model.root?.rect;
   return root ? { ...size, x: root.x - size.w - COLUMN_GAP, y: root.y } : { ...ORIGIN, ...size };
@@ -82,11 +103,18 @@ export function makeRoom(model: Arranged, top: Card): void {
 export async function tidyPlacements(model: Arranged): Promise<Placement[]> {
   const { tidy } = await import("./tidy");
   const shown = new Set(model.shown.peek());
-  const positions = tidy(model.roots.peek(), model.root?.rect ?? ORIGIN, {
-    children: (card) => inReadingOrder(card.children.filter((child) => shown.has(child))),
-    size: (card) => card.footprint,
-  });
-  return walk(model.roots.peek()).flatMap((card) => {
+  const roots = model.roots.peek();
+  const origin = model.root?.rect ?? ORIGIN;
+  const shape = {
+    children: (card: Card) => inReadingOrder(card.children.filter((child) => shown.has(child))),
+    size: (card: Card) => card.footprint,
+  };
+  const positions = tidy(roots.filter((card) => !card.isAskedOfHole), origin, shape);
+  // What was asked of all the documents goes beyond the branches of each.
+  const taken = bounds([...positions].map(([{ footprint }, place]) => ({ ...footprint, ...place })));
+  const beyond = { x: taken.x + taken.w + COLUMN_GAP, y: origin.y };
+  for (const [card, place] of tidy(roots.filter((each) => each.isAskedOfHole), beyond, shape)) positions.set(card, place);
+  return walk(roots).flatMap((card) => {
     const { rect, parent } = card;
     const parentPlace = parent && positions.get(parent);
     if (rect && !positions.has(card) && parent?.rect && parentPlace) {

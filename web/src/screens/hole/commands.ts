@@ -11,7 +11,7 @@ import { stepTextScale } from "../../ui/preferences";
 import { showToast } from "../../ui/toasts";
 
 type FindingStores = Stores<"model" | "selection" | "overlays" | "navigation" | "marks">;
-type WritingStores = Stores<"model" | "display" | "selection" | "boxes" | "focus" | "navigation" | "pdfs" | "writing">;
+type WritingStores = Stores<"model" | "display" | "selection" | "boxes" | "focus" | "overlays" | "navigation" | "pdfs" | "writing">;
 type CanvasStores = Stores<"model" | "display" | "viewport" | "edits">;
 
 /** Every command that has a key, under the headings of the list of keys. */
@@ -91,7 +91,7 @@ function findingCommands({ model, selection, overlays, navigation, marks }: Find
   ];
 }
 
-function writingCommands({ model, display, selection, boxes, focus, navigation, pdfs, writing }: WritingStores): Command[] {
+function writingCommands({ model, display, selection, boxes, focus, overlays, navigation, pdfs, writing }: WritingStores): Command[] {
   function startSelecting(card: Card): void {
     const select = () => {
       const view = display.bodies.get(card);
@@ -114,6 +114,8 @@ function writingCommands({ model, display, selection, boxes, focus, navigation, 
   return [
     { label: "Select words", keys: ["s"], run: startSelecting },
     { label: "Ask a follow-up", keys: ["a"], run: (card) => writing.startFollowUp(card) },
+    { label: "Ask the whole hole", keys: ["A"], run: () => writing.askWholeHole() },
+    { label: "Add a document", keys: ["d"], run: () => (overlays.dialog.value = "add") },
     {
       label: "New note",
       keys: ["n"],

@@ -10,6 +10,7 @@ import type { HoleModel } from "../../model/model";
 import { Reader } from "../../reader/reader";
 import { StoresProvider, useBoxes, useModel, useOverlays } from "../../state/context";
 import { openStores } from "../../state/stores";
+import { Adding } from "./adding/adding";
 import { commandGroups } from "./commands";
 import { attachKeyboard } from "./keyboard";
 import { KeysDialog } from "./keys-dialog";
@@ -48,6 +49,7 @@ export function HoleView({ model, elsewhere }: HoleViewProps) {
         {overlays.outlineOpen.value && <Outline />}
         {display.mode.value === "canvas" ? <Canvas /> : <Reader />}
         {IS_LIVE && <SynthesisBar />}
+        {IS_LIVE && <Adding />}
         <Popovers />
         {dialog === "search" && <SearchDialog elsewhere={elsewhere} />}
         {dialog === "keys" && <KeysDialog commands={commands} />}

@@ -25,6 +25,7 @@ export function Outline() {
   const folded = useSignal<ReadonlySet<Card>>(new Set());
   const moved = useSignal({ card: selection.current.peek(), row: 0 });
   const current = selection.current.value;
+  const hasManyDocuments = model.documents.value.length > 1;
 
   const { rows, depths } = useComputed(() => {
     const order = walk(model.roots.value, (card) => (folded.value.has(card) ? [] : inReadingOrder(card.children)));
@@ -113,6 +114,7 @@ export function Outline() {
               <span class="outline-twist" onClick={() => toggle(card)}>
                 {card.children.length > 0 && <Icon name={folded.value.has(card) ? "right" : "down"} />}
               </span>
+              {hasManyDocuments && model.isDocument(card) && <Icon name="file" />}
               <span class="outline-title" dir="auto" onClick={() => open(card)}>
                 <Label card={card} />
               </span>

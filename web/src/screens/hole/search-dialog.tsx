@@ -4,7 +4,7 @@ import type { Passage, SearchHit } from "../../api/types";
 import { IS_LIVE } from "../../model/link";
 import { furtherHits } from "../../model/search";
 import { wordsOf } from "../../model/view";
-import { useModel, useNavigation, useOverlays, useSelection } from "../../state/context";
+import { useAdditions, useModel, useNavigation, useOverlays, useSelection } from "../../state/context";
 import { Dialog } from "../../ui/dialog";
 import { Icon } from "../../ui/icon";
 import { isComposing, stepInList } from "../../ui/keys";
@@ -28,6 +28,7 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
   const selection = useSelection();
   const { dialog } = useOverlays();
   const navigation = useNavigation();
+  const additions = useAdditions();
   const [query, setQuery] = useState("");
   const [everywhere, setEverywhere] = useState(false);
   const [index, setIndex] = useState(0);
@@ -56,6 +57,12 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
     dialog.value = undefined;
   };
 
+  const addHere = (passage: Passage) => {
+    field.current?.closest("dialog")?.close();
+    dialog.value = undefined;
+    additions.download(passage.title ?? passage.source, { passage_id: passage.passage_id }, passage);
+  };
+
   // Enter may come before the hits do.
   const entered = useRef<string | undefined>(undefined);
   useLayoutEffect(() => {
@@ -70,7 +77,7 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
       role="option"
       aria-selected={at === index}
       onPointerMove={() => setIndex(at)}
-      onClick={() => open(at)}
+      onClick={(event) => event.defaultPrevented || open(at)}
     >
       {summary}
     </div>
@@ -85,7 +92,9 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
     if (isComposing(event)) return;
     const next = event.key.startsWith("Arrow") ? stepInList(event.key, index, count) : undefined;
     const isFresh = (index < hits.length ? found : shelved).query === query;
+    const passage = passages[index - hits.length];
     if (next !== undefined) setIndex(next);
+    else if (event.key === "Enter" && event.shiftKey && passage && isFresh) addHere(passage);
     else if (event.key === "Enter" && index < count && isFresh) open(index);
     else if (event.key === "Enter") entered.current = query;
     else return;
@@ -123,7 +132,15 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
             <p class="eyebrow" aria-hidden="true">
               Library
             </p>
-            {passages.map((passage, at) => option(hits.length + at, <PassageSummary passage={passage} query={shelved.query} />))}
+            {passages.map((passage, at) =>
+              option(
+                hits.length + at,
+                <>
+                  <PassageSummary passage={passage} query={shelved.query} />
+                  <AddHere onChoose={() => addHere(passage)} />
+                </>,
+              ),
+            )}
           </div>
         )}
       </div>
@@ -133,5 +150,18 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
         </p>
       )}
     </Dialog>
+  );
+}
+
+/** Not a button, which an option may not hold. The keyboard has its own way. */
+function AddHere({ onChoose }: { onChoose: () => void }) {
+  const choose = (event: Event) => {
+    event.preventDefault();
+    onChoose();
+  };
+  return (
+    <span class="add-here" onClick={choose}>
+      Add to this hole <kbd>Shift Enter</kbd>
+    </span>
   );
 }

@@ -4,8 +4,8 @@ import { DraftsButton } from "../../asking/draft-list";
 import { IS_LIVE } from "../../model/link";
 import type { HoleModel } from "../../model/model";
 import { attachedAmong } from "../../model/responders";
-import { useDisplay, useModel, useNavigation, useOverlays, useSender } from "../../state/context";
-import { IconButton, Logo } from "../../ui/icon";
+import { useDisplay, useModel, useNavigation, useOverlays, useSender, useWriting } from "../../state/context";
+import { Icon, IconButton, Logo } from "../../ui/icon";
 import { MOD_LABEL } from "../../ui/keys";
 import { MenuButton, type MenuItem } from "../../ui/menu";
 import { plural } from "../../ui/plural";
@@ -22,14 +22,19 @@ export function TopBar() {
   const { outlineOpen, dialog } = useOverlays();
   const navigation = useNavigation();
   const sender = useSender();
+  const writing = useWriting();
   const { link } = model;
   const [renaming, setRenaming] = useState(false);
   const { title } = model.hole.value;
   const unread = useComputed(() => model.unread.value.length).value;
   const hasAgents = useComputed(() => attachedAmong(link.agents.value).length > 0).value;
+  const documents = useComputed(() => model.documents.value.length).value;
   const isReading = display.mode.value === "reader";
 
+  const addDocument = () => (dialog.value = "add");
   const holeItems = (): MenuItem[] => [
+    { label: "Add a document", keys: "d", run: addDocument },
+    { label: "Ask the whole hole", keys: "A", run: () => writing.askWholeHole() },
     { label: "Synthesise the whole hole", run: () => sender.ask({}, { question: "", synthesis: [] }) },
     { label: "Rename the hole", run: () => setRenaming(true) },
   ];
@@ -69,6 +74,13 @@ export function TopBar() {
           <h1 class="wide-only" dir="auto" onDblClick={() => setRenaming(IS_LIVE)}>
             {title}
           </h1>
+        )}
+        {IS_LIVE && <IconButton icon="plus" label="Add a document" shortcut="D" class="wide-only" onClick={addDocument} />}
+        {IS_LIVE && documents > 1 && (
+          <button type="button" class="ask-hole" title="Ask the whole hole (Shift A)" onClick={() => writing.askWholeHole()}>
+            <Icon name="documents" />
+            <span class="wide-only">Ask all {documents} documents</span>
+          </button>
         )}
         {unread > 0 && (
           <button type="button" class="unread-count" title="Next unread (U)" onClick={() => navigation.visitUnread()}>

@@ -1,11 +1,12 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { holeHref, navigate } from "../../state/address";
 import type { Daemon } from "../../sync/daemon";
-import { Icon } from "../../ui/icon";
 import { Message } from "../../ui/message";
 import { plural } from "../../ui/plural";
-import { type Brought, broughtBy, withTheirImages } from "./companions";
-import { type Opened, openFile } from "./open-files";
+import { showError } from "../../ui/toasts";
+import { type Brought, withTheirImages } from "../files/companions";
+import { type Opened, openFile } from "../files/open-files";
+import { DropZone, FilePicker } from "../files/taking";
 import { useWait } from "./use-wait";
 
 /** Opens files one after another. A single one that needs no comment is gone to at once, unless the person has moved on. */
@@ -18,10 +19,10 @@ export function useFiles(daemon: Daemon) {
     const isWaiting = startWait();
     setReport([]);
     const files = await withTheirImages(brought);
-    for (const { file, images } of files) {
-      setOpening(file.name);
+    for (const sent of files) {
+      setOpening(sent.file.name);
       // oxlint-disable-next-line no-await-in-loop -- each may be large
-      const opened = await openFile(daemon, file, images);
+      const opened = await openFile(daemon, sent);
       const [hole] = opened.holes;
       if (hole && files.length === 1 && opened.warnings.length === 0 && isWaiting()) return navigate(holeHref(hole.hole_id));
       setReport((earlier) => [...earlier, opened]);
@@ -29,60 +30,47 @@ export function useFiles(daemon: Daemon) {
     setOpening(undefined);
   }
 
-  return { report, opening, open: (brought: readonly Brought[]) => void open(brought) };
+  /** Moves the other documents into the first one's hole. A hole that has grown meanwhile is left as well. */
+  async function gather(): Promise<void> {
+    const isWaiting = startWait();
+    const [first, ...rest] = report.filter(({ document }) => document);
+    const holeId = first!.holes[0]!.hole_id;
+    try {
+      /* oxlint-disable no-await-in-loop -- each may be large */
+      for (const opened of rest) {
+        const alone = opened.holes[0]!.hole_id;
+        setOpening(opened.name);
+        await daemon.addFile(holeId, `${alone}-moved`, opened.document!);
+        if ((await daemon.outline(alone)).nodes.length === 1) await daemon.deleteHole(alone);
+        setReport((all) => all.filter((each) => each !== opened));
+      }
+      /* oxlint-enable no-await-in-loop */
+      if (isWaiting()) navigate(holeHref(holeId));
+    } catch (error) {
+      showError(error);
+    }
+    setOpening(undefined);
+  }
+
+  return { report, opening, gather: () => void gather(), open: (brought: readonly Brought[]) => void open(brought) };
 }
 
 type Files = ReturnType<typeof useFiles>;
 
-const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes("Files");
-
 /** The button that picks files. The whole page takes those that are dropped or pasted. */
-export function FilePicker({ open }: Pick<Files, "open">) {
-  const input = useRef<HTMLInputElement>(null);
-  // Entering a child comes before leaving its parent, so the crossings are counted.
-  const [depth, setDepth] = useState(0);
-
-  useLayoutEffect(() => {
-    const listening = new AbortController();
-    const options = { signal: listening.signal };
-    const take = (event: Event, from: DataTransfer | null) => {
-      setDepth(0);
-      if (!from?.files.length || event.defaultPrevented) return;
-      event.preventDefault();
-      open(broughtBy(from));
-    };
-    addEventListener("dragenter", (event) => hasFiles(event) && setDepth((count) => count + 1), options);
-    addEventListener("dragleave", (event) => hasFiles(event) && setDepth((count) => Math.max(0, count - 1)), options);
-    addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault(), options);
-    addEventListener("drop", (event) => take(event, event.dataTransfer), options);
-    // Office programs copy a picture of the text along with it.
-    addEventListener("paste", (event) => event.clipboardData?.getData("text/plain") || take(event, event.clipboardData), options);
-    return () => listening.abort();
-  }, []);
-
-  const onPicked = (picker: HTMLInputElement) => {
-    open([...(picker.files ?? [])].map((file) => ({ file })));
-    picker.value = "";
-  };
-
+export function OpenFiles({ open }: Pick<Files, "open">) {
   return (
     <>
-      <button type="button" class="button" onClick={() => input.current?.click()}>
-        <Icon name="file" />
-        Open a file
-      </button>
-      <input ref={input} type="file" multiple hidden onChange={({ currentTarget }) => onPicked(currentTarget)} />
-      {depth > 0 && (
-        <div class="drop-cover">
-          <strong>Drop to open</strong>
-          A PDF, a document with its images, a web page, code, or an exported hole
-        </div>
-      )}
+      <FilePicker label="Open a file" onFiles={open} />
+      <DropZone title="Drop to open" onFiles={open}>
+        A PDF, a document with its images, a web page, code, or an exported hole
+      </DropZone>
     </>
   );
 }
 
-export function FileReport({ report, opening }: Files) {
+export function FileReport({ report, opening, gather }: Files) {
+  const documents = report.filter(({ document }) => document).length;
   if (report.length === 0 && !opening) return null;
   return (
     <ul class="file-report" aria-label="Files opened">
@@ -112,6 +100,13 @@ export function FileReport({ report, opening }: Files) {
           <p role="status">
             Opening <bdi>{opening}</bdi>…
           </p>
+        </li>
+      )}
+      {!opening && documents > 1 && (
+        <li>
+          <button type="button" class="button" onClick={gather}>
+            Put these {documents} in one hole
+          </button>
         </li>
       )}
     </ul>

@@ -1,3 +1,5 @@
+import { isAddress } from "../../model/pasted";
+
 /** What to do with the text in the home page's box. */
 export type Intent = "ask" | "open";
 
@@ -11,10 +13,6 @@ const HAS_QUESTION = /\?["'”’)*_]*(?:\s|$)|[？؟¿]/;
 const ENDS_IN_QUESTION = /[?？؟]["'”’)*_]*$/;
 const REQUEST = /^(?:please|explain|summari[sz]e|compare|describe|translate|(?:tell|teach|show|give|help|walk) me|(?:can|could|would) you)\b/i;
 const QUESTION_WORD = /^(?:why|how|what|which|who)\b/i;
-
-export function isAddress(text: string): boolean {
-  return /^https?:\/\/\S+$/i.test(text);
-}
 
 /** A guess, which only decides what Enter does. Both buttons are on show. */
 export function likelyIntent(text: string, hasTitle: boolean): Intent {

@@ -3,6 +3,7 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Responder } from "../../api/types";
 import { imagesIn, PastedImages, usePastedImages } from "../../asking/pasted-images";
 import { LONGEST_QUESTION } from "../../model/asks";
+import { firstLine, isAddress } from "../../model/pasted";
 import { disclosure } from "../../model/responders";
 import { holeHref, navigate } from "../../state/address";
 import type { Daemon } from "../../sync/daemon";
@@ -12,12 +13,11 @@ import { readStored, watchStored, writeStored } from "../../ui/storage";
 import { showToast } from "../../ui/toasts";
 import { noticeSent } from "../../ui/typing";
 import { useGrowingField } from "../../ui/use-growing-field";
-import { FilePicker, FileReport, useFiles } from "./files";
-import { type Intent, isAddress, likelyIntent } from "./intent";
+import { FileReport, OpenFiles, useFiles } from "./files";
+import { type Intent, likelyIntent } from "./intent";
 import { useWait } from "./use-wait";
 
 const DRAFT_KEY = "rabbithole.new-hole";
-const LONGEST_TITLE = 120;
 
 interface Draft {
   /** Stays the same across retries, so they make one hole. */
@@ -29,15 +29,6 @@ interface Draft {
 }
 
 const storedDraft = () => readStored<Draft>(DRAFT_KEY) ?? { id: crypto.randomUUID(), title: "", text: "" };
-
-function firstLine(text: string): string {
-  const line =
-    text
-      .trim()
-      .split("\n", 1)[0]
-      ?.replace(/^#+\s*/, "") ?? "";
-  return line.length > LONGEST_TITLE ? `${line.slice(0, LONGEST_TITLE).toWellFormed()}…` : line;
-}
 
 /** A question is its hole's document, and also its first ask. */
 async function startHole(daemon: Daemon, { id, images, ...draft }: Draft, intent: Intent): Promise<string> {
@@ -151,7 +142,7 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
           value={draft.title}
           onInput={({ currentTarget }) => change({ title: currentTarget.value })}
         />
-        <FilePicker open={files.open} />
+        <OpenFiles open={files.open} />
         {text && action("open", busy.value && !offersBoth ? "Fetching…" : "Open")}
         {(offersBoth || !text) && action("ask", "Ask")}
       </div>

@@ -1,7 +1,7 @@
 // Finds the images that belong to a document among what was picked or dropped with it. The daemon matches them to
 // the document's links, and says which are missing.
+import type { SentFile } from "../../model/link";
 import { decode } from "../../model/markdown/addresses";
-import type { SentImage } from "../../sync/daemon";
 
 const IMAGE = /\.(?:png|jpe?g|gif|webp|svg)$/i;
 const LINKS_TO_IMAGES = /^[^.]*$|\.(?:md|markdown|mdown|mkd|mdx|x?html?)$/i;
@@ -30,7 +30,7 @@ export function broughtBy({ items }: DataTransfer): Brought[] {
 }
 
 /** What to open. An image that a document names goes with that, and so does the folder that holds it. */
-export async function withTheirImages(brought: readonly Brought[]): Promise<{ file: File; images: SentImage[] }[]> {
+export async function withTheirImages(brought: readonly Brought[]): Promise<SentFile[]> {
   const isDocument = ({ file, folder }: Brought) => !folder && LINKS_TO_IMAGES.test(file.name);
   const candidates = brought.some(isDocument) ? (await Promise.all(brought.map(candidatesIn))).flat() : [];
   const used = new Set<Brought>();

@@ -1,5 +1,6 @@
 import type { ImportedHole } from "../../api/types";
-import type { Daemon, SentImage } from "../../sync/daemon";
+import type { SentFile } from "../../model/link";
+import type { Daemon } from "../../sync/daemon";
 
 /** What came of one file. */
 export interface Opened {
@@ -8,6 +9,8 @@ export interface Opened {
   /** What was left out or guessed. */
   warnings: string[];
   error?: string;
+  /** Set if it was read as a document. */
+  document?: SentFile;
 }
 
 /** The data of a snapshot comes after the code in the Node version's, and that runs to a few megabytes. */
@@ -24,18 +27,22 @@ async function holdsHole(file: File): Promise<boolean> {
   return HOLE_JSON.every((sign) => sign.test(text)) || SNAPSHOT.test(text);
 }
 
-export async function openFile(daemon: Daemon, file: File, images: readonly SentImage[]): Promise<Opened> {
-  const { name } = file;
+/** `command` is the one that takes a folder. */
+export function isExportedHole(file: File, command: "import" | "add"): Promise<boolean> {
+  return holdsHole(file).catch(() => {
+    throw new Error(`“${file.name}” cannot be read. If it is a folder, open the files in it, or run \`rabbitholectl ${command}\` on it.`);
+  });
+}
+
+export async function openFile(daemon: Daemon, sent: SentFile): Promise<Opened> {
+  const { name } = sent.file;
   try {
-    const isHole = await holdsHole(file).catch(() => {
-      throw new Error(`“${name}” cannot be read. If it is a folder, open the files in it, or run \`rabbitholectl import\` on it.`);
-    });
-    if (isHole) {
-      const { holes, problems } = await daemon.importHoles(file);
+    if (await isExportedHole(sent.file, "import")) {
+      const { holes, problems } = await daemon.importHoles(sent.file);
       return { name, holes, warnings: problems };
     }
-    const { hole_id, title, warnings = [] } = await daemon.upload(file, images);
-    return { name, holes: [{ hole_id, title, existing: false }], warnings };
+    const { hole_id, title, warnings = [] } = await daemon.upload(sent);
+    return { name, holes: [{ hole_id, title, existing: false }], warnings, document: sent };
   } catch (error) {
     return { name, holes: [], warnings: [], error: (error as Error).message };
   }

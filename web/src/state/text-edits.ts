@@ -1,0 +1,93 @@
+import { signal } from "@preact/signals";
+import { askAgain } from "../model/asks";
+import type { Card } from "../model/card";
+import type { HoleModel } from "../model/model";
+import { showError } from "../ui/toasts";
+import { editKey } from "./draft-keys";
+import type { Drafts } from "./drafts";
+
+interface Needs {
+  model: HoleModel;
+  drafts: Drafts;
+}
+
+/** What keeps a card's text from being replaced just now. */
+export function whyNotEditable({ node }: Card): string | undefined {
+  if (node.status === "pending") return "This card is being answered. Wait for the answer, or stop it.";
+  return node.document?.file?.following ? "This document follows its file. Edit the file, or stop following it." : undefined;
+}
+
+/** Cards whose text is being edited. An edit is a draft until it is saved, so a reload in the middle loses nothing. */
+export class TextEdits {
+  readonly #stores: Needs;
+  readonly #editing = signal<Card | undefined>(undefined);
+  /** The card whose editor has been cleared, which leaves no draft to say so. */
+  readonly #emptied = signal<Card | undefined>(undefined);
+  /** The markdown line that was on show as the editor opened. */
+  startLine: number | undefined;
+
+  constructor(stores: Needs) {
+    this.#stores = stores;
+  }
+
+  has(card: Card): boolean {
+    return this.#editing.value === card || this.#draftOf(card) !== "";
+  }
+
+  /** The text as the person sees it, once it is loaded. */
+  textOf(card: Card): string | undefined {
+    return this.#draftOf(card) || (this.#emptied.value === card ? "" : card.body.value);
+  }
+
+  /** Whether someone has given the card another text since the person began to change this one. */
+  isOvertaken(card: Card): boolean {
+    const { basedOn } = this.#stores.drafts.get(editKey(card));
+    return basedOn !== undefined && basedOn !== card.node.version;
+  }
+
+  start(card: Card, line?: number): void {
+    this.startLine = line;
+    this.#editing.value = card;
+  }
+
+  change(card: Card, text: string): void {
+    const { drafts } = this.#stores;
+    this.#emptied.value = text === "" ? card : undefined;
+    this.start(card);
+    drafts.update(editKey(card), { text, basedOn: drafts.get(editKey(card)).basedOn ?? card.node.version });
+  }
+
+  /** An editor that was left empty opens on the card's text again. */
+  leave(card: Card): void {
+    if (this.#emptied.peek() === card) this.#emptied.value = undefined;
+  }
+
+  end(card: Card): void {
+    if (this.#editing.peek() === card) this.#editing.value = undefined;
+    this.leave(card);
+    this.#stores.drafts.clear(editKey(card));
+  }
+
+  save(card: Card): void {
+    const { model } = this.#stores;
+    const isNote = card.node.kind === "note";
+    // Leading spaces may be a block of code.
+    const content = isNote ? this.textOf(card)?.trim() : this.textOf(card);
+    if (content?.trim() && content !== card.body.peek()) {
+      const nodeId = card.id;
+      model.write(isNote ? { type: "patch", nodeId, body: { content } } : { type: "rewrite", nodeId, body: { id: crypto.randomUUID(), content } });
+    }
+    this.end(card);
+  }
+
+  /** An edit in hand is saved first, so that the question is what the person sees. */
+  turnIntoAsk(card: Card): void {
+    if (this.textOf(card)?.trim() === "") return showError("The note is empty. Write the question in it first.");
+    this.save(card);
+    askAgain(this.#stores.model, card);
+  }
+
+  #draftOf(card: Card): string {
+    return this.#stores.drafts.get(editKey(card)).text;
+  }
+}
