@@ -21,6 +21,8 @@ export interface MarkBox {
 export interface TextTarget {
   text: string;
   line?: number | undefined;
+  /** In a PDF, the page that has them. */
+  page?: number | undefined;
   /** For a return to where one was: how far below the top of the scroller the words were. They are not flashed. */
   top?: number | undefined;
 }

@@ -40,8 +40,9 @@ export function parseView(stored: unknown): View | undefined {
 }
 
 function parseWords(stored: unknown): TextTarget | undefined {
-  const { text, line, top } = (stored ?? {}) as Partial<TextTarget>;
-  return typeof text === "string" ? { text, line: Number(line) || 0, top: Number.isFinite(top) ? top : undefined } : undefined;
+  const { text, line, page, top } = (stored ?? {}) as Partial<TextTarget>;
+  if (typeof text !== "string") return undefined;
+  return { text, line: Number(line) || 0, page: Number(page) || undefined, top: Number.isFinite(top) ? top : undefined };
 }
 
 /** The words that a view made for a library passage asks to land on. */

@@ -1,6 +1,7 @@
 import type { AskAgain, Bodies, Layout, NewAsk, NewDocument, NewNode, Node, NodePatch, Readdress, Rewrite } from "../api/types";
 import { type AskChange, NOTE_TITLE } from "./card";
 import { LENS_LABELS } from "./lenses";
+import { firstLine } from "./pasted";
 
 /**
  * Everything a person can change in a hole. Each is safe to send, and to apply, twice. Browsers store these as they are,
@@ -20,7 +21,7 @@ export type Write =
   // Only an outbox that an earlier version left has this one.
   | { type: "follow"; body: { following: boolean } };
 
-type PastedDocument = Pick<NewDocument, "rect"> & { title: string; content: string };
+type PastedDocument = Pick<NewDocument, "rect"> & { content: string };
 
 export type Creation = Extract<Write, { type: "ask" | "note" | "document" }>;
 
@@ -66,7 +67,7 @@ export function provisionalNode(write: Creation): Node {
     created_at: new Date().toISOString(),
   };
   if (write.type === "document") {
-    return { ...common, kind: "document", title: write.body.title, status: "answered", docked: false, document: {} };
+    return { ...common, kind: "document", title: firstLine(write.body.content), status: "answered", docked: false, document: {} };
   }
   const { selected_text = "", anchor } = write.body;
   if (write.type === "note") {

@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { DocumentAdded, Passage } from "../api/types";
 import { claimPlace, underDocuments } from "../model/layout/arrange";
 import type { HoleModel } from "../model/model";
-import { addressesIn, firstLine } from "../model/pasted";
+import { addressesIn } from "../model/pasted";
 import { messageOf } from "../ui/errors";
 
 /** A document on its way into the hole. */
@@ -40,7 +40,7 @@ export class Additions {
     const nodeId = crypto.randomUUID();
     const rect = claimPlace(this.#model, underDocuments(this.#model));
     this.own.add(nodeId);
-    this.#model.write({ type: "document", nodeId, body: { title: firstLine(text), content: text, rect } });
+    this.#model.write({ type: "document", nodeId, body: { content: text, rect } });
   }
 
   download(name: string, source: { url: string } | { passage_id: string }, passage?: Passage): void {

@@ -63,9 +63,10 @@ export class ViewHistory {
 
   /** Lands where a stored view asks to, if it does, and replaces that view so that it happens once. */
   reveal(stored: unknown): void {
-    const [{ root }, words] = [this.#stores.model, parseReveal(stored)];
-    if (!root || !words) return;
-    showCard(this.#stores, root, { mode: "reader", landOn: words });
+    const { model } = this.#stores;
+    const [card, words] = [model.card(parseView(stored)?.node_id) ?? model.root, parseReveal(stored)];
+    if (!card || !words) return;
+    showCard(this.#stores, card, { mode: "reader", landOn: words });
     this.#lastSaved = "";
     this.#save();
   }
