@@ -19,6 +19,16 @@ async function dragOnPage(sheet: Locator, [x1, y1, x2, y2]: [number, number, num
   await mouse.up();
 }
 
+function hasInk(picture: Locator) {
+  return picture.evaluate(async (image: HTMLImageElement) => {
+    await image.decode();
+    const { naturalWidth: width, naturalHeight: height } = image;
+    const context = new OffscreenCanvas(width, height).getContext("2d")!;
+    context.drawImage(image, 0, 0);
+    return context.getImageData(0, 0, width, height).data.some((level, index) => index % 4 === 0 && level < 100);
+  });
+}
+
 test("a long PDF is drawn a few pages at a time, with page numbers, contents and find", async ({ sandbox, page }) => {
   const requests: { url: string; range: string | undefined }[] = [];
   page.on("request", (request) => requests.push({ url: request.url(), range: request.headers().range }));
@@ -91,12 +101,18 @@ test("a box on a turned page gives the agent its picture and words, and an empty
   const request = await asked;
   expect(request.selected_text).toBe("target");
   expect(readFileSync(request.region.image_path).length).toBeGreaterThan(0);
+  const figure = card(page, request.node_id).getByRole("img", { name: "The boxed figure" });
+  await expect.poll(() => hasInk(figure)).toBe(true);
 
   await dragOnPage(pdfPage(root, 2), [0.7, 0.1, 0.9, 0.2]);
   await askBox(page).getByRole("textbox").fill("And this?");
   await page.keyboard.press("Enter");
-  await shows(page.locator(".origin-quote"), "A part of page 2");
+  await expect.poll(() => page.getByRole("img", { name: "The boxed figure" }).count()).toBe(2);
   await expect.poll(() => root.locator(".pin").count()).toBe(2);
+
+  await goToPage(root, 1);
+  await figure.click();
+  await expect.poll(() => pageNumber(root).inputValue()).toBe("2");
 });
 
 test("the keyboard selects words and keeps a note", async ({ sandbox, page }) => {

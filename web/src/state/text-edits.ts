@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { askAgain } from "../model/asks";
 import type { Card } from "../model/card";
 import type { HoleModel } from "../model/model";
-import { showError } from "../ui/toasts";
+import { showError, showToast } from "../ui/toasts";
 import { editKey } from "./draft-keys";
 import type { Drafts } from "./drafts";
 
@@ -62,10 +62,12 @@ export class TextEdits {
     if (this.#emptied.peek() === card) this.#emptied.value = undefined;
   }
 
+  /** Leaves the editor without saving. What was typed can be had back. */
   end(card: Card): void {
-    if (this.#editing.peek() === card) this.#editing.value = undefined;
-    this.leave(card);
-    this.#stores.drafts.clear(editKey(card));
+    const { drafts } = this.#stores;
+    const [key, draft] = [editKey(card), drafts.get(editKey(card))];
+    this.#close(card);
+    if (draft.text && draft.text !== card.body.peek()) showToast("Edit discarded.", { label: "Undo", run: () => drafts.update(key, draft) });
   }
 
   save(card: Card): void {
@@ -77,7 +79,7 @@ export class TextEdits {
       const nodeId = card.id;
       model.write(isNote ? { type: "patch", nodeId, body: { content } } : { type: "rewrite", nodeId, body: { id: crypto.randomUUID(), content } });
     }
-    this.end(card);
+    this.#close(card);
   }
 
   /** An edit in hand is saved first, so that the question is what the person sees. */
@@ -85,6 +87,12 @@ export class TextEdits {
     if (this.textOf(card)?.trim() === "") return showError("The note is empty. Write the question in it first.");
     this.save(card);
     askAgain(this.#stores.model, card);
+  }
+
+  #close(card: Card): void {
+    if (this.#editing.peek() === card) this.#editing.value = undefined;
+    this.leave(card);
+    this.#stores.drafts.clear(editKey(card));
   }
 
   #draftOf(card: Card): string {

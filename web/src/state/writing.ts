@@ -41,9 +41,13 @@ export class Writing {
   }
 
   edit(card: Card): void {
-    const { display, navigation, textEdits, focus } = this.#stores;
+    const { model, display, navigation, textEdits, focus } = this.#stores;
     const obstacle = textEdits.has(card) ? undefined : whyNotEditable(card);
-    if (obstacle) return showToast(obstacle);
+    const takeOver = () => {
+      model.write({ type: "patch", nodeId: card.id, body: { following: false } });
+      this.edit(card);
+    };
+    if (obstacle) return showToast(obstacle, card.node.document?.file?.following ? { label: "Stop following and edit", run: takeOver } : undefined);
     navigation.reach(card);
     textEdits.start(card, wordsInView(display.bodies.get(card))?.line);
     focus.moveTo(card, "editor");

@@ -96,6 +96,14 @@ test("a refused edit of a note is sent as a new note, and the person is told", a
   expect(outbox.onDropped).toHaveBeenCalledExactlyOnceWith(expect.anything(), expect.stringContaining("kept as a new one"));
 });
 
+test("a refused edit of an answer is kept as a note too, with the daemon's reason", async () => {
+  const outbox = outboxWith({ type: "rewrite", nodeId: "busy", body: { id: "edit", content: "Corrected" } });
+  await (await nextRequest()).refuse("conflict", "It is being answered.");
+  const note = await nextRequest();
+  expect([note.line, note.body]).toEqual(["POST /holes/hole/nodes", { id: expect.any(String), content: "Corrected" }]);
+  expect(outbox.onDropped).toHaveBeenCalledExactlyOnceWith(expect.anything(), expect.stringContaining("It is being answered."));
+});
+
 test("any other refused change is dropped, with the daemon's reason", async () => {
   const outbox = outboxWith({ type: "remove", nodeId: "gone" });
   await (await nextRequest()).refuse("not_found", "No such card.");
