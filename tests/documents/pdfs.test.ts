@@ -71,6 +71,26 @@ test("an agent transcribes a PDF, and its figures are cut out", async ({ sandbox
   expect(await sandbox.versions(hole_id, root.id)).toMatchObject([{ markdown: root.markdown }, { markdown }]);
 });
 
+test("a PDF's text marks its pages, also when a transcription or an import came without them", async ({ sandbox }) => {
+  const { hole, root } = await open(sandbox, PAPER);
+  const MARKER = /<!-- page \d -->\n\n/g;
+  expect(root.markdown.match(MARKER)).toEqual([1, 2].map((page) => `<!-- page ${page} -->\n\n`));
+  expect(root.markdown).toMatch(/<!-- page 2 -->[^]*Gauges cost/);
+  expect(await sandbox.api("GET", "/search?query=page+2")).toEqual({ hits: [] });
+
+  const file = await sandbox.api("GET", `/holes/${hole.hole_id}/export?format=rabbithole`);
+  const bare = JSON.stringify(file).replaceAll(/<!-- page \d -->\\n\\n/g, "").replaceAll(hole.hole_id, "older");
+  await sandbox.ctl("import", sandbox.write("older.rabbithole", bare));
+  await expect.poll(async () => (await sandbox.card("older", root.id)).markdown).toBe(root.markdown);
+
+  await sandbox.api("POST", `/holes/${hole.hole_id}/nodes/${root.id}/ask`, {});
+  const agent = await sandbox.agent();
+  const request = await agent.listen(hole.hole_id);
+  expect(request.rules).toContain("<!-- page N -->");
+  agent.finish(request, `${root.markdown.replaceAll(MARKER, "")} The end.`);
+  await expect.poll(async () => (await sandbox.card(hole.hole_id, root.id)).markdown).toBe(`${root.markdown} The end.`);
+});
+
 test("stopping a transcription loses no text", async ({ sandbox }) => {
   const { hole_id, root, route, agent, request } = await transcribing(sandbox);
   const extracted = { status: "answered", markdown: root.markdown, pdf: { text: "extracted" } };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tokio::sync::{Notify, broadcast};
+use tokio::sync::{Notify, broadcast, watch};
 
 /// A tab further behind than this is told to reload.
 const FEED_CAPACITY: usize = 4096;
@@ -37,8 +37,8 @@ pub struct Feed {
     /// A call, since no wake may be lost to a listener that lags.
     on_wakes: Box<dyn Fn(&Wakes) + Send + Sync>,
     pub dismissals: broadcast::Sender<Dismissal>,
-    /// Signalled when cards may be missing from the search index.
-    pub text_changed: Notify,
+    /// Signalled when a card or a hole has changed by more than a chunk or a move.
+    pub alterations: watch::Sender<()>,
     /// Signalled when a file that we react to, or the set of those files, may have changed.
     pub files_changed: Notify,
 }
@@ -49,7 +49,7 @@ impl Feed {
             changes: broadcast::Sender::new(FEED_CAPACITY),
             on_wakes: Box::new(on_wakes),
             dismissals: broadcast::Sender::new(16),
-            text_changed: Notify::new(),
+            alterations: watch::Sender::new(()),
             files_changed: Notify::new(),
         }
     }
@@ -60,7 +60,7 @@ impl Feed {
 
     pub(super) fn publish(&self, changes: Vec<Published>, wakes: &Wakes) {
         if changes.iter().any(|change| change.alters_list) {
-            self.text_changed.notify_one();
+            self.alterations.send_replace(());
         }
         if changes.iter().any(|change| change.concerns_file) {
             self.files_changed.notify_one();

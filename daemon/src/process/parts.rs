@@ -14,7 +14,7 @@ use crate::{
     documents::{
         opening::Opener,
         parsers::Parsers,
-        pdfs::{cache::Cache, texts::PdfTexts},
+        pdfs::{cache::Cache, numbering, texts::PdfTexts},
     },
     http::app::App,
     operations::{backup::Backups, erase::Eraser, transfer::save::Saver},
@@ -114,6 +114,7 @@ pub fn take_up_work(app: &App) {
     tokio::spawn(duty.keep_running());
     tokio::spawn(forwarding::keep_track(roster.clone(), settings.clone()));
     tokio::spawn(app.opener.pdf_texts.clone().resume());
+    tokio::spawn(numbering::keep_numbering(app.opener.pdf_texts.clone()));
     tokio::spawn(app.cache.clone().keep_tidy());
     tokio::spawn(upkeep.run());
     tokio::spawn(app.saver.clone().discard_unfinished());

@@ -28,12 +28,13 @@ struct Words {
 }
 
 pub async fn keep_index(db: Database) {
+    let mut alterations = db.feed.alterations.subscribe();
     loop {
         tokio::time::sleep(DELAY).await;
         if let Err(error) = catch_up(&db).await {
             tracing::warn!("the search index is behind: {error}");
         }
-        db.feed.text_changed.notified().await;
+        alterations.changed().await.ok();
     }
 }
 

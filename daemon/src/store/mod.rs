@@ -10,6 +10,7 @@ mod files;
 mod history;
 mod holes;
 mod journal;
+mod numbering;
 mod open;
 mod rows;
 mod search;

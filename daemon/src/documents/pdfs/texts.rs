@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use rabbithole_extract::{
-    ReadJob,
+    Document, Page, ReadJob,
     child::{self, Pace},
 };
 use rabbithole_home::Home;
+use rabbithole_text::pages;
 use rabbithole_wire::{ErrorCode, PdfText};
 
 use super::files;
@@ -17,7 +18,7 @@ use crate::{
     input,
     settings::LiveSettings,
     shutdown::Shutdown,
-    store::{CardKey, Durability},
+    store::{CardKey, CardRow, Durability},
     text::markdown,
 };
 
@@ -57,28 +58,34 @@ impl PdfTexts {
         }
     }
 
-    async fn try_fill(&self, key: CardKey) -> Result<()> {
-        let mut tx = self.db.read().await?;
-        let card = tx.card_by_key(key).await?;
-        let file = files::file_of(&self.home, &mut tx, &card)
-            .await?
-            .ok_or_else(|| Error::internal("a PDF's file is missing"))?;
-        drop(tx);
+    /// The text with its page markers, or an empty one, and what the person should know about it.
+    pub(super) async fn extract(&self, card: &CardRow) -> Result<(String, Vec<String>)> {
+        let Some(file) = files::file_of(&self.home, &mut self.db.read().await?, card).await? else {
+            return Ok((String::new(), vec!["The PDF's file is missing. Open it again.".into()]));
+        };
         let scratch = scratch::folder(&self.home)?;
         let job = ReadJob {
-            name: card.title,
+            name: card.title.clone(),
             ocr_seconds: OCR_SECONDS,
             ocr_language: self.settings.get().for_library().ocr_language,
             ..ReadJob::new(file, scratch.path())
         };
-        let (text, notices) = match child::read(job, Pace::Background).await.map_err(Error::from) {
-            Ok(document) => (document.markdown, document.notes),
-            // A full disk, or a service manager ending us and the parser together, is not the PDF's fault.
-            Err(error) if error.code == ErrorCode::Storage || self.shutdown.is_cancelled() => {
-                return Err(error);
+        match child::read(job, Pace::Background).await.map_err(Error::from) {
+            Ok(document) if document.markdown.trim().is_empty() => Ok((String::new(), document.notes)),
+            Ok(Document { markdown, pages, notes, .. }) => {
+                let text_of =
+                    |page: &Page| (page.number, markdown.get(page.range.clone()).unwrap_or_default());
+                Ok((pages::join(pages.iter().map(text_of)), notes))
             }
-            Err(error) => (String::new(), vec![error.message]),
-        };
+            // A full disk, or a service manager ending us and the parser together, is not the PDF's fault.
+            Err(error) if error.code == ErrorCode::Storage || self.shutdown.is_cancelled() => Err(error),
+            Err(error) => Ok((String::new(), vec![error.message])),
+        }
+    }
+
+    async fn try_fill(&self, key: CardKey) -> Result<()> {
+        let card = self.db.read().await?.card_by_key(key).await?;
+        let (text, notices) = self.extract(&card).await?;
         let (state, text) = match text.trim() {
             "" => (PdfText::Missing, markdown::escape(&notices.join(" "))),
             _ => (PdfText::Extracted, text),

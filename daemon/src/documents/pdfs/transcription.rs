@@ -22,7 +22,8 @@ const MOST_FIGURES: usize = 200;
 const RULES: &str = "Transcribe this PDF into markdown with answer_branch, a page or so to a chunk with partial: true, \
     then a last call. Look at every page image, in order. Keep the author's words exactly and add none of your own. \
     Keep headings, lists and tables, write formulas as TeX between dollar signs, and join what a page or column \
-    break split. Leave out running heads and page numbers. For a figure write \
+    break split. Leave out running heads and printed page numbers. Before the first paragraph that begins on \
+    each page, write <!-- page N --> on a line of its own, with N as in `pages`. For a figure write \
     ![caption](figure:page-001:x,y,w,h), its box as fractions of the page from the top left corner, and it is \
     cut out for you. If page_count is more than the pages listed, get the rest from ingest_pdf with file_path \
     and pages.";

@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 pub(super) use rabbithole_text::markdown::parser as parse;
 use rabbithole_text::markdown::{body_start, escape_phrase, guard_line_start, parser_with_maths};
+use rabbithole_text::pages;
 
 /// Text on one line that markdown will show as it is.
 pub fn escape(text: &str) -> String {
@@ -24,6 +25,7 @@ impl Plain {
         let skipped = body_start(markdown);
         for (event, source) in parse(&markdown[skipped..]).into_offset_iter() {
             match event {
+                Event::Html(run) if pages::is_marker(&run) => {}
                 Event::Text(run) | Event::Code(run) | Event::Html(run) => {
                     plain.runs.push((plain.text.len(), source.start + skipped..source.end + skipped));
                     plain.text.push_str(&run);

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use rabbithole_text::pages;
 use rabbithole_wire::{Node, NodeKind, NodeStatus, PdfText, Rect};
 use serde_json::{Map, Value, json};
 
@@ -75,6 +76,10 @@ fn write_node(card: Card, rect: Rect, view: Option<Value>, pdf_sha256: &str) -> 
         pdf.insert("converted".into(), true.into());
         pdf.insert("original_markdown".into(), original.markdown.as_str().into());
     }
+
+    // The Node version's `lines` are offsets into the text as it was before it had page markers.
+    let has_offsets = kept["extensions"]["pdf"]["lines"].get(0).is_some();
+    let markdown = if has_offsets { pages::without_markers(&markdown) } else { markdown };
 
     let source = kept["base_url_source"].as_str().unwrap_or("explicit");
     let position = if node.docked { kept.get("position").cloned() } else { None };
