@@ -27,7 +27,7 @@ export function openStores(model: HoleModel) {
   const drafts = new Drafts(model.id);
   const selection = new CardSelection(model);
   const focus = new Focus({ model, display });
-  const textEdits = new TextEdits({ model, drafts });
+  const textEdits = new TextEdits({ model, display, drafts });
   const leftOut = new LeftOut({ model, drafts });
   const boxes = new Boxes({ model, display, drafts, viewport });
   const edits = new Edits({ model, selection, focus });

@@ -1,13 +1,17 @@
 import { signal } from "@preact/signals";
 import { askAgain } from "../model/asks";
 import type { Card } from "../model/card";
+import type { TextTarget } from "../model/marks";
 import type { HoleModel } from "../model/model";
 import { showError, showToast } from "../ui/toasts";
+import { wordsInView } from "./body-view";
+import type { Display } from "./display";
 import { editKey } from "./draft-keys";
 import type { Drafts } from "./drafts";
 
 interface Needs {
   model: HoleModel;
+  display: Display;
   drafts: Drafts;
 }
 
@@ -23,8 +27,8 @@ export class TextEdits {
   readonly #editing = signal<Card | undefined>(undefined);
   /** The card whose editor has been cleared, which leaves no draft to say so. */
   readonly #emptied = signal<Card | undefined>(undefined);
-  /** The markdown line that was on show as the editor opened. */
-  startLine: number | undefined;
+  /** The words that were on show as each editor opened. */
+  readonly #places = new WeakMap<Card, TextTarget>();
 
   constructor(stores: Needs) {
     this.#stores = stores;
@@ -45,15 +49,22 @@ export class TextEdits {
     return basedOn !== undefined && basedOn !== card.node.version;
   }
 
-  start(card: Card, line?: number): void {
-    this.startLine = line;
+  /** The markdown line at which the card's editor opened. */
+  get startLine(): number | undefined {
+    const card = this.#editing.peek();
+    return card && this.#places.get(card)?.line;
+  }
+
+  start(card: Card): void {
+    const words = wordsInView(this.#stores.display.bodies.get(card));
+    if (words) this.#places.set(card, words);
     this.#editing.value = card;
   }
 
   change(card: Card, text: string): void {
     const { drafts } = this.#stores;
     this.#emptied.value = text === "" ? card : undefined;
-    this.start(card);
+    this.#editing.value = card;
     drafts.update(editKey(card), { text, basedOn: drafts.get(editKey(card)).basedOn ?? card.node.version });
   }
 
@@ -90,9 +101,13 @@ export class TextEdits {
   }
 
   #close(card: Card): void {
+    const { display, drafts } = this.#stores;
+    const target = this.#places.get(card);
+    this.#places.delete(card);
+    if (target) display.landing.value = { card, target, mode: display.mode.peek() };
     if (this.#editing.peek() === card) this.#editing.value = undefined;
     this.leave(card);
-    this.#stores.drafts.clear(editKey(card));
+    drafts.clear(editKey(card));
   }
 
   #draftOf(card: Card): string {

@@ -1,7 +1,6 @@
 import type { Card } from "../model/card";
 import type { HoleModel } from "../model/model";
 import { showToast } from "../ui/toasts";
-import { wordsInView } from "./body-view";
 import { type Boxes, OPEN_BOX_MARK } from "./boxes";
 import type { Display } from "./display";
 import { editKey, followUpKey, homeOf, NEW_DOCUMENT_KEY, SYNTHESIS_KEY, WHOLE_HOLE_KEY } from "./draft-keys";
@@ -41,7 +40,7 @@ export class Writing {
   }
 
   edit(card: Card): void {
-    const { model, display, navigation, textEdits, focus } = this.#stores;
+    const { model, navigation, textEdits, focus } = this.#stores;
     const obstacle = textEdits.has(card) ? undefined : whyNotEditable(card);
     const takeOver = () => {
       model.write({ type: "patch", nodeId: card.id, body: { following: false } });
@@ -49,7 +48,7 @@ export class Writing {
     };
     if (obstacle) return showToast(obstacle, card.node.document?.file?.following ? { label: "Stop following and edit", run: takeOver } : undefined);
     navigation.reach(card);
-    textEdits.start(card, wordsInView(display.bodies.get(card))?.line);
+    textEdits.start(card);
     focus.moveTo(card, "editor");
   }
 
