@@ -71,9 +71,13 @@ impl Answers {
             return Ok(receipt);
         };
 
-        let renamed =
+        // Most chunks bring no file and name none.
+        let renamed = if part.partial && stored.is_empty() && !asset_names::names_any(&part.content) {
+            Renamed::default()
+        } else {
             asset_names::attach_as_agent(&mut write, &self.home, &ask.hole_id, &session.agent.id, stored)
-                .await?;
+                .await?
+        };
         part.content = renamed.apply(part.content);
         if ask.streamed == 0 {
             write.mark_briefed(session_id, &ask.hole_id).await?;

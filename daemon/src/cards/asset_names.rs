@@ -37,6 +37,11 @@ impl Renamed {
     }
 }
 
+/// Whether `Renamed::apply` could change the text.
+pub fn names_any(markdown: &str) -> bool {
+    ADDRESS.is_match(markdown)
+}
+
 /// Changes each name that the hole has for another file.
 pub async fn make_room(tx: &mut Tx, hole_id: &str, stored: &mut [AssetRow]) -> Result<Renamed> {
     let mut renamed = Vec::new();
