@@ -84,3 +84,52 @@ pub async fn check_credential(db: &Database, credential: Option<&str>) -> Result
 fn hash(secret: &str) -> String {
     format!("{:x}", Sha256::digest(secret))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        cards::fixture::{Folder, assert_refused},
+        settings::Settings,
+    };
+
+    async fn new_code(folder: &Folder, settings: &str) -> String {
+        let settings = LiveSettings::new(Settings::parse(settings).unwrap());
+        let link = new_link(&folder.db, &settings, "http://localhost", None).await.unwrap();
+        link.url.strip_prefix("http://localhost/#code=").unwrap().into()
+    }
+
+    #[tokio::test]
+    async fn a_code_signs_in_one_browser_and_is_no_credential_itself() {
+        let folder = Folder::new().await;
+        let (db, code) = (&folder.db, new_code(&folder, "").await);
+        for credential in [None, Some(""), Some(&*code)] {
+            assert_refused(check_credential(db, credential).await, ErrorCode::Unauthorized, "not signed in");
+        }
+        let (first, second) = tokio::join!(sign_in(db, &code), sign_in(db, &code));
+        assert_refused(second, ErrorCode::Unauthorized, "used before");
+        check_credential(db, Some(&first.unwrap().credential)).await.unwrap();
+    }
+
+    #[tokio::test]
+    async fn a_code_expires() {
+        let folder = Folder::new().await;
+        let code = new_code(&folder, "link_lifetime_seconds = 0").await;
+        assert_refused(sign_in(&folder.db, &code).await, ErrorCode::Unauthorized, "expired");
+    }
+
+    #[tokio::test]
+    async fn signing_out_ends_credentials_and_the_codes_not_yet_used() {
+        let folder = Folder::new().await;
+        let (db, used, unused) = (&folder.db, new_code(&folder, "").await, new_code(&folder, "").await);
+        let credential = sign_in(db, &used).await.unwrap().credential;
+        assert_eq!(sign_out(db).await.unwrap().signed_out, 1);
+        assert_refused(
+            check_credential(db, Some(&credential)).await,
+            ErrorCode::Unauthorized,
+            "not signed in",
+        );
+        assert_refused(sign_in(db, &unused).await, ErrorCode::Unauthorized, "for a new one");
+        sign_in(db, &new_code(&folder, "").await).await.unwrap();
+    }
+}

@@ -76,7 +76,7 @@ impl Upkeep {
     }
 
     /// Publishes who is here, does what is due, and returns when something next will be.
-    async fn sweep(&self) -> Result<Option<Instant>> {
+    pub(super) async fn sweep(&self) -> Result<Option<Instant>> {
         let now = Instant::now();
         let (mut tx, settings) = (self.db.read().await?, self.settings.get());
         let live = tx.live_sessions().await?;

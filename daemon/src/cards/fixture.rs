@@ -3,10 +3,10 @@
 use std::fmt::Debug;
 
 use rabbithole_home::Home;
-use rabbithole_wire::{ErrorCode, NewNode, NodeKind};
+use rabbithole_wire::{AssetFile, ErrorCode, NewNode, NodeKind, NodePatch};
 use tempfile::TempDir;
 
-use super::editing;
+use super::{assets, editing};
 use crate::{
     changes::{Database, Wakes},
     error::Result,
@@ -63,6 +63,17 @@ impl Folder {
         editing::add(&self.db, &self.home, HOLE, note).await.unwrap();
     }
 
+    pub async fn edit(&self, id: &str, patch: NodePatch) -> Result<()> {
+        editing::edit(&self.db, HOLE, id, patch).await
+    }
+
+    /// The `assets` of a request: one file of that name.
+    pub fn attachment(&self, name: &str, content: &str) -> Option<Vec<AssetFile>> {
+        let path = self.home.dir().join(stamps::new_id());
+        std::fs::write(&path, content).unwrap();
+        Some(vec![AssetFile { name: name.into(), file_path: path.display().to_string() }])
+    }
+
     /// Even if it is in the trash.
     pub async fn card(&self, id: &str) -> CardRow {
         self.db.read().await.unwrap().card(HOLE, id).await.unwrap().expect("a card with that id")
@@ -72,6 +83,27 @@ impl Folder {
     pub async fn body(&self, id: &str) -> String {
         let key = self.card(id).await.key;
         self.db.read().await.unwrap().body(key).await.unwrap()
+    }
+
+    /// The ids of the cards that are not in the trash, oldest first.
+    pub async fn card_ids(&self) -> Vec<String> {
+        let cards = self.db.read().await.unwrap().cards(HOLE).await.unwrap();
+        cards.into_iter().map(|card| card.id).collect()
+    }
+
+    /// Each settled text, and whether it was cut short.
+    pub async fn versions(&self, id: &str) -> Vec<(String, bool)> {
+        let key = self.card(id).await.key;
+        let versions = self.db.read().await.unwrap().versions(key).await.unwrap();
+        versions.into_iter().map(|version| (version.markdown, version.interrupted)).collect()
+    }
+
+    /// The content of the one asset that a card's text ends with.
+    pub async fn image_in(&self, id: &str) -> String {
+        let body = self.body(id).await;
+        let name = body.split_once("asset:").expect("an image").1.trim_end_matches(')');
+        let path = assets::locate(&self.db, &self.home, HOLE, name, None).await.unwrap();
+        std::fs::read_to_string(path).unwrap()
     }
 }
 

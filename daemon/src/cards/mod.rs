@@ -2,6 +2,8 @@
 
 pub mod asset_names;
 pub mod assets;
+#[cfg(test)]
+mod assets_test;
 pub mod authors;
 pub mod editing;
 #[cfg(test)]
@@ -10,6 +12,10 @@ pub mod find;
 #[cfg(test)]
 pub mod fixture;
 pub mod holes;
+#[cfg(test)]
+mod holes_test;
 pub mod trash;
+#[cfg(test)]
+mod trash_test;
 pub mod versions;
 pub mod warnings;

@@ -45,6 +45,7 @@ impl Database {
 
 #[cfg(test)]
 mod tests {
+    use futures_util::FutureExt;
     use rabbithole_wire::{Change, DaemonMessage, NodeKind};
 
     use super::*;
@@ -125,5 +126,45 @@ mod tests {
             published(&db, async |write| write.restore_subtree("hole", card.key).await).await,
             ["revision 0"]
         );
+    }
+
+    #[tokio::test]
+    async fn writes_that_race_are_heard_in_the_order_of_their_commits_with_no_gap() {
+        let (_dir, db, card) = hole_with_an_empty_card().await;
+        let (mut feed, mut writes) = (db.feed.subscribe(), tokio::task::JoinSet::new());
+        for text in ('a'..='z').map(String::from) {
+            let (db, card) = (db.clone(), card.clone());
+            writes.spawn(async move {
+                let mut write = db.write(Durability::Committed).await.unwrap();
+                write.add_chunk(&card, &text, &text).await.unwrap();
+                // Every other write is undone.
+                if text.as_bytes()[0] % 2 == 0 {
+                    write.commit().await.unwrap();
+                }
+            });
+        }
+        writes.join_all().await;
+
+        let (mut heard, mut numbers) = (String::new(), Vec::new());
+        while let Ok(published) = feed.try_recv() {
+            let message = serde_json::from_str(&published.json).unwrap();
+            if let DaemonMessage::Change { seq, change: Change::Chunk { text, .. } } = message {
+                heard += &text;
+                numbers.push(seq);
+            }
+        }
+        let mut tx = db.read().await.unwrap();
+        let last = tx.hole("hole").await.unwrap().unwrap().seq;
+        assert_eq!((heard, numbers), (tx.body(card.key).await.unwrap(), Vec::from_iter(last - 12..=last)));
+    }
+
+    #[tokio::test]
+    async fn a_commit_is_published_though_its_caller_hangs_up() {
+        let (_dir, db, card) = hole_with_an_empty_card().await;
+        let (mut feed, mut write) = (db.feed.subscribe(), db.write(Durability::Committed).await.unwrap());
+        write.add_chunk(&card, "1", "One").await.unwrap();
+        assert!(write.commit().now_or_never().is_none());
+        let _after_it = db.write(Durability::Committed).await.unwrap();
+        assert!(feed.try_recv().unwrap().json.contains("One"));
     }
 }

@@ -8,3 +8,5 @@ mod model_test;
 pub mod open_passage;
 pub mod transfer;
 pub mod trash;
+#[cfg(test)]
+mod trash_test;
