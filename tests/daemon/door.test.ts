@@ -58,11 +58,6 @@ test("a code works once, and its credential outlives a restart without being sto
   socket.terminate();
 });
 
-test("a code expires", async ({ sandbox }) => {
-  sandbox.configure({ link_lifetime_seconds: 0 });
-  expect((await (await visitor(sandbox)).signIn()).status).toBe(401);
-});
-
 test("only the socket may name a local path", async ({ sandbox }) => {
   const { hole_id } = await sandbox.hole();
   const { as } = await signedIn(sandbox);

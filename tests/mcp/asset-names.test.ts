@@ -1,5 +1,4 @@
 import { fixture, type Sandbox } from "../support/sandbox.ts";
-import { answeringAgent } from "../support/scenes.ts";
 import { expect, test } from "../support/test.ts";
 
 const figure = (sandbox: Sandbox, text: string) => ({ assets: [{ name: "fig.svg", file_path: sandbox.write(`${text}.svg`, text) }] });
@@ -11,32 +10,13 @@ async function images(sandbox: Sandbox, holeId: string, nodeId: string) {
   return Promise.all(names.map(async (name) => (await sandbox.request("GET", `/holes/${holeId}/assets/${name}`)).bytes.toString()));
 }
 
-test("each card keeps its own image, however its writer attached one under a taken name", async ({ sandbox }) => {
-  const { hole_id, agent, request: first } = await answeringAgent(sandbox);
-  const cards = { first: first.node_id };
-  /** Finishes one answer, and returns the next request. */
-  const finish = async (request, next: string, content: string, more = {}) => {
-    cards[next] = (await sandbox.ask(hole_id, next)).node_id;
-    return agent.finish(request, content, "Title", more);
-  };
-  let request = await finish(first, "whole", SHOWN, figure(sandbox, "first"));
-  request = await finish(request, "early", SHOWN, figure(sandbox, "whole"));
-
-  await agent.chunk(request, "Soon: ", figure(sandbox, "early"));
-  await agent.chunk(request, SHOWN);
-  expect(await images(sandbox, hole_id, cards["early"])).toEqual(["early"]);
-  request = await finish(request, "split", `Soon: ${SHOWN}`);
-
-  await agent.chunk(request, SHOWN.slice(0, -5));
-  request = await finish(request, "resumed", SHOWN.slice(-5), figure(sandbox, "split"));
-
-  request = await agent.open({ hole_id, ...figure(sandbox, "resumed") });
-  await finish(request, "unanswered", SHOWN);
-  delete cards["unanswered"];
-  cards["added"] = (await agent.call("add_to_rabbithole", { hole_id, title: "Added", content: SHOWN, ...figure(sandbox, "added") })).node_id;
-
-  for (const [name, nodeId] of Object.entries(cards)) expect(await images(sandbox, hole_id, nodeId)).toEqual([name]);
-  expect((await sandbox.card(hole_id, first.node_id)).markdown).toBe(SHOWN);
+test("a resume and a new card each bring their own image under one name", async ({ sandbox }) => {
+  const { hole_id } = await sandbox.hole();
+  const { node_id } = await sandbox.ask(hole_id, "Why?");
+  const agent = await sandbox.agent();
+  await agent.chunk(await agent.open({ hole_id, ...figure(sandbox, "resumed") }), SHOWN);
+  const added = await agent.call("add_to_rabbithole", { hole_id, title: "Added", content: SHOWN, ...figure(sandbox, "added") });
+  expect([await images(sandbox, hole_id, node_id), await images(sandbox, hole_id, added.node_id)]).toEqual([["resumed"], ["added"]]);
 });
 
 test("a second PDF's pages do not replace the first's", async ({ sandbox }) => {

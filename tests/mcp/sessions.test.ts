@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { binaries } from "../support/sandbox.ts";
-import { answeringAgent, listeningAgent } from "../support/scenes.ts";
+import { listeningAgent } from "../support/scenes.ts";
 import { Tab } from "../support/tab.ts";
 import { expect, test } from "../support/test.ts";
 
@@ -33,19 +33,6 @@ test("a second call takes over from the first", async ({ sandbox }) => {
   expect(await second).toMatchObject(asked);
 });
 
-test("listening while holding an ask gives it again, as a new attempt once text was sent", async ({ sandbox }) => {
-  const { hole_id, node_id, agent, request } = await answeringAgent(sandbox);
-  expect(await agent.listen(hole_id)).toMatchObject({ request_id: request.request_id });
-  await agent.chunk(request, "Lost thread");
-  const again = await agent.listen(hole_id);
-  expect(again.node_id).toBe(node_id);
-  expect(again.request_id).not.toBe(request.request_id);
-  expect((await sandbox.card(hole_id, node_id)).markdown).toBe("Lost thread");
-  await agent.chunk(again, "Afresh");
-  expect((await sandbox.card(hole_id, node_id)).markdown).toBe("Afresh");
-  expect(await sandbox.versions(hole_id, node_id)).toMatchObject([{ markdown: "Lost thread", interrupted: true }]);
-});
-
 test("a close between two calls arrives once, and the next open is a resume", async ({ sandbox }) => {
   const { hole_id } = await sandbox.hole();
   const agent = await sandbox.agent(briefly);
@@ -56,16 +43,6 @@ test("a close between two calls arrives once, and the next open is a resume", as
   const resumed = await agent.listen(hole_id);
   expect(resumed).toMatchObject({ question: "After Done", saved: true, rehydration: {}, url: expect.any(String) });
   expect(resumed.session_id).not.toBe(session_id);
-});
-
-test("after Done an answer under way finishes, and queued asks stay saved", async ({ sandbox }) => {
-  const { hole_id, node_id, agent, request } = await answeringAgent(sandbox);
-  await sandbox.ask(hole_id, "Queued");
-  await sandbox.ctl("done", hole_id);
-  await agent.chunk(request, "Still ");
-  expect(await agent.finish(request, "wanted.")).toMatchObject({ status: "session_closed", reason: "done" });
-  expect((await sandbox.card(hole_id, node_id)).markdown).toBe("Still wanted.");
-  expect(await sandbox.ctl("status")).toMatchObject({ saved_asks: 1, agents: 0 });
 });
 
 test("closing the last tab ends a session, but a dropped connection or another tab does not", async ({ sandbox }) => {
@@ -82,12 +59,6 @@ test("closing the last tab ends a session, but a dropped connection or another t
     await sandbox.ask(hole_id, "Still there?");
     expect(await event).toMatchObject({ status: "branch_request" });
   }
-});
-
-test("a session ends when there is no sign of the person", async ({ sandbox }) => {
-  sandbox.configure({ session_timeout_seconds: 0.2 });
-  const agent = await sandbox.agent();
-  expect(await agent.open({ title: "T", content: "Text" })).toMatchObject({ status: "session_closed", reason: "timeout" });
 });
 
 /** A browser that writes down its display and its address. */

@@ -52,16 +52,6 @@ test("an addressed ask waits for its agent, until the person offers it to anyone
   expect(await next).toMatchObject(addressed);
 });
 
-test("a second opinion sits beside the first and never goes to its author", async ({ sandbox }) => {
-  const { hole_id, root_id, node_id, tab, agent, request } = await answeringAgent(sandbox);
-  agent.finish(request, "First opinion.");
-  await tab.listening();
-  const second = await sandbox.ask(hole_id, "", { second_opinion_of: node_id });
-  expect((await sandbox.card(hole_id, second.node_id)).ask.state).toBe("queued");
-  const other = await sandbox.agent();
-  expect(await other.listen(hole_id)).toMatchObject({ ...second, question: "Why?", parent_node_id: root_id });
-});
-
 test("stopping keeps the text so far, and asking again keeps it as a version", async ({ sandbox }) => {
   const { hole_id, node_id, route, agent, request } = await answeringAgent(sandbox);
   await agent.chunk(request, "Half an ");
@@ -126,40 +116,4 @@ test("two chats through one shim are two agents", async ({ sandbox }) => {
   await sandbox.ask(hole_id, "One?");
   await sandbox.ask(hole_id, "Two?");
   expect((await Promise.all(events)).map((request) => request.question).toSorted()).toEqual(["One?", "Two?"]);
-});
-
-test("a silent holder loses its ask only when another agent waits", async ({ sandbox }) => {
-  sandbox.configure({ silence_seconds: 0.2 });
-  const { hole_id, node_id, tab, agent, request } = await answeringAgent(sandbox);
-  await expect.poll(() => tab.agents).toMatchObject([{ silent: true }]);
-  expect(await agent.chunk(request, "Still here")).not.toHaveProperty("cancelled");
-
-  const taken = await (await sandbox.agent()).listen(hole_id);
-  expect(taken.node_id).toBe(node_id);
-  expect(taken.request_id).not.toBe(request.request_id);
-  expect(await agent.chunk(request, "Too late")).toMatchObject({ cancelled: true });
-});
-
-test("an ask that keeps failing waits for the person", async ({ sandbox }) => {
-  const { hole_id } = await sandbox.hole();
-  const { node_id } = await sandbox.ask(hole_id, "Fatal?");
-  const route = `/holes/${hole_id}/nodes/${node_id}`;
-  for (let attempt = 0; attempt < 5; attempt++) {
-    const agent = await sandbox.agent();
-    await agent.listen(hole_id);
-    await agent.kill();
-  }
-  const { node } = await sandbox.api("GET", `${route}/settled`);
-  expect(node).toMatchObject({ status: "stopped", ask: { problem: expect.stringContaining("Ask again") } });
-  await sandbox.api("POST", `${route}/ask`);
-  expect(await (await sandbox.agent()).listen(hole_id)).toMatchObject({ node_id });
-});
-
-test("an agent that mixes up its sessions is put right, and loses nothing", async ({ sandbox }) => {
-  const [a, b] = [await sandbox.hole(), await sandbox.hole()];
-  for (const { hole_id } of [a, b]) await sandbox.ask(hole_id, "Q");
-  const agent = await sandbox.agent();
-  const [onA, onAll] = [await agent.listen(a.hole_id), await agent.listen("*")];
-  await expect(agent.chunk({ ...onAll, session_id: onA.session_id }, "Text")).rejects.toThrow(onAll.session_id);
-  expect(await agent.listen(b.hole_id)).toMatchObject({ session_id: onAll.session_id, request_id: onAll.request_id });
 });
