@@ -57,6 +57,8 @@ pub fn origin(origin: &Origin) -> Result<()> {
     at_most(boxes, limits::SELECTION_BOXES, "selected boxes of a PDF")?;
     at_most(origin.attachments.iter().flatten().count(), limits::ATTACHMENTS_PER_ASK, "images")?;
     at_most(origin.synthesis.iter().flatten().count(), limits::SYNTHESIS_CARDS, "cards in `synthesis`")?;
+    at_most(origin.left_out.iter().flatten().count(), limits::LEFT_OUT_DOCUMENTS, "documents in `left_out`")?;
+    origin.left_out.iter().flatten().try_for_each(|id| within("left_out", id, limits::ID_CHARS))?;
     origin.synthesis.iter().flatten().try_for_each(|id| within("synthesis", id, limits::ID_CHARS))
 }
 

@@ -32,6 +32,7 @@ pub use rabbithole_outside::{Reach, Secret, fetch::Download, openai::Endpoint};
 pub use self::{
     copy::{Copied, copy_to_postgres, take_over_model},
     error::{Error, Result},
+    ingest::{upload_origin, url_origin},
     library::Library,
     listening::Listening,
     pipeline::Pipeline,

@@ -2,7 +2,7 @@
 
 use rabbithole_wire::{AskAgain, AskState, Asked, NewAsk, NodeKind, NodeStatus, Origin, Readdress, Settled};
 
-use super::{addressees::Audience, attendance, queue, roster::Roster};
+use super::{addressees::Audience, attendance, queue, roster::Roster, scope};
 use crate::{
     cards::{editing, find, versions},
     changes::{Database, Write},
@@ -10,7 +10,7 @@ use crate::{
     input,
     shutdown::Shutdown,
     stamps,
-    store::{AskRow, CardRow, Durability, Tx},
+    store::{AskKind, AskRow, CardRow, Durability, Tx},
     text,
 };
 
@@ -23,9 +23,19 @@ pub async fn ask(db: &Database, roster: &Roster, hole_id: &str, new: NewAsk) -> 
         lens: new.lens,
         attachments: new.attachments.filter(|names| !names.is_empty()),
         synthesis: new.synthesis,
+        whole_hole: new.whole_hole.filter(|is_whole| *is_whole),
+        left_out: new.left_out,
         ..editing::selection(new.selected_text, new.anchor)?
     };
     input::origin(&origin)?;
+    let named_parent = input::given(new.parent_node_id);
+    let is_on_a_card = named_parent.is_some() || origin.anchor.is_some() || !origin.selected_text.is_empty();
+    if origin.whole_hole.is_some() && is_on_a_card {
+        return Err(Error::invalid(
+            "An ask that is put to the whole hole has no parent and no selection. \
+             Leave out either those or `whole_hole`.",
+        ));
+    }
 
     let mut write = db.write(Durability::Synced).await?;
     let hole = find::hole(&mut write, hole_id).await?;
@@ -36,7 +46,7 @@ pub async fn ask(db: &Database, roster: &Roster, hole_id: &str, new: NewAsk) -> 
             request_id: write.first_request_id(earlier.key).await?.ok_or_else(taken)?,
         });
     }
-    let mut parent_id = Some(input::given(new.parent_node_id).unwrap_or(hole.root_id));
+    let mut parent_id = origin.whole_hole.is_none().then(|| named_parent.unwrap_or(hole.root_id));
     let mut audience = Audience::default();
     if let Some(first_id) = input::given(new.second_opinion_of) {
         let first = find::card(&mut write, hole_id, &first_id).await?;
@@ -51,6 +61,11 @@ pub async fn ask(db: &Database, roster: &Roster, hole_id: &str, new: NewAsk) -> 
         Some(parent_id) => Some(find::card(&mut write, hole_id, &parent_id).await?),
         None => None,
     };
+    let parent_key = parent.as_ref().map(|parent| parent.key);
+    if origin.second_opinion_of.is_none() {
+        scope::check(&mut write, hole_id, parent_key, origin.left_out.as_deref().unwrap_or_default()).await?;
+        scope::inherit(&mut write, parent_key, &mut origin).await?;
+    }
     let mut card =
         CardRow::new(hole_id, node_id, parent.as_ref(), NodeKind::Answer, provisional_title(&origin));
     card.origin = Some(origin);
@@ -95,6 +110,7 @@ async fn enqueue(
     let ask = AskRow {
         card_key: card.key,
         hole_id: card.hole_id.clone(),
+        kind: if card.kind == NodeKind::Document { AskKind::Transcription } else { AskKind::Question },
         request_id,
         saved: !audience.is_responder(roster)
             && !attendance::anyone_attached(roster, write, &card.hole_id).await?,
@@ -134,8 +150,8 @@ pub async fn ask_again(
         }
         NodeKind::Note => {
             let question = write.body(card.key).await?.trim().to_owned();
-            let origin = Origin { question, ..card.origin.take().unwrap_or_default() };
-            input::origin(&origin)?;
+            let mut origin = Origin { question, ..card.origin.take().unwrap_or_default() };
+            scope::inherit(&mut write, Some(card.key), &mut origin).await?;
             check_origin(&mut write, hole_id, &origin).await?;
             if !card.renamed {
                 card.title = provisional_title(&origin);

@@ -20,6 +20,7 @@ pub mod queue;
 #[cfg(test)]
 mod queue_test;
 pub mod roster;
+mod scope;
 pub mod sessions;
 #[cfg(test)]
 mod sessions_test;

@@ -12,7 +12,7 @@ use crate::{
     changes::Write,
     error::Result,
     stamps,
-    store::{AskRow, CardRow, SessionRow},
+    store::{AskKind, AskRow, CardRow, SessionRow},
 };
 
 /// After this many failed attempts in a row, an ask waits for the person.
@@ -169,7 +169,7 @@ async fn end_attempt(write: &mut Write, mut ask: AskRow, blame: Blame) -> Result
 pub async fn stop(write: &mut Write, ask: AskRow, problem: Option<String>) -> Result<()> {
     let mut card = write.card_by_key(ask.card_key).await?;
     // A PDF's card shows its pages, so a transcription stays where the person stopped it.
-    let stays = card.pdf.is_some() && problem.is_none();
+    let stays = ask.kind == AskKind::Transcription && problem.is_none();
     if versions::keep_unfinished(write, &mut card, &ask).await? && !stays {
         versions::fall_back(write, &mut card).await?;
     }

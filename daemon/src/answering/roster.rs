@@ -166,7 +166,7 @@ impl Roster {
         self.settings.get().standing_by().next().is_some()
     }
 
-    pub fn wake(&self, Wakes { session_ids, responders }: &Wakes) {
+    pub fn wake(&self, Wakes { session_ids, responders, .. }: &Wakes) {
         if *responders || !session_ids.is_empty() {
             self.change(|state| {
                 session_ids

@@ -7,10 +7,10 @@ use rabbithole_wire::{
 
 use super::{asset_names, assets, authors, find, versions, warnings};
 use crate::{
-    changes::Database,
+    changes::{Database, Write},
     error::{Error, Result},
     input,
-    store::{CardRow, Durability},
+    store::{CardRow, Durability, FileRow},
 };
 
 const NOTE_TITLE: &str = "Note";
@@ -66,9 +66,9 @@ pub async fn add(db: &Database, home: &Home, hole_id: &str, new: NewNode) -> Res
     Ok(NodeAdded { node_id, warnings: input::non_empty(warnings) })
 }
 
-/// Whether it changes words, and not only how the card is shown.
+/// Whether it changes words, now or later, and not only how the card is shown.
 pub fn is_writing(patch: &NodePatch) -> bool {
-    patch.title.is_some() || patch.content.is_some()
+    patch.title.is_some() || patch.content.is_some() || patch.following.is_some()
 }
 
 pub async fn edit(db: &Database, hole_id: &str, node_id: &str, patch: NodePatch) -> Result<()> {
@@ -81,6 +81,9 @@ pub async fn edit(db: &Database, hole_id: &str, node_id: &str, patch: NodePatch)
     if let Some(title) = input::new_title(patch.title)? {
         card.title = title;
         card.renamed = true;
+    }
+    if let Some(following) = patch.following {
+        set_following(&mut write, &card, following).await?;
     }
     card.collapsed = patch.collapsed.unwrap_or(card.collapsed);
     card.unread = patch.unread.unwrap_or(card.unread);
@@ -103,6 +106,16 @@ pub async fn edit(db: &Database, hole_id: &str, node_id: &str, patch: NodePatch)
         write.touch(hole_id);
     }
     write.commit().await
+}
+
+pub(super) async fn set_following(write: &mut Write, card: &CardRow, following: bool) -> Result<()> {
+    let no_file = || Error::invalid("This card was not opened from a file that it can follow.");
+    let file = write.file(card.key).await?.ok_or_else(no_file)?;
+    if file.following != following {
+        // No file has this stamp, so following again reads the file at once.
+        write.save_file(&FileRow { following, stamp: "unread".into(), problem: None, ..file }).await?;
+    }
+    Ok(())
 }
 
 pub async fn place(db: &Database, hole_id: &str, layout: Layout) -> Result<()> {

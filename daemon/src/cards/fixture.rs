@@ -54,6 +54,7 @@ impl Folder {
         let mut write = self.db.write(Durability::Committed).await.unwrap();
         write.insert_hole(&hole).await.unwrap();
         write.insert_with_text(&mut root, markdown).await.unwrap();
+        write.save_document(root.key, &Default::default()).await.unwrap();
         write.commit().await.unwrap();
     }
 

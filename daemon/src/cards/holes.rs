@@ -3,12 +3,12 @@
 use rabbithole_wire::{Hole, HolePage, HolePatch, HoleQuery, Node, Outline};
 use serde_json::Value;
 
-use super::find;
+use super::{editing, find};
 use crate::{
-    changes::{Database, Write},
+    changes::Database,
     error::{Error, Result},
     input,
-    store::{Durability, FileRow, HoleFilter, Tx},
+    store::{Durability, HoleFilter, Tx},
     text,
 };
 
@@ -46,15 +46,16 @@ pub async fn outline(db: &Database, hole_id: &str) -> Result<Outline> {
     let mut tx = db.read().await?;
     let seq = find::hole(&mut tx, hole_id).await?.seq;
     let hole = describe(&mut tx, hole_id).await?;
+    let cards = tx.cards(hole_id).await?;
     // A change that no watch reported, as on a network drive, is caught here.
-    if hole.file.is_some() {
+    if cards.iter().flat_map(|card| &card.document).any(|document| document.file.is_some()) {
         db.feed.files_changed.notify_one();
     }
     Ok(Outline {
         resume_prompt: hole.resume_prompt(),
         hole,
         seq,
-        nodes: tx.cards(hole_id).await?.into_iter().map(Node::from).collect(),
+        nodes: cards.into_iter().map(Node::from).collect(),
         assets: db.signer.asset_urls(hole_id, tx.assets(hole_id).await?),
         view: tx.view(hole_id).await?,
     })
@@ -79,22 +80,13 @@ pub async fn edit(db: &Database, hole_id: &str, patch: HolePatch) -> Result<Hole
         hole.title = title;
     }
     if let Some(following) = patch.following {
-        set_following(&mut write, hole_id, following).await?;
+        let root = find::card(&mut write, hole_id, &hole.root_id).await?;
+        editing::set_following(&mut write, &root, following).await?;
     }
     write.save_hole(&hole).await?;
     let hole = describe(&mut write, hole_id).await?;
     write.commit().await?;
     Ok(hole)
-}
-
-async fn set_following(write: &mut Write, hole_id: &str, following: bool) -> Result<()> {
-    let no_file = || Error::invalid("This hole was not opened from a file that it can follow.");
-    let file = write.file(hole_id).await?.ok_or_else(no_file)?;
-    if file.following != following {
-        // No file has this stamp, so following again reads the file at once.
-        write.save_file(&FileRow { following, stamp: "unread".into(), problem: None, ..file }).await?;
-    }
-    Ok(())
 }
 
 pub async fn save_view(db: &Database, hole_id: &str, view: Value) -> Result<()> {

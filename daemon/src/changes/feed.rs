@@ -21,8 +21,6 @@ pub struct Published {
     pub seq: i64,
     pub json: String,
     pub alters_list: bool,
-    /// It is about a hole that was opened from a file.
-    pub concerns_file: bool,
 }
 
 /// Who is to look at the database again.
@@ -30,6 +28,7 @@ pub struct Published {
 pub struct Wakes {
     pub session_ids: Vec<String>,
     pub responders: bool,
+    pub file_watcher: bool,
 }
 
 pub struct Feed {
@@ -62,7 +61,7 @@ impl Feed {
         if changes.iter().any(|change| change.alters_list) {
             self.alterations.send_replace(());
         }
-        if changes.iter().any(|change| change.concerns_file) {
+        if wakes.file_watcher {
             self.files_changed.notify_one();
         }
         for change in changes {

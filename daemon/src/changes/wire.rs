@@ -1,10 +1,10 @@
 //! The store's rows as the API's types.
 
-use rabbithole_wire::{Ask, Change, Hole, Node, Placement, SourceFile, Version};
+use rabbithole_wire::{Ask, Change, DocumentSource, Hole, Node, Placement, SourceFile, Version};
 
 use crate::{
     signer::Signer,
-    store::{Alteration, CardRow, CountedHole, UnansweredAsk, VersionRow},
+    store::{Alteration, CardRow, CountedHole, DocumentRow, FileRow, UnansweredAsk, VersionRow},
 };
 
 impl From<CountedHole> for Hole {
@@ -46,9 +46,18 @@ impl From<CardRow> for Node {
             checks: row.quiz_results,
             pdf: row.pdf,
             notices: row.notices,
+            document: row.document.map(DocumentSource::from),
             created_at: row.created_at,
             ..Self::default()
         }
+    }
+}
+
+impl From<DocumentRow> for DocumentSource {
+    fn from(DocumentRow { name, in_library, file, .. }: DocumentRow) -> Self {
+        let file =
+            file.map(|FileRow { path, following, problem, .. }| SourceFile { path, following, problem });
+        Self { name, file, in_library: in_library.then_some(true) }
     }
 }
 

@@ -65,14 +65,14 @@ impl Write {
                 (self.tx.next_seq(&hole_id).await?, to_change(alteration, &hole_id, &self.signer));
             let alters_list =
                 matches!(change, Change::Node { .. } | Change::Removed { .. } | Change::Hole { .. });
-            let concerns_file = matches!(&change, Change::Hole { hole } if hole.file.is_some());
             let json =
                 serde_json::to_string(&DaemonMessage::Change { seq, change }).map_err(Error::internal)?;
-            published.push(Published { hole_id, seq, json, alters_list, concerns_file });
+            published.push(Published { hole_id, seq, json, alters_list });
         }
         for hole_id in &self.touched {
             self.tx.touch_hole(hole_id, &stamps::now()).await?;
         }
+        self.wakes.file_watcher = self.tx.alters_followed_files();
         self.tx.commit().await?;
         // The turn is still held, so changes go out in the order they were committed.
         self.feed.publish(published, &self.wakes);

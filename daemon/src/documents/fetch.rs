@@ -15,11 +15,7 @@ use crate::{
 
 const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
 
-pub async fn download(url: &str, to: &Path) -> Result<Download> {
-    download_within(url, to, Reach::Anywhere).await
-}
-
-pub async fn download_within(url: &str, to: &Path, reach: Reach) -> Result<Download> {
+pub async fn download(url: &str, to: &Path, reach: Reach) -> Result<Download> {
     input::within("url", url, limits::URL_CHARS)?;
     let limits = Limits { bytes: limits::DOCUMENT_FILE_BYTES, time: TIME_LIMIT, reach };
     fetch::download(url, to, &limits).await.map_err(|error| explain(url, error))

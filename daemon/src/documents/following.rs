@@ -1,12 +1,9 @@
-//! A hole follows the file that it was opened from. Each change is a new version of its root card.
+//! A document follows the file that it was read from. Each change is a new version of its card.
 
 use std::{
     collections::HashSet,
-    fs,
-    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     sync::Arc,
-    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -16,105 +13,21 @@ use tokio::task::JoinHandle;
 
 use super::{
     reading::{self, Document, Source},
-    thinning,
+    reuse, stamp, thinning,
 };
 use crate::{
-    cards::{assets, find, versions},
+    cards::{assets, versions},
     changes::{Database, Write},
     error::Result,
-    input, stamps,
-    store::{CardRow, Durability, FileRow, HoleRow},
-    text,
+    input,
+    store::{CardKey, CardRow, DocumentRow, Durability, FileRow},
 };
 
-/// An agent writes a scratch file, perhaps in several steps, shortly before it opens it.
-const SCRATCH_WINDOW: Duration = Duration::from_secs(15 * 60);
-
-/// Differs whenever the file may have. Empty when it is not there.
-pub fn stamp(path: &Path) -> String {
-    let describe =
-        |file: fs::Metadata| format!("{}:{}:{}.{}", file.ino(), file.len(), file.ctime(), file.ctime_nsec());
-    fs::metadata(path).map(describe).unwrap_or_default()
-}
-
-/// Taken before the file is read, so that a change made meanwhile is noticed.
-pub fn observe(path: &Path) -> Option<FileRow> {
-    let path = fs::canonicalize(path).ok()?;
-    Some(FileRow { stamp: stamp(&path), path: path.to_str()?.into(), following: true, ..FileRow::default() })
-}
-
-/// Starts following for a hole that has just been inserted. Returns what that did to other holes.
-pub async fn begin(
-    write: &mut Write,
-    hole: &HoleRow,
-    root: &CardRow,
-    markdown: &str,
-    file: FileRow,
-) -> Result<Vec<String>> {
-    let mut warnings = Vec::new();
-    for earlier in write.followed_files(Some(&file.path)).await? {
-        let earlier_hole = find::hole_anywhere(write, &earlier.hole_id).await?;
-        let retitled_by_agent = root.author.is_some() && earlier_hole.title != hole.title;
-        let outcome = release_if_reused(write, &earlier_hole, earlier, markdown, retitled_by_agent).await?;
-        let title = text::abbreviate(&earlier_hole.title, 80);
-        warnings.extend(outcome.map(|outcome| {
-            format!("This file held another document when the hole “{title}” was opened from it, so that hole {outcome}.")
-        }));
-    }
-    write.save_file(&FileRow { hole_id: hole.id.clone(), ..file }).await?;
+/// Starts following for a document that has just been inserted. Returns what that did to others.
+pub async fn begin(write: &mut Write, card: &CardRow, markdown: &str, file: FileRow) -> Result<Vec<String>> {
+    let warnings = reuse::release_earlier(write, card, markdown, &file.path).await?;
+    write.save_file(&FileRow { card_key: card.key, ..file }).await?;
     Ok(warnings)
-}
-
-/// A file that now holds another document is a scratch file. The earlier hole stops following it, and
-/// goes back to the last text that was its own. Returns what became of it, if anything.
-async fn release_if_reused(
-    write: &mut Write,
-    hole: &HoleRow,
-    file: FileRow,
-    new_text: &str,
-    retitled: bool,
-) -> Result<Option<String>> {
-    let Some(mut root) = write.card(&hole.id, &hole.root_id).await? else { return Ok(None) };
-    let last_card_at = write.cards(&hole.id).await?.into_iter().map(|card| card.created_at).max();
-    let recently = stamps::ago(SCRATCH_WINDOW);
-    let (mut later_text, mut later_at) = (new_text.to_owned(), stamps::now());
-    let (mut own, mut is_first_step) = (None, true);
-    for number in write.version_numbers(root.key, u32::MAX, u32::MAX).await? {
-        let Some(version) = write.version(root.key, number).await? else { continue };
-        if version.markdown != later_text {
-            let is_recent = later_at > recently;
-            // A text that the person has made cards on is the hole's own.
-            if (!is_first_step && !is_recent) || last_card_at.as_ref() > Some(&later_at) {
-                break;
-            }
-            if !is_edit(&version.markdown, &later_text) || (is_first_step && is_recent && retitled) {
-                own = Some(number);
-                break;
-            }
-            is_first_step = false;
-        }
-        (later_text, later_at) = (version.markdown, version.created_at);
-    }
-    let Some(own) = own else { return Ok(None) };
-    let mut outcome = String::from("stopped following it");
-    if own != root.version {
-        outcome += &format!(" and went back to version {own}; the later text is among its versions");
-        versions::show(write, &mut root, own).await?;
-        write.save_card(&root).await?;
-    }
-    let problem = Some(format!("The file was rewritten and opened as a new hole, so this one {outcome}."));
-    write.save_file(&FileRow { following: false, problem, ..file }).await?;
-    Ok(Some(outcome))
-}
-
-/// An edit keeps at least half of the pairs of neighbouring words. Lines would not do: one changed
-/// word changes a whole paragraph's line.
-fn is_edit(before: &str, after: &str) -> bool {
-    fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
-        text.split_whitespace().zip(text.split_whitespace().skip(1))
-    }
-    let pairs_after: HashSet<_> = pairs(after).collect();
-    pairs(before).filter(|pair| pairs_after.contains(pair)).count() * 2 >= pairs(before).count().max(1)
 }
 
 /// The files to watch.
@@ -126,8 +39,8 @@ pub async fn paths(db: &Database) -> Result<Vec<PathBuf>> {
 pub struct Readers {
     db: Database,
     home: Home,
-    /// The holes whose files are being read.
-    busy: Arc<Mutex<HashSet<String>>>,
+    /// The cards whose files are being read.
+    busy: Arc<Mutex<HashSet<CardKey>>>,
 }
 
 impl Readers {
@@ -140,18 +53,19 @@ impl Readers {
         // Taken before the stamps, which a reader changes as it ends.
         let busy = self.busy.lock().clone();
         let files = self.db.read().await?.followed_files(None).await?;
-        let is_due =
-            move |file: &FileRow| !busy.contains(&file.hole_id) && stamp(Path::new(&file.path)) != file.stamp;
+        let is_due = move |file: &FileRow| {
+            !busy.contains(&file.card_key) && stamp::of(Path::new(&file.path)) != file.stamp
+        };
         let due: Vec<_> = tokio::task::spawn_blocking(|| files.into_iter().filter(is_due).collect()).await?;
         Ok(due.into_iter().map(|file| self.start(file)).collect())
     }
 
     fn start(&self, file: FileRow) -> JoinHandle<()> {
         let (db, home, busy) = (self.db.clone(), self.home.clone(), self.busy.clone());
-        busy.lock().insert(file.hole_id.clone());
+        busy.lock().insert(file.card_key);
         tokio::spawn(async move {
             let reloaded = reload(&db, &home, &file).await;
-            busy.lock().remove(&file.hole_id);
+            busy.lock().remove(&file.card_key);
             match reloaded {
                 // It may have changed again meanwhile.
                 Ok(()) => db.feed.files_changed.notify_one(),
@@ -162,18 +76,18 @@ impl Readers {
 }
 
 async fn reload(db: &Database, home: &Home, file: &FileRow) -> Result<()> {
-    let stamp = stamp(Path::new(&file.path));
+    let stamp = stamp::of(Path::new(&file.path));
     let document = reading::read(home, Source::File(file.path.clone().into())).await;
     let mut write = db.write(Durability::Committed).await?;
     // The person may have stopped following meanwhile.
-    if !write.file(&file.hole_id).await?.is_some_and(|now| now.following) {
+    if !write.file(file.card_key).await?.is_some_and(|now| now.following) {
         return Ok(());
     }
     let problem = match document {
         Ok(document) if document.pdf.is_some() => {
             Some("The file is now a PDF. Open it as a new hole.".into())
         }
-        Ok(document) => replace_root(&mut write, home, &file.hole_id, document).await.map(|()| None)?,
+        Ok(document) => replace_text(&mut write, home, file.card_key, document).await.map(|()| None)?,
         // The stamp stays, so the file is read again once the disk has room.
         Err(error) if error.code == ErrorCode::Storage => return Err(error),
         Err(error) => Some(error.message),
@@ -182,25 +96,22 @@ async fn reload(db: &Database, home: &Home, file: &FileRow) -> Result<()> {
     write.commit().await
 }
 
-async fn replace_root(write: &mut Write, home: &Home, hole_id: &str, document: Document) -> Result<()> {
-    let hole = find::hole_anywhere(write, hole_id).await?;
-    let Some(mut root) = write.card(hole_id, &hole.root_id).await? else { return Ok(()) };
+async fn replace_text(write: &mut Write, home: &Home, key: CardKey, document: Document) -> Result<()> {
+    let mut card = write.card_by_key(key).await?;
+    let row = DocumentRow { digest: document.row.digest, ..card.document.clone().unwrap_or_default() };
+    write.save_document(key, &row).await?;
     // A file that was only touched leaves alone a version that the person has restored.
-    if write
-        .version(root.key, root.version_count)
-        .await?
-        .is_some_and(|last| last.markdown == document.markdown)
-    {
+    if write.version(key, card.version_count).await?.is_some_and(|last| last.markdown == document.markdown) {
         return Ok(());
     }
-    let author = root.author.clone();
-    versions::begin(write, &mut root).await?;
-    root.author = author;
-    root.base_url = root.base_url.or(document.base_url);
-    root.notices = input::non_empty(document.notices);
-    write.settle(&mut root, &document.markdown, false).await?;
-    thinning::after_save(write, &root).await?;
-    assets::attach(write, home, hole_id, document.assets).await?;
-    write.touch(hole_id);
+    versions::begin(write, &mut card).await?;
+    // Whoever brought the file, and not who rewrote the card while it was not following.
+    card.author = write.version(key, 1).await?.and_then(|first| first.author);
+    card.base_url = card.base_url.or(document.base_url);
+    card.notices = input::non_empty(document.notices);
+    write.settle(&mut card, &document.markdown, false).await?;
+    thinning::after_save(write, &card).await?;
+    assets::attach(write, home, &card.hole_id, document.assets).await?;
+    write.touch(&card.hole_id);
     Ok(())
 }

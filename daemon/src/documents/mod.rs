@@ -1,10 +1,13 @@
-//! What a person brings: files, addresses and PDFs, and the holes that are opened from them.
+//! What a person brings: files, addresses and PDFs, as the documents of holes.
 
+mod adding;
 pub mod fetch;
 pub mod following;
 pub mod opening;
 pub mod parsers;
 pub mod pdfs;
 pub mod reading;
+mod reuse;
 pub mod scratch;
+pub mod stamp;
 mod thinning;

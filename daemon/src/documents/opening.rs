@@ -1,7 +1,5 @@
 //! A new hole, made whole or not at all.
 
-use std::path::Path;
-
 use rabbithole_home::Home;
 use rabbithole_wire::{HoleMade, NewHole, NodeKind};
 
@@ -12,13 +10,13 @@ use super::{
 };
 use crate::{
     cards::{assets, authors, holes, warnings},
-    changes::Database,
+    changes::{Database, Write},
     error::{Error, Result},
     input, stamps,
-    store::{CardRow, Durability, HoleRow},
+    store::{CardRow, Durability, HoleRow, Tx},
 };
 
-/// Opens documents as new holes.
+/// Opens documents as new holes, and adds them to holes that are there.
 #[derive(Clone)]
 pub struct Opener {
     pub db: Database,
@@ -28,32 +26,20 @@ pub struct Opener {
 }
 
 impl Opener {
-    /// The document is the upload if there is one, else what `new` names.
-    pub async fn create(&self, new: NewHole, upload: Option<Source>) -> Result<HoleMade> {
+    /// The document is `given` if there is one, else what `new` names.
+    pub async fn create(&self, new: NewHole, given: Option<Source>) -> Result<HoleMade> {
         let hole_id = input::id_or_new(new.id)?;
         let title = input::title(new.title)?;
         let base_url = input::base_url(new.base_url)?;
         if self.db.read().await?.hole(&hole_id).await?.is_some() {
             return self.made(&hole_id, new.agent.is_some(), Vec::new()).await;
         }
-        let mut file = None;
-        let mut document =
-            match (upload, input::given(new.content), input::given(new.file_path), input::given(new.url)) {
-                (Some(upload), ..) => reading::read(&self.home, upload).await?,
-                (_, Some(content), ..) => Document::from_markdown(content)?,
-                (_, _, Some(path), _) => {
-                    file = following::observe(Path::new(&path));
-                    reading::read(&self.home, Source::File(path.into())).await?
-                }
-                (.., Some(url)) => reading::read(&self.home, Source::Url(url)).await?,
-                _ => {
-                    return Err(Error::invalid(
-                        "A new hole needs a document. Give `content`, `file_path` or `url`.",
-                    ));
-                }
-            };
+        let source = given.or(Source::first_of(new.content, new.file_path, new.url)).ok_or_else(|| {
+            Error::invalid("A new hole needs a document. Give `content`, `file_path` or `url`.")
+        })?;
+        let mut document = reading::read(&self.home, source).await?;
         let title = title
-            .or(document.title)
+            .or(document.title.take())
             .ok_or_else(|| Error::invalid("A new hole needs a `title`. Give it one."))?;
         document.assets.extend(ingest::staged(&self.cache, new.ingest_id).await?);
         document.assets.extend(assets::store_files(&self.home, new.assets).await?);
@@ -62,9 +48,7 @@ impl Opener {
         let mut write = self.db.write(Durability::Synced).await?;
         if write.hole(&hole_id).await?.is_none() {
             let mut root = CardRow::new(&hole_id, stamps::new_id(), None, NodeKind::Document, title.clone());
-            root.base_url = base_url.or(document.base_url);
-            root.notices = input::non_empty(document.notices);
-            root.pdf = document.pdf;
+            root.base_url = base_url;
             if let Some(agent) = &new.agent {
                 root.author = Some(authors::name_agent(&mut write, agent).await?);
             }
@@ -78,21 +62,37 @@ impl Opener {
                 ..HoleRow::default()
             };
             write.insert_hole(&hole).await?;
-            write.insert_with_text(&mut root, &document.markdown).await?;
-            if let Some(kept) = &document.kept_for_export {
-                write.keep_for_export(root.key, kept).await?;
-            }
-            // Marks on a PDF are places on its pages, which another edition would fill with other words.
-            if let Some(file) = file.filter(|_| root.pdf.is_none()) {
-                warnings = following::begin(&mut write, &hole, &root, &document.markdown, file).await?;
-            }
-            assets::attach(&mut write, &self.home, &hole_id, document.assets).await?;
-            write.commit().await?;
-            if let Some(pdf) = root.pdf {
-                self.pdf_texts.begin(root.key, pdf.page_count).await;
-            }
+            warnings = self.commit_document(write, root, document).await?;
         }
         self.made(&hole_id, new.agent.is_some(), warnings).await
+    }
+
+    /// Inserts the card as that document, and ends the write. Returns what that did to other documents.
+    pub(super) async fn commit_document(
+        &self,
+        mut write: Write,
+        mut card: CardRow,
+        document: Document,
+    ) -> Result<Vec<String>> {
+        card.base_url = card.base_url.or(document.base_url);
+        card.notices = input::non_empty(document.notices);
+        card.pdf = document.pdf;
+        write.insert_with_text(&mut card, &document.markdown).await?;
+        write.save_document(card.key, &document.row).await?;
+        if let Some(kept) = &document.kept_for_export {
+            write.keep_for_export(card.key, kept).await?;
+        }
+        let mut warnings = Vec::new();
+        // Marks on a PDF are places on its pages, which another edition would fill with other words.
+        if let Some(file) = document.row.file.filter(|_| card.pdf.is_none()) {
+            warnings = following::begin(&mut write, &card, &document.markdown, file).await?;
+        }
+        assets::attach(&mut write, &self.home, &card.hole_id, document.assets).await?;
+        write.commit().await?;
+        if let Some(pdf) = card.pdf {
+            self.pdf_texts.begin(card.key, pdf.page_count).await;
+        }
+        Ok(warnings)
     }
 
     async fn made(&self, hole_id: &str, by_agent: bool, mut warnings: Vec<String>) -> Result<HoleMade> {
@@ -102,11 +102,17 @@ impl Opener {
             self.db.feed.files_changed.notify_one();
         }
         let root = tx.card(hole_id, &hole.root_id).await?.unwrap_or_default();
-        warnings.extend(root.notices.unwrap_or_default());
-        if by_agent {
-            let markdown = tx.body(root.key).await?;
-            warnings.extend(warnings::about(&mut tx, hole_id, &markdown).await?);
-        }
+        warnings.extend(warnings_about(&mut tx, root, by_agent).await?);
         Ok(HoleMade { hole, warnings: input::non_empty(warnings) })
     }
+}
+
+/// What whoever brought a document should know of it.
+pub(super) async fn warnings_about(tx: &mut Tx, card: CardRow, by_agent: bool) -> Result<Vec<String>> {
+    let mut warnings = card.notices.unwrap_or_default();
+    if by_agent {
+        let markdown = tx.body(card.key).await?;
+        warnings.extend(warnings::about(tx, &card.hole_id, &markdown).await?);
+    }
+    Ok(warnings)
 }

@@ -16,7 +16,7 @@ pub struct Parsers;
 #[async_trait]
 impl Pipeline for Parsers {
     async fn download(&self, url: &str, to: &Path, reach: Reach) -> rabbithole_library::Result<Download> {
-        Ok(fetch::download_within(url, to, reach).await?)
+        Ok(fetch::download(url, to, reach).await?)
     }
 
     async fn extract(&self, job: Job) -> rabbithole_library::Result<Output> {

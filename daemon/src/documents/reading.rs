@@ -7,27 +7,39 @@ use std::{
 
 use rabbithole_extract::{Format, ReadJob, SentImage, child};
 use rabbithole_home::Home;
-use rabbithole_wire::{Pdf, PdfText};
+use rabbithole_library::{upload_origin, url_origin};
+use rabbithole_outside::Reach;
+use rabbithole_wire::{Pdf, PdfText, limits};
 use serde_json::Value;
 
-use super::{fetch, pdfs, scratch};
+use super::{fetch, pdfs, scratch, stamp};
 use crate::{
     cards::assets,
     error::{Error, Result},
     input,
-    store::AssetRow,
+    store::{AssetRow, DocumentRow},
     text,
 };
 
 pub enum Source {
+    Markdown(String),
     File(PathBuf),
-    Url(String),
+    Url(String, Reach),
     /// A copy in a scratch folder, and the name that the person knows it by.
     Upload {
         path: PathBuf,
         name: String,
         images: Vec<SentImage>,
     },
+}
+
+impl Source {
+    /// The first of these that a sender gave.
+    pub fn first_of(content: Option<String>, file_path: Option<String>, url: Option<String>) -> Option<Self> {
+        (input::given(content).map(Self::Markdown))
+            .or(input::given(file_path).map(|path| Self::File(path.into())))
+            .or(input::given(url).map(|url| Self::Url(url, Reach::Anywhere)))
+    }
 }
 
 #[derive(Default)]
@@ -40,6 +52,7 @@ pub struct Document {
     /// Its text is extracted later, so that its pages show at once.
     pub pdf: Option<Pdf>,
     pub kept_for_export: Option<Value>,
+    pub row: DocumentRow,
 }
 
 impl Document {
@@ -50,23 +63,47 @@ impl Document {
 }
 
 pub async fn read(home: &Home, source: Source) -> Result<Document> {
-    let scratch = scratch::folder(home)?;
-    let job = |path: &Path| ReadJob { inspect_only: true, ..ReadJob::new(path, scratch.path()) };
-    let job = match source {
-        Source::File(path) => ReadJob { collect_images: true, ..job(&path) },
-        Source::Upload { path, name, images } => ReadJob { name, sent_images: Some(images), ..job(&path) },
-        Source::Url(url) => {
+    match source {
+        Source::Markdown(markdown) => Document::from_markdown(markdown),
+        Source::File(path) => {
+            let file = stamp::observe(&path);
+            let name = path.file_name().map(|name| name.to_string_lossy().into_owned());
+            let mut document = parse(home, &path, |job| ReadJob { collect_images: true, ..job }).await?;
+            let source_key = file.as_ref().map(|file| file.path.clone());
+            document.row = DocumentRow { name, source_key, file, ..document.row };
+            Ok(document)
+        }
+        Source::Upload { path, name, images } => {
+            let shown = text::abbreviate(&name, limits::TITLE_CHARS);
+            let mut document =
+                parse(home, &path, |job| ReadJob { name, sent_images: Some(images), ..job }).await?;
+            let source_key = document.row.digest.as_ref().map(|digest| upload_origin(digest, &shown));
+            document.row = DocumentRow { name: input::given(Some(shown)), source_key, ..document.row };
+            Ok(document)
+        }
+        Source::Url(url, reach) => {
+            let scratch = scratch::folder(home)?;
             let path = scratch.path().join("download");
-            let download = fetch::download(&url, &path).await?;
-            ReadJob {
+            let download = fetch::download(&url, &path, reach).await?;
+            let describe = |job| ReadJob {
                 name: rabbithole_outside::fetch::file_name(&download.final_url),
                 media_type: download.media_type,
                 charset: download.charset,
                 source_url: Some(download.final_url),
-                ..job(&path)
-            }
+                ..job
+            };
+            let mut document = parse(home, &path, describe).await?;
+            let address = url_origin(&url).ok();
+            document.row = DocumentRow { name: address.clone(), source_key: address, ..document.row };
+            Ok(document)
         }
-    };
+    }
+}
+
+/// `describe` adds what is known of the file.
+async fn parse(home: &Home, path: &Path, describe: impl FnOnce(ReadJob) -> ReadJob) -> Result<Document> {
+    let scratch = scratch::folder(home)?;
+    let job = describe(ReadJob { inspect_only: true, ..ReadJob::new(path, scratch.path()) });
     let extracted = child::read(job.clone(), child::Pace::Awaited).await?;
     let files = home.files();
     tokio::task::spawn_blocking(move || keep(&files, &job, extracted)).await?
@@ -97,7 +134,10 @@ fn keep(files: &Path, job: &ReadJob, extracted: rabbithole_extract::Document) ->
             page_count: extracted.pages.len() as u32,
             text: PdfText::Extracting,
         });
+        document.row.digest = Some(pdfs::files::sha256_of(&asset).into());
         document.assets.push(AssetRow { name: asset, file });
+    } else {
+        document.row.digest = stamp::digest(&job.input);
     }
     Ok(Document { markdown: extracted.markdown, notices: extracted.notes, ..document })
 }

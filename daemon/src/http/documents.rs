@@ -9,7 +9,8 @@ use axum::{
     response::IntoResponse,
 };
 use rabbithole_wire::{
-    ExportQuery, HoleMade, ImportPath, Imported, IngestPdf, NewHole, PdfIngested, Upload, limits,
+    DocumentAdded, ExportQuery, HoleMade, ImportPath, Imported, IngestPdf, NewDocument, NewHole, PdfIngested,
+    Upload, limits,
 };
 use tempfile::TempDir;
 
@@ -33,11 +34,39 @@ async fn spool(app: &App, request: Request, most: usize) -> Result<(TempDir, Pat
     Ok((scratch, path))
 }
 
-pub async fn upload(State(app): Shared, Query(upload): Query<Upload>, request: Request) -> Reply<HoleMade> {
+/// The same for a document, which may come with its images.
+async fn spool_document(app: &App, request: Request, name: String) -> Result<(TempDir, Source)> {
     let scratch = scratch::folder(&app.home)?;
     let (path, images) = payload::save_document(request, scratch.path()).await?;
+    Ok((scratch, Source::Upload { path, name, images }))
+}
+
+pub async fn upload(State(app): Shared, Query(upload): Query<Upload>, request: Request) -> Reply<HoleMade> {
+    let (_scratch, source) = spool_document(&app, request, upload.name).await?;
     let new = NewHole { id: upload.id, title: upload.title, ..NewHole::default() };
-    app.opener.create(new, Some(Source::Upload { path, name: upload.name, images })).await.map(Json)
+    app.opener.create(new, Some(source)).await.map(Json)
+}
+
+pub async fn add(
+    State(app): Shared,
+    Extension(door): Extension<Door>,
+    Path(hole): Path<String>,
+    Json(new): Json<NewDocument>,
+) -> Reply<DocumentAdded> {
+    door.allow_local_path(new.file_path.is_some())?;
+    door.allow_assets(&new.assets)?;
+    app.opener.add(&hole, new, None).await.map(Json)
+}
+
+pub async fn add_upload(
+    State(app): Shared,
+    Path(hole): Path<String>,
+    Query(upload): Query<Upload>,
+    request: Request,
+) -> Reply<DocumentAdded> {
+    let (_scratch, source) = spool_document(&app, request, upload.name).await?;
+    let new = NewDocument { id: upload.id, title: upload.title, ..NewDocument::default() };
+    app.opener.add(&hole, new, Some(source)).await.map(Json)
 }
 
 pub async fn import(State(app): Shared, Query(upload): Query<Upload>, request: Request) -> Reply<Imported> {

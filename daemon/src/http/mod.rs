@@ -45,6 +45,8 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/imports", post(documents::import))
         .route("/imports/local", post(documents::import_local))
         .route("/pdf-ingests", post(documents::ingest_pdf))
+        .route("/holes/{hole}/documents", post(documents::add))
+        .route("/holes/{hole}/uploads", post(documents::add_upload))
         .route("/holes/{hole}/export", get(documents::export))
         .route("/holes", get(holes::list).post(holes::create))
         .route("/holes/{hole}", get(holes::outline).patch(holes::edit).delete(holes::delete))

@@ -21,7 +21,7 @@ use tokio::{
 };
 
 use crate::{
-    documents::following,
+    documents::{following, stamp},
     http::app::App,
     operations::transfer::{imports, save::Saver},
 };
@@ -56,7 +56,7 @@ pub async fn watch(app: Arc<App>, caught_up: oneshot::Sender<()>) {
             // A missing folder may come back just before the one above it is watched.
             while watch_folders_of(watcher, &files, &interest) {}
         }
-        let stamp = Some(following::stamp(&app.home.settings()));
+        let stamp = Some(stamp::of(&app.home.settings()));
         if stamp != settings_stamp {
             settings_stamp = stamp;
             app.settings.reload(&app.home);

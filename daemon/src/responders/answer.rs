@@ -21,7 +21,7 @@ use crate::{
     settings::{Backend, Definition},
     shutdown::Shutdown,
     stamps,
-    store::{AskRow, Durability, SessionRow},
+    store::{AskKind, AskRow, Durability, SessionRow},
 };
 
 pub(super) const RETRY: Duration = Duration::from_secs(5);
@@ -77,7 +77,7 @@ impl Attempt {
     }
 
     async fn answer(&self) -> Result<()> {
-        if self.answers.db.read().await?.card_by_key(self.ask.card_key).await?.pdf.is_some() {
+        if self.ask.kind == AskKind::Transcription {
             return Err(Error::invalid("A responder cannot transcribe a PDF. Give this to an agent."));
         }
         let budget = prompt::room(&self.definition);

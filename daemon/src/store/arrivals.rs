@@ -1,6 +1,6 @@
 //! Holes that an import is still writing, which no other query finds.
 
-use sqlx::{query, query_scalar, types::Json};
+use sqlx::{query, query_scalar};
 
 use super::{
     rows::{CardKey, HoleRow},
@@ -33,15 +33,7 @@ impl Tx {
             "SELECT key FROM nodes WHERE hole_id = ? AND trashed_with IS NULL ORDER BY key DESC LIMIT ?",
         );
         let keys: Vec<CardKey> = newest.bind(hole_id).bind(most).fetch_all(self.db()).await?;
-        let discard = query(
-            "DELETE FROM unindexed WHERE node_key IN (SELECT value FROM json_each(?1));
-             DELETE FROM attempts WHERE node_key IN (SELECT value FROM json_each(?1));
-             DELETE FROM asks WHERE node_key IN (SELECT value FROM json_each(?1));
-             DELETE FROM versions WHERE node_key IN (SELECT value FROM json_each(?1));
-             DELETE FROM kept_for_export WHERE node_key IN (SELECT value FROM json_each(?1));
-             DELETE FROM nodes WHERE key IN (SELECT value FROM json_each(?1))",
-        );
-        discard.bind(Json(&keys)).execute(self.db()).await?;
+        self.delete_cards(&keys).await?;
         Ok(!keys.is_empty())
     }
 
@@ -51,12 +43,7 @@ impl Tx {
             "SELECT file FROM assets WHERE hole_id = ?1 EXCEPT SELECT file FROM assets WHERE hole_id != ?1",
         );
         let files = files.bind(hole_id).fetch_all(self.db()).await?;
-        let discard = query(
-            "DELETE FROM assets WHERE hole_id = ?1;
-             DELETE FROM views WHERE hole_id = ?1;
-             DELETE FROM holes WHERE id = ?1",
-        );
-        discard.bind(hole_id).execute(self.db()).await?;
+        self.delete_hole(hole_id).await?;
         Ok(files)
     }
 }

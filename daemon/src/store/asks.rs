@@ -1,14 +1,25 @@
 use rabbithole_sqlite::{from_word, to_word};
 use rabbithole_wire::{AgentRef, AskState, EVERY_HOLE};
+use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, Row, query, query_as, query_scalar, sqlite::SqliteRow, types::Json};
 
 use super::{columns::json_column, rows::CardKey, sessions::SessionRow, tx::Tx};
 use crate::error::Result;
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AskKind {
+    #[default]
+    Question,
+    /// Its card shows a PDF, whose text version is wanted.
+    Transcription,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct AskRow {
     pub card_key: CardKey,
     pub hole_id: String,
+    pub kind: AskKind,
     pub state: AskState,
     /// The current attempt.
     pub request_id: String,
@@ -47,6 +58,7 @@ impl FromRow<'_, SqliteRow> for AskRow {
         Ok(Self {
             card_key: row.try_get("node_key")?,
             hole_id: row.try_get("hole_id")?,
+            kind: from_word(row.try_get("kind")?)?,
             state: from_word(row.try_get("state")?)?,
             request_id: row.try_get("request_id")?,
             session_id: row.try_get("session_id")?,
@@ -109,7 +121,7 @@ impl Tx {
         // OR REPLACE would also delete another ask that the session holds, where this must fail.
         query(
             "DELETE FROM asks WHERE node_key = ?1;
-             INSERT INTO asks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)",
+             INSERT INTO asks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)",
         )
         .bind(ask.card_key)
         .bind(&ask.hole_id)
@@ -125,6 +137,7 @@ impl Tx {
         .bind(&ask.problem)
         .bind(&ask.asked_at)
         .bind(ask.shown_before)
+        .bind(to_word(ask.kind))
         .execute(self.db())
         .await?;
         self.journal.cards.insert(ask.card_key);
@@ -174,7 +187,7 @@ impl Tx {
         let asks = query_as(concat!(
             "SELECT a.*",
             queued!(),
-            "AND NOT a.saved AND coalesce(a.addressed_to ->> 'id' = ?, n.kind = 'answer')
+            "AND NOT a.saved AND coalesce(a.addressed_to ->> 'id' = ?, a.kind = 'question')
              ORDER BY a.asked_at, a.node_key"
         ));
         Ok(asks.bind(agent_id).fetch_all(self.db()).await?)

@@ -13,14 +13,17 @@ use crate::error::Result;
 macro_rules! select_cards {
     ($rest:literal) => {
         concat!(
-            "SELECT n.*, p.id AS parent_id, a.state, a.saved, a.addressed_to, a.not_for, a.problem
+            "SELECT n.*, p.id AS parent_id, a.state, a.saved, a.addressed_to, a.not_for, a.problem,
+                 d.name, d.source_key, d.digest, d.in_library, d.path, d.following, d.stamp, d.problem AS file_problem
              FROM nodes n
+             LEFT JOIN documents d ON d.node_key = n.key
              LEFT JOIN nodes p ON p.key = n.parent_key
              LEFT JOIN asks a ON a.node_key = n.key AND a.state != 'answered' ",
             $rest
         )
     };
 }
+pub(super) use select_cards;
 
 impl Tx {
     /// Sets the node's key.
@@ -195,6 +198,7 @@ impl Tx {
         );
         let keys: Vec<CardKey> = restore.bind(hole_id).bind(key).fetch_all(self.db()).await?;
         self.journal.cards.extend(keys);
+        self.journal.followed_files = true;
         Ok(())
     }
 }

@@ -15,7 +15,8 @@ macro_rules! select_counted {
                  (SELECT count(*) FROM nodes WHERE hole_id = h.id AND trashed_with IS NULL) AS node_count,
                  (SELECT count(*) FROM asks a CROSS JOIN nodes n ON n.key = a.node_key
                   WHERE a.hole_id = h.id AND a.state = 'queued' AND n.trashed_with IS NULL) AS saved_asks
-             FROM holes h LEFT JOIN source_files f ON f.hole_id = h.id ",
+             FROM holes h LEFT JOIN documents f
+                 ON f.node_key = (SELECT key FROM nodes WHERE hole_id = h.id AND id = h.root_id) ",
             $rest
         )
     };
@@ -57,6 +58,7 @@ impl Tx {
             .execute(self.db())
             .await?;
         self.journal.holes.insert(hole.id.clone());
+        self.journal.followed_files = true;
         Ok(())
     }
 

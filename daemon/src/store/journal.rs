@@ -28,6 +28,8 @@ pub struct Journal {
     pub holes: BTreeSet<String>,
     /// No tab has these yet, so their cards are not entered.
     pub new_holes: BTreeSet<String>,
+    /// Other files may be followed now.
+    pub followed_files: bool,
 }
 
 impl Journal {

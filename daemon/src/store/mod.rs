@@ -4,8 +4,10 @@ mod access;
 mod arrivals;
 mod asks;
 mod assets;
+mod card_tables;
 mod cards;
 mod columns;
+mod documents;
 mod files;
 mod history;
 mod holes;
@@ -22,12 +24,13 @@ mod tx;
 pub use rabbithole_sqlite::{Durability, Turn};
 
 pub use self::{
-    asks::{AskRow, AttemptRow, Naming},
-    files::FileRow,
+    asks::{AskKind, AskRow, AttemptRow, Naming},
     holes::HoleFilter,
     journal::Alteration,
     open::Store,
-    rows::{AssetRow, CardKey, CardRow, CountedHole, HoleRow, UnansweredAsk, VersionRow},
+    rows::{
+        AssetRow, CardKey, CardRow, CountedHole, DocumentRow, FileRow, HoleRow, UnansweredAsk, VersionRow,
+    },
     sessions::{RESPONDER_SHIM, SessionRow},
     trash::BranchRow,
     tx::Tx,

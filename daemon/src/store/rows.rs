@@ -64,6 +64,8 @@ pub struct CardRow {
     pub trashed_with: Option<CardKey>,
     /// Read from the ask's row while it is unanswered, and never saved from here.
     pub ask: Option<UnansweredAsk>,
+    /// Read from the document's row if the card is one, and never saved from here.
+    pub document: Option<DocumentRow>,
 }
 
 impl CardRow {
@@ -109,7 +111,9 @@ impl FromRow<'_, SqliteRow> for CardRow {
                 problem: row.try_get("problem")?,
             }),
         };
+        let is_document = row.try_get::<Option<bool>, _>("in_library")?.is_some();
         Ok(Self {
+            document: is_document.then(|| DocumentRow::from_row(row)).transpose()?,
             key: row.try_get("key")?,
             hole_id: row.try_get("hole_id")?,
             id: row.try_get("id")?,
@@ -137,6 +141,53 @@ impl FromRow<'_, SqliteRow> for CardRow {
             ask,
         })
     }
+}
+
+/// Where a document came from.
+#[derive(Debug, Clone, Default)]
+pub struct DocumentRow {
+    /// The address, or the file's name.
+    pub name: Option<String>,
+    /// What the library calls this source, whether it holds it or not.
+    pub source_key: Option<String>,
+    /// The SHA-256 of the file as it was last read.
+    pub digest: Option<String>,
+    pub in_library: bool,
+    pub file: Option<FileRow>,
+}
+
+/// From a card's row.
+impl FromRow<'_, SqliteRow> for DocumentRow {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        let file = |path| -> sqlx::Result<FileRow> {
+            Ok(FileRow {
+                card_key: row.try_get("key")?,
+                path,
+                following: row.try_get("following")?,
+                stamp: row.try_get("stamp")?,
+                problem: row.try_get("file_problem")?,
+            })
+        };
+        Ok(Self {
+            name: row.try_get("name")?,
+            source_key: row.try_get("source_key")?,
+            digest: row.try_get("digest")?,
+            in_library: row.try_get("in_library")?,
+            file: row.try_get::<Option<String>, _>("path")?.map(file).transpose()?,
+        })
+    }
+}
+
+/// The local file that a document was read from.
+#[derive(Debug, Clone, Default, sqlx_macros::FromRow)]
+pub struct FileRow {
+    #[sqlx(rename = "node_key")]
+    pub card_key: CardKey,
+    pub path: String,
+    pub following: bool,
+    /// How the file looked when it was last read.
+    pub stamp: String,
+    pub problem: Option<String>,
 }
 
 /// What a card shows of its ask.

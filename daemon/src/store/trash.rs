@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sqlx::{query, query_as, query_scalar};
 
-use super::tx::Tx;
+use super::{rows::CardKey, tx::Tx};
 use crate::error::Result;
 
 /// A deleted card, with what was deleted along with it.
@@ -15,16 +15,6 @@ pub struct BranchRow {
     pub node_id: String,
     pub title: String,
     pub cards: u32,
-}
-
-/// Deletes the rows that belong to the cards in the trash of the hole `?1`.
-macro_rules! delete_trashed {
-    ($($table:literal by $key:literal),*) => {
-        [$(concat!(
-            "DELETE FROM ", $table, " WHERE ", $key,
-            " IN (SELECT key FROM nodes WHERE hole_id = ?1 AND trashed_with IS NOT NULL)"
-        )),*]
-    };
 }
 
 impl Tx {
@@ -48,16 +38,12 @@ impl Tx {
 
     /// Its sessions stay, so that their agents can be told.
     pub async fn erase_hole(&mut self, hole_id: &str) -> Result<()> {
-        self.run_on(hole_id, ["UPDATE nodes SET trashed_with = key WHERE hole_id = ?"]).await?;
+        query("UPDATE nodes SET trashed_with = key WHERE hole_id = ?")
+            .bind(hole_id)
+            .execute(self.db())
+            .await?;
         self.erase_trashed_cards(hole_id).await?;
-        let rest = [
-            "DELETE FROM assets WHERE hole_id = ?",
-            "DELETE FROM briefings WHERE hole_id = ?",
-            "DELETE FROM source_files WHERE hole_id = ?",
-            "DELETE FROM views WHERE hole_id = ?",
-            "DELETE FROM holes WHERE id = ?",
-        ];
-        self.run_on(hole_id, rest).await
+        self.delete_hole(hole_id).await
     }
 
     /// The assets that deleted branches name, and no other card.
@@ -89,18 +75,9 @@ impl Tx {
         query("UPDATE erasing SET has_traces = 1, last_node_key = max(last_node_key, (SELECT ifnull(max(key), 0) FROM nodes))")
             .execute(self.db())
             .await?;
-        let deletions = delete_trashed![
-            "search" by "rowid", "unindexed" by "node_key", "attempts" by "node_key", "asks" by "node_key",
-            "chunks" by "node_key", "versions" by "node_key", "kept_for_export" by "node_key", "nodes" by "key"
-        ];
-        self.run_on(hole_id, deletions).await
-    }
-
-    async fn run_on<const N: usize>(&mut self, hole_id: &str, statements: [&'static str; N]) -> Result<()> {
-        for statement in statements {
-            query(statement).bind(hole_id).execute(self.db()).await?;
-        }
-        Ok(())
+        let trashed = query_scalar("SELECT key FROM nodes WHERE hole_id = ? AND trashed_with IS NOT NULL");
+        let keys: Vec<CardKey> = trashed.bind(hole_id).fetch_all(self.db()).await?;
+        self.delete_cards(&keys).await
     }
 
     /// The index keeps a deleted card's words until its segments are merged.

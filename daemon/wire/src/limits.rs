@@ -18,6 +18,7 @@ pub const QUESTION_CHARS: usize = 100_000;
 pub const SELECTION_CHARS: usize = 200_000;
 pub const SELECTION_BOXES: usize = 20_000;
 pub const SYNTHESIS_CARDS: usize = 1_000;
+pub const LEFT_OUT_DOCUMENTS: usize = 1_000;
 pub const QUIZ_RESULTS_BYTES: usize = MIB;
 /// Room for the largest content even when JSON escaping inflates it.
 pub const JSON_BODY_BYTES: usize = 64 * MIB;

@@ -64,6 +64,8 @@ pub async fn ask(daemon: &Daemon, ask: Ask) -> Result<Report> {
         question: ask.question.unwrap_or_default(),
         parent_node_id: ask.node,
         selected_text: ask.quote,
+        whole_hole: ask.whole_hole.then_some(true),
+        left_out: document_ids(daemon, &hole_id, ask.leave_out).await?,
         lens: ask.lens.map(|lens| match lens {
             super::Lens::Explain => Lens::Explain,
             super::Lens::Eli5 => Lens::Eli5,
@@ -85,6 +87,26 @@ pub async fn ask(daemon: &Daemon, ask: Ask) -> Result<Report> {
     }
     (json["title"], json["markdown"]) = (node.title.into(), markdown.clone().into());
     Ok(Report { json, text: markdown })
+}
+
+/// A name that is no document's title is passed on as an id.
+async fn document_ids(daemon: &Daemon, hole_id: &str, names: Vec<String>) -> Result<Option<Vec<String>>> {
+    if names.is_empty() {
+        return Ok(None);
+    }
+    let Outline { nodes, .. } = daemon.get(&hole_route(hole_id, "")).await?;
+    let id_of = |name: String| {
+        let mut titled = nodes.iter().filter(|node| node.document.is_some() && node.title == name);
+        match (titled.next(), titled.next()) {
+            (Some(_), Some(_)) => {
+                bail!(
+                    "Several documents are called {name:?}. Name one by the id that `rabbitholectl show` gives."
+                )
+            }
+            (only, _) => Ok(only.map_or(name.clone(), |node| node.id.clone())),
+        }
+    };
+    names.into_iter().map(id_of).collect::<Result<_>>().map(Some)
 }
 
 pub async fn search(daemon: &Daemon, search: Search) -> Result<Report> {

@@ -6,13 +6,17 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use rabbithole_wire::{ExportFormat, ExportQuery, HoleMade, ImportPath, Imported, NewHole, Upload, limits};
+use rabbithole_wire::{
+    DocumentAdded, ExportFormat, ExportQuery, HoleMade, ImportPath, Imported, NewDocument, NewHole, Upload,
+    limits,
+};
+use serde::de::DeserializeOwned;
 use serde_json::json;
 use tokio::signal::unix::{SignalKind, signal};
 use zip::ZipArchive;
 
 use super::{
-    Export, Format, Open, canvas, holes,
+    Add, Export, Format, Open, canvas, holes,
     output::{Report, count, table, warn},
 };
 use crate::{
@@ -24,21 +28,44 @@ use crate::{
 pub async fn open(daemon: &Daemon, Open { source, title, browser }: Open) -> Result<Report> {
     let id = Some(new_id());
     let made: HoleMade = if source == "-" {
-        daemon
-            .upload(
-                &with_query("/uploads", &Upload { name: "Untitled".into(), id, title }),
-                read_stdin()?.into(),
-            )
-            .await?
-    } else if source.contains("://") && !Path::new(&source).exists() {
-        daemon.post("/holes", &NewHole { id, title, url: Some(source), ..NewHole::default() }).await?
+        upload_stdin(daemon, "/uploads", id, title).await?
     } else {
-        daemon
-            .post("/holes", &NewHole { id, title, file_path: Some(full_path(source)?), ..NewHole::default() })
-            .await?
+        let (file_path, url) = path_or_url(source)?;
+        daemon.post("/holes", &NewHole { id, title, file_path, url, ..NewHole::default() }).await?
     };
     warn(made.warnings.unwrap_or_default());
     canvas::present(daemon, made.hole, browser).await
+}
+
+pub async fn add(daemon: &Daemon, Add { hole, source, title }: Add) -> Result<Report> {
+    let (hole, id) = (holes::find(daemon, &hole).await?, Some(new_id()));
+    let DocumentAdded { hole_id, node_id, warnings } = if source == "-" {
+        upload_stdin(daemon, &hole_route(&hole.hole_id, "/uploads"), id, title).await?
+    } else if Path::new(&source).is_dir() {
+        bail!("{source} is a folder. Add its files one at a time.");
+    } else {
+        let (file_path, url) = path_or_url(source)?;
+        let new = NewDocument { id, title, file_path, url, ..NewDocument::default() };
+        daemon.post(&hole_route(&hole.hole_id, "/documents"), &new).await?
+    };
+    warn(warnings.unwrap_or_default());
+    let text = format!("Added to {} as card {node_id}.", hole.title);
+    Ok(Report { text, json: json!({ "hole_id": hole_id, "node_id": node_id }) })
+}
+
+fn path_or_url(source: String) -> Result<(Option<String>, Option<String>)> {
+    let is_url = source.contains("://") && !Path::new(&source).exists();
+    Ok(if is_url { (None, Some(source)) } else { (Some(full_path(source)?), None) })
+}
+
+async fn upload_stdin<T: DeserializeOwned>(
+    daemon: &Daemon,
+    route: &str,
+    id: Option<String>,
+    title: Option<String>,
+) -> Result<T> {
+    let route = with_query(route, &Upload { name: "Untitled".into(), id, title });
+    Ok(daemon.upload(&route, read_stdin()?.into()).await?)
 }
 
 fn read_stdin() -> Result<Vec<u8>> {

@@ -41,6 +41,8 @@ struct Arguments {
 enum Command {
     /// Make a hole from a document and show it
     Open(Open),
+    /// Add a document to a hole
+    Add(Add),
     /// Show a hole again, and print what to say to an agent
     Resume {
         /// [default: the newest]
@@ -162,6 +164,16 @@ struct Open {
 }
 
 #[derive(Args)]
+struct Add {
+    hole: String,
+    /// A file, an http(s) address, or - for stdin
+    source: String,
+    /// [default: the document's own]
+    #[arg(long)]
+    title: Option<String>,
+}
+
+#[derive(Args)]
 struct Browser {
     /// Only print the link, as RABBITHOLE_NO_BROWSER=1 does
     #[arg(long)]
@@ -180,6 +192,12 @@ struct Ask {
     /// The card to branch from [default: the root]
     #[arg(long, value_name = "ID")]
     node: Option<String>,
+    /// Put it to every document of the hole, not to one card
+    #[arg(long, conflicts_with_all = ["node", "quote"])]
+    whole_hole: bool,
+    /// A document not to draw on, by its card's id or its title; may be repeated
+    #[arg(long, value_name = "DOCUMENT")]
+    leave_out: Vec<String>,
     #[arg(long)]
     lens: Option<Lens>,
     /// Address it to one responder
@@ -254,6 +272,7 @@ pub fn main() -> ExitCode {
 async fn run(daemon: &Daemon, command: Command, json: bool) -> anyhow::Result<Report> {
     match command {
         Command::Open(open) => files::open(daemon, open).await,
+        Command::Add(add) => files::add(daemon, add).await,
         Command::Resume { hole, browser } => canvas::resume(daemon, hole, browser).await,
         Command::List { trash: false } => holes::list(daemon).await,
         Command::List { trash: true } => trash::list(daemon).await,

@@ -151,12 +151,19 @@ fn add_to_rabbithole() -> Tool {
         text("parent_node_id", "The card it branches from; the root unless given."),
         text("title", "A title of a few words."),
         text("content", "The card's markdown, with the same rich blocks as answer_branch."),
+        text(
+            "file_path",
+            "A local file to add as a document, instead of content. Any that open_rabbithole takes.",
+        ),
+        text("url", "A web page or file to download and add as a document, instead of content."),
         base_url(),
         assets(),
     ];
     let description = "Add a card that nobody asked for on the canvas, such as a source, a correction or something \
-                       requested in chat. It does not block. To answer a branch_request, use answer_branch.";
-    tool("add_to_rabbithole", description, Effect::Adds, object(&["hole_id", "title", "content"], fields))
+                       requested in chat: give title and content. Or give file_path or url to add another document \
+                       to the hole, which has no parent and which later asks draw on. It does not block. To answer \
+                       a branch_request, use answer_branch.";
+    tool("add_to_rabbithole", description, Effect::Adds, object(&["hole_id"], fields))
 }
 
 fn ingest_pdf() -> Tool {

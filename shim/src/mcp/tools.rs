@@ -11,8 +11,8 @@ use std::{
 use anyhow::{Result, bail};
 use rabbithole_home::Home;
 use rabbithole_wire::{
-    Agent, AnswerOutcome, AnswerPart, AnswerReceipt, EVERY_HOLE, Hole, HoleMade, IngestPdf, NewHole, NewNode,
-    NodeAdded, OpenSession, SessionOpened, path_segment,
+    Agent, AnswerOutcome, AnswerPart, AnswerReceipt, EVERY_HOLE, Hole, HoleMade, IngestPdf, NewDocument,
+    NewHole, NewNode, NodeAdded, OpenSession, SessionOpened, path_segment,
 };
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -213,7 +213,16 @@ impl Shim {
             agent: Some(call.agent.clone()),
             ..NewNode::default()
         };
-        let added: NodeAdded = self.daemon.post_once(&hole_route(&hole_id, "/nodes"), &new).await?;
+        let (file_path, url) = (arguments.path("file_path")?, arguments.text("url")?);
+        // As in open_rabbithole, `content` outranks both.
+        let added: NodeAdded = if new.content.trim().is_empty() && (file_path.is_some() || url.is_some()) {
+            let NewNode { id, title, base_url, assets, agent, .. } = new;
+            let new =
+                NewDocument { id, title, file_path, url, base_url, assets, agent, ..Default::default() };
+            self.daemon.post_once(&hole_route(&hole_id, "/documents"), &new).await?
+        } else {
+            self.daemon.post_once(&hole_route(&hole_id, "/nodes"), &new).await?
+        };
         let mut result = json!({ "ok": true, "hole_id": hole_id, "node_id": added.node_id });
         add_warnings(&mut result, added.warnings.unwrap_or_default());
         Ok(result)

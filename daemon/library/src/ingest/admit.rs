@@ -130,8 +130,13 @@ pub fn origin_of(source: &Source, digest: &str) -> Result<String> {
         Source::Url { url } => url_origin(url)?,
         Source::Upload { origin: Some(local), .. } if is_path(local) => local.clone(),
         Source::Upload { origin: Some(key), .. } => format!("upload:{key}"),
-        Source::Upload { origin: None, name, .. } => format!("upload:{digest}/{name}"),
+        Source::Upload { origin: None, name, .. } => upload_origin(digest, name),
     })
+}
+
+/// For a file that is known only by its name and its SHA-256.
+pub fn upload_origin(digest: &str, name: &str) -> String {
+    format!("upload:{digest}/{name}")
 }
 
 /// A fragment names a place in a page, not another page.

@@ -21,7 +21,7 @@ use crate::{
     error::Result,
     input::non_empty,
     search::passages,
-    store::{AskRow, CardKey, CardRow, SessionRow, Tx},
+    store::{AskKind, AskRow, CardKey, CardRow, SessionRow, Tx},
 };
 
 /// More of the parent than this is rarely worth its tokens. `read_rabbithole` has the rest.
@@ -47,20 +47,19 @@ impl Briefer {
         let held = tx.held_ask(&session.id).await?;
         let Some(ask) = held.filter(|ask| ask.call_id.as_deref() == Some(call_id)) else { return Ok(None) };
         let mut lineage = tx.lineage(ask.card_key).await?;
-        let Some(pdf) =
-            lineage.iter().rposition(|card| card.pdf.is_some()).filter(|at| lineage.len() - at <= 3)
-        else {
+        // Drawing pages takes time, and no snapshot is held meanwhile.
+        if ask.kind == AskKind::Transcription {
+            let card = lineage.pop().unwrap_or_default();
+            let file = files::file_of(&self.cache.home, &mut tx, &card).await?.unwrap_or_default();
+            drop(tx);
+            let request = transcription::request(&self.cache, session, &ask, card, &file).await;
+            return Ok(Some(Event::ConvertRequest(request)));
+        }
+        let Some([pdf, on_pdf]) = lineage.windows(2).rev().take(2).find(|pair| pair[0].pdf.is_some()) else {
             return self.branch_request(&mut tx, session, &ask, lineage, None, budget).await.map(Some);
         };
-
-        // Drawing pages takes time, and no snapshot is held meanwhile.
-        let file = files::file_of(&self.cache.home, &mut tx, &lineage[pdf]).await?.unwrap_or_default();
+        let file = files::file_of(&self.cache.home, &mut tx, pdf).await?.unwrap_or_default();
         drop(tx);
-        let Some(on_pdf) = lineage.get(pdf + 1) else {
-            let request =
-                transcription::request(&self.cache, session, &ask, lineage.remove(pdf), &file).await;
-            return Ok(Some(Event::ConvertRequest(request)));
-        };
         let crop = pictures::selected_by(&self.cache, &file, on_pdf).await;
         let mut tx = self.db.read().await?;
         if tx.held_ask(&session.id).await?.is_none_or(|held| held.request_id != ask.request_id) {

@@ -6,15 +6,17 @@ use std::{
 };
 
 use rabbithole_home::Home;
+use rabbithole_library::url_origin;
 use rabbithole_wire::{Ask, AskState, Node, NodeKind, NodeStatus, PdfText, Version};
 
 use super::bundle::{Bundle, Card};
 use crate::{
     answering::queue,
     changes::{Database, Write},
+    documents::pdfs::files,
     error::Result,
     stamps,
-    store::{AskRow, AssetRow, CardKey, CardRow, Durability, HoleRow, VersionRow},
+    store::{AskRow, AssetRow, CardKey, CardRow, DocumentRow, Durability, HoleRow, VersionRow},
 };
 
 const TURN: Duration = Duration::from_millis(4);
@@ -66,15 +68,19 @@ pub async fn insert(
     if let Some(view) = view {
         turns.write().await?.save_view(hole_id, &view).await?;
     }
-    for asset in assets {
-        turns.write().await?.put_assets(hole_id, vec![asset]).await?;
+    for asset in &assets {
+        turns.write().await?.put_assets(hole_id, vec![asset.clone()]).await?;
     }
     let mut cards: Vec<_> = cards.into_iter().map(Some).collect();
     let (mut keys, mut unread_pdfs) = (HashMap::with_capacity(cards.len()), Vec::new());
     for index in order {
         let Some(card) = cards[index].take() else { continue };
         let parent_key = card.node.parent_id.as_ref().and_then(|id| keys.get(id)).copied();
+        let document = document_row(&card.node, &assets);
         let row = insert_card(&mut turns, hole_id, parent_key, card).await?;
+        if let Some(document) = document {
+            turns.write().await?.save_document(row.key, &document).await?;
+        }
         unread_pdfs.extend(row.pdf.is_some_and(|pdf| pdf.text == PdfText::Extracting).then_some(row.key));
         keys.insert(row.id, row.key);
     }
@@ -114,6 +120,18 @@ fn parents_first(bundle: &Bundle) -> Vec<usize> {
     } else {
         bundle.walk().into_iter().map(|(index, _)| index).collect()
     }
+}
+
+/// A file cannot make a card follow a path, or say what the library holds.
+fn document_row(node: &Node, assets: &[AssetRow]) -> Option<DocumentRow> {
+    let name = node.document.as_ref()?.name.clone();
+    let pdf = node.pdf.as_ref().and_then(|pdf| assets.iter().find(|asset| asset.name == pdf.asset));
+    Some(DocumentRow {
+        source_key: name.as_deref().and_then(|name| url_origin(name).ok()),
+        name,
+        digest: pdf.map(|pdf| files::sha256_of(&pdf.file).into()),
+        ..DocumentRow::default()
+    })
 }
 
 async fn insert_card(

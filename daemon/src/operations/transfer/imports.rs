@@ -18,7 +18,7 @@ use super::{
     validation,
 };
 use crate::{
-    documents::following,
+    documents::stamp,
     error::{Error, Result},
     store::Durability,
 };
@@ -47,7 +47,7 @@ fn files_in(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf
 pub async fn adopt_node_holes(saver: &Saver, passed_over: &mut HashMap<PathBuf, String>) -> Result<()> {
     for path in files_in(saver.home.dir(), is_node_hole)? {
         let named_id = path.file_stem().unwrap_or_default().to_string_lossy();
-        let stamp = following::stamp(&path);
+        let stamp = stamp::of(&path);
         if passed_over.get(&path) == Some(&stamp) {
             continue;
         }

@@ -51,6 +51,15 @@ pub fn mend(bundle: &mut Bundle) -> anyhow::Result<()> {
         }
         if node.id == hole.root_id {
             node.kind = NodeKind::Document;
+            node.document.get_or_insert_default();
+        } else if node.kind != NodeKind::Document || node.parent_id.is_some() {
+            node.document = None;
+        }
+        if let Some(document) = &mut node.document {
+            document.name = document.name.as_ref().map(|name| text::abbreviate(name, limits::URL_CHARS));
+        }
+        if let Some(origin) = node.origin.as_mut().filter(|_| node.parent_id.is_some()) {
+            origin.whole_hole = None;
         }
         if node.kind != NodeKind::Answer {
             node.status = NodeStatus::Answered;

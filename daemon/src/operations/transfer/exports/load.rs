@@ -9,7 +9,7 @@ use crate::{
     error::Result,
     operations::transfer::bundle::{Bundle, Card, Content},
     stamps,
-    store::{AskRow, AssetRow, CardRow, Tx},
+    store::{AskRow, AssetRow, CardRow, DocumentRow, Tx},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,9 +28,11 @@ pub async fn load(db: &Database, home: &Home, hole_id: &str, purpose: Purpose) -
         view: tx.view(hole_id).await?,
         ..Bundle::default()
     };
-    // It is a path on this machine.
+    // Paths, and what the library holds, are facts of this machine.
     bundle.hole.file = None;
-    for row in tx.cards(hole_id).await? {
+    for mut row in tx.cards(hole_id).await? {
+        row.document =
+            row.document.map(|DocumentRow { name, .. }| DocumentRow { name, ..Default::default() });
         bundle.cards.push(load_card(&mut tx, row, purpose).await?);
     }
     let in_trash = tx.assets_only_in_trash(hole_id).await?;

@@ -90,6 +90,7 @@ fn card(mut stored: Value, root_id: &str) -> Result<Card> {
         created_at: text(&stored["created_at"]),
         ..Node::default()
     };
+    node.document = (kind == NodeKind::Document && node.parent_id.is_none()).then(Default::default);
     let (w, h) =
         field(&stored["size"]["w"]).zip(field(&stored["size"]["h"])).unwrap_or(layout::usual_size(&node));
     let position = field(&stored["position"]["x"]).zip(field(&stored["position"]["y"]));

@@ -1,6 +1,6 @@
 //! Writing a `.rabbithole` file that the Node version can open too.
 
-use std::io;
+use std::{collections::HashMap, io};
 
 use rabbithole_text::pages;
 use rabbithole_wire::{Node, NodeKind, NodeStatus, PdfText, Rect};
@@ -19,12 +19,14 @@ use crate::{
 pub fn write(bundle: Bundle) -> io::Result<Vec<u8>> {
     let rects = layout::rects(&bundle);
     let Bundle { hole, view, cards, assets } = bundle;
-    let pdf_asset =
-        cards.iter().find_map(|card| Some(card.node.pdf.as_ref()?.asset.clone())).unwrap_or_default();
+    let pdf_assets: HashMap<String, String> = (cards.iter())
+        .filter_map(|Card { node, .. }| Some((node.id.clone(), node.pdf.as_ref()?.asset.clone())))
+        .collect();
     let view_state = view.as_ref().and_then(|view| view_state(view, &hole.root_id));
     let node = |(card, rect): (Card, Rect)| {
         let view = view.clone().filter(|_| card.node.id == hole.root_id);
-        write_node(card, rect, view, files::sha256_of(&pdf_asset))
+        let marked_pdf = card.node.parent_id.as_ref().and_then(|parent| pdf_assets.get(parent));
+        write_node(card, rect, view, marked_pdf.map_or("", |asset| files::sha256_of(asset)))
     };
     let nodes: Vec<Value> = cards.into_iter().zip(rects).map(node).collect();
     let mut encoded = Map::new();
