@@ -21,7 +21,7 @@ pub struct Engine {
     pub layout: Layout,
     pub pipeline: Arc<dyn Pipeline>,
     pub settings: watch::Receiver<Arc<Settings>>,
-    pub models: Models,
+    pub models: Arc<Models>,
     pub watches: Watches,
     pub transcribers: Transcribers,
     pub signals: Signals,
@@ -52,6 +52,7 @@ impl Engine {
         layout: Layout,
         settings: watch::Receiver<Arc<Settings>>,
         pipeline: Arc<dyn Pipeline>,
+        models: Arc<Models>,
         tasks: Tasks,
     ) -> Result<Arc<Self>> {
         let current = settings.borrow().clone();
@@ -59,7 +60,6 @@ impl Engine {
             Some(url) => Box::new(PostgresStore::open(&layout.state_folder, url, &current).await?),
             None => Box::new(SqliteStore::open(&layout.state_folder).await?),
         };
-        let models = Models::new(layout.models());
         let (watches, transcribers, signals, forgetting) = Default::default();
         let engine = Arc::new(Self {
             store,

@@ -4,7 +4,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::{
-        Arc,
+        Arc, Once,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
@@ -21,8 +21,14 @@ use tokio::{
 };
 
 use crate::{
-    Error, Pipeline, Result, Settings, backup, check, documents, engine::Engine, forget, ingest, jobs,
-    layout::Layout, recall, store::Admission, tasks::Tasks,
+    Error, Pipeline, Result, Settings, backup, check, documents,
+    engine::Engine,
+    forget, ingest, jobs,
+    layout::Layout,
+    models::{Embedder, Models},
+    recall,
+    store::Admission,
+    tasks::Tasks,
 };
 
 const RETRY_OPENING_AFTER: Duration = Duration::from_secs(2);
@@ -37,6 +43,8 @@ struct Shared {
     layout: Layout,
     settings: watch::Sender<Arc<Settings>>,
     pipeline: Arc<dyn Pipeline>,
+    models: Arc<Models>,
+    lending: Once,
     tasks: Tasks,
     engine: OnceCell<Arc<Engine>>,
     is_started: AtomicBool,
@@ -54,8 +62,11 @@ impl Library {
     /// Creates nothing until the first ingest, and can only be read until [`Self::start`].
     /// One that cannot be opened fails each call instead, so that it never keeps the canvas from starting.
     pub fn open(state_folder: &Path, settings: Settings, pipeline: Arc<dyn Pipeline>) -> Self {
+        let layout = Layout::new(state_folder);
         Self(Arc::new(Shared {
-            layout: Layout::new(state_folder),
+            models: Arc::new(Models::new(layout.models())),
+            lending: Once::new(),
+            layout,
             settings: watch::Sender::new(Arc::new(settings)),
             pipeline,
             tasks: Tasks::default(),
@@ -241,6 +252,20 @@ impl Library {
         found.inspect_err(|error| tracing::warn!("no related passages: {error}")).unwrap_or_default()
     }
 
+    /// The model on this machine, for text that is not the library's. Nothing is downloaded for such text,
+    /// and none of it is sent to an endpoint. Call [`Self::keep_model`] at each use.
+    pub fn local_embedder(&self) -> Option<Embedder> {
+        let settings = Some(self.settings()).filter(|settings| settings.embeddings.url.is_none())?;
+        self.0.models.embedder(&settings).ok()?
+    }
+
+    /// Restarts the time after which the model leaves memory.
+    pub fn keep_model(&self) {
+        let Shared { models, lending, settings, tasks, .. } = &*self.0;
+        lending.call_once(|| drop(tasks.spawn(models.clone().take_back_when_idle(settings.subscribe()))));
+        models.lent.notify_one();
+    }
+
     pub async fn documents(&self, cursor: Option<&str>, limit: Option<usize>) -> Result<DocumentPage> {
         let Some(engine) = self.existing().await? else { return Ok(DocumentPage::default()) };
         documents::page(engine, cursor, limit).await
@@ -282,11 +307,19 @@ impl Library {
     }
 
     async fn engine(&self) -> Result<&Arc<Engine>> {
-        let Shared { layout, settings, pipeline, tasks, engine, working, .. } = &*self.0;
+        let Shared { layout, settings, pipeline, models, tasks, engine, working, .. } = &*self.0;
         if tasks.closing.is_cancelled() {
             return Err(Error::closing());
         }
-        let open = || Engine::open(layout.clone(), settings.subscribe(), pipeline.clone(), tasks.clone());
+        let open = || {
+            Engine::open(
+                layout.clone(),
+                settings.subscribe(),
+                pipeline.clone(),
+                models.clone(),
+                tasks.clone(),
+            )
+        };
         let engine = engine.get_or_try_init(open).await?;
         if self.is_started() {
             working.get_or_try_init(|| engine.start()).await?;

@@ -12,7 +12,11 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::task::spawn_blocking;
+use tokio::{
+    sync::{Notify, watch},
+    task::spawn_blocking,
+    time::timeout,
+};
 
 pub use self::embedder::{Embedded, Embedder};
 use self::{
@@ -29,6 +33,8 @@ pub struct Models {
     embedder: Slot,
     reranker: Slot,
     http: Mutex<Option<reqwest::Client>>,
+    /// Signalled at each use from outside the library.
+    pub lent: Notify,
 }
 
 /// Holds one model while it is in use.
@@ -37,7 +43,13 @@ pub struct Slot(Arc<tokio::sync::Mutex<Option<Arc<Network>>>>);
 
 impl Models {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, embedder: Slot::default(), reranker: Slot::default(), http: Mutex::default() }
+        Self {
+            folder,
+            embedder: Slot::default(),
+            reranker: Slot::default(),
+            http: Mutex::default(),
+            lent: Notify::new(),
+        }
     }
 
     /// Loads nothing yet. None when the default model is wanted but has not been downloaded.
@@ -84,6 +96,16 @@ impl Models {
     pub async fn unload(&self) {
         *self.embedder.0.lock().await = None;
         *self.reranker.0.lock().await = None;
+    }
+
+    pub async fn take_back_when_idle(self: Arc<Self>, settings: watch::Receiver<Arc<Settings>>) {
+        let idle = || settings.borrow().idle();
+        loop {
+            self.lent.notified().await;
+            while timeout(idle(), self.lent.notified()).await.is_ok() {}
+            self.unload().await;
+            crate::system::return_freed_memory();
+        }
     }
 
     /// Made on first use, since that reads the system's certificates.

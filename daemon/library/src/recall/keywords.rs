@@ -1,6 +1,6 @@
 //! A query as weighted terms: finding its candidates in bounded time, and scoring them by BM25.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crate::{
     Result,
@@ -58,20 +58,42 @@ impl Keywords {
         let wanted: Vec<_> = words.iter().flat_map(|word| [word.clone(), prominent(word)]).collect();
         let counts = store.chunk_counts(&wanted).await?;
         let count = |term: &str| counts.get(term).copied().unwrap_or(0);
-        let term = |text: &String| Term {
+        Ok(Self::weighted(&[(words, 1.0)], count, corpus.chunks, corpus.terms))
+    }
+
+    /// Each part is terms in reading order, and what each of them weighs. `count` tells how many of the
+    /// `chunks` hold a term, and `length` is the number of terms in them all.
+    pub fn weighted(
+        parts: &[(Vec<String>, f32)],
+        count: impl Fn(&str) -> u64,
+        chunks: u64,
+        length: u64,
+    ) -> Self {
+        let mut weights = HashMap::<&String, f32>::new();
+        for (words, weight) in parts {
+            for word in words {
+                weights.entry(word).and_modify(|most| *most = most.max(*weight)).or_insert(*weight);
+            }
+        }
+        let term = |(text, weight): (&String, f32)| Term {
             text: text.clone(),
-            weight: 1.0,
+            weight,
             chunks: count(text),
             prominent_chunks: count(&prominent(text)),
         };
-        let mut terms: Vec<_> = words.iter().collect::<HashSet<_>>().into_iter().map(term).collect();
+        let mut terms: Vec<_> = weights.into_iter().map(term).collect();
         // Unknown terms go last: they find nothing, though they count against coverage.
         terms.sort_by_cached_key(|term| (term.chunks == 0, term.chunks, term.text.clone()));
         terms.truncate(MOST_TERMS);
         let place = |word: &String| terms.iter().position(|term| term.text == *word);
-        let pairs = words.windows(2).filter_map(|pair| place(&pair[0]).zip(place(&pair[1]))).collect();
-        let average_length = corpus.terms.max(1) as f32 / corpus.chunks.max(1) as f32;
-        Ok(Self { terms, pairs, chunks: corpus.chunks, average_length })
+        let side_by_side = parts.iter().flat_map(|(words, _)| words.windows(2));
+        let pairs = side_by_side.filter_map(|pair| place(&pair[0]).zip(place(&pair[1]))).collect();
+        Self { terms, pairs, chunks, average_length: length.max(1) as f32 / chunks.max(1) as f32 }
+    }
+
+    /// Each term with the most that it can add to a score.
+    pub fn worths(&self) -> impl Iterator<Item = (&str, f32)> {
+        self.terms.iter().map(|term| (term.text.as_str(), term.weight * self.rarity(term.chunks)))
     }
 
     pub fn is_only_stop_words(&self) -> bool {
@@ -137,7 +159,7 @@ impl Keywords {
         let damping =
             SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length as f32 / self.average_length);
         let saturated = |count: u32| count as f32 / (count as f32 + damping);
-        let worth: Vec<_> = self.terms.iter().map(|term| term.weight * self.rarity(term.chunks)).collect();
+        let worth: Vec<_> = self.worths().map(|(_, worth)| worth).collect();
         let present = || worth.iter().zip(&counts).filter(|(_, count)| **count > 0);
         let alone: f32 = present().map(|(worth, count)| worth * saturated(*count)).sum();
         let paired: f32 = (self.pairs.iter().zip(pair_counts))

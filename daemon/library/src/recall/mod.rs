@@ -7,8 +7,12 @@ mod related;
 use rabbithole_text::first_bytes;
 use rabbithole_wire::library::{Hit, Metadata, Recall, RecallMode};
 
-pub use self::related::related;
-use self::{keywords::Keywords, ranking::Ranked};
+use self::ranking::Ranked;
+pub use self::{
+    keywords::{Keywords, Match},
+    ranking::{fuse, similarity},
+    related::related,
+};
 use crate::{
     Error, Result, documents,
     embedding::{NO_MODEL, other_model},

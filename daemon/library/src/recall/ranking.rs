@@ -72,7 +72,7 @@ fn examples<'a>(ranking: &[(&'a Candidate, f32)]) -> Vec<(&'a Candidate, f32)> {
 }
 
 /// Best first, and the best is above 0. A candidate with no vector yet is judged by its keywords.
-fn fuse<'a>(
+pub fn fuse<'a>(
     candidates: &'a [Candidate],
     keywords: Option<&Keywords>,
     vector: Option<&[f32]>,

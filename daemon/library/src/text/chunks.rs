@@ -41,6 +41,16 @@ impl ChunkSizer for Bytes {
 
 /// No chunk crosses a heading or a page. `name` is the file's, and finds the first chunk.
 pub fn chunk(markdown: &str, landmarks: &[Landmark], title: Option<&str>, name: &str) -> Vec<Chunk> {
+    placed_chunks(markdown, landmarks, title, name).into_iter().map(|(_, chunk)| chunk).collect()
+}
+
+/// Each after the byte of the markdown at which it starts.
+pub fn placed_chunks(
+    markdown: &str,
+    landmarks: &[Landmark],
+    title: Option<&str>,
+    name: &str,
+) -> Vec<(usize, Chunk)> {
     let outline = outline(markdown);
     let mut hidden = vec![false; markdown.len()];
     for range in outline.syntax.iter().chain(landmarks.iter().map(|landmark| &landmark.label)) {
@@ -67,7 +77,7 @@ pub fn chunk(markdown: &str, landmarks: &[Landmark], title: Option<&str>, name: 
         };
         let name = if chunks.is_empty() { name } else { "" };
         let terms = index_terms(&format!("{name}\n{}\n{content}", context(title, heading.as_deref())));
-        chunks.push(Chunk { content, terms, line, heading, page, seconds });
+        chunks.push((range.start, Chunk { content, terms, line, heading, page, seconds }));
     }
     chunks
 }

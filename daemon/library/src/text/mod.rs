@@ -7,7 +7,8 @@ mod terms;
 pub use rabbithole_text::{is_stop_word, terms};
 
 pub use self::{
-    chunks::{Landmark, Place, chunk, with_context},
+    chunks::{Landmark, Place, chunk, placed_chunks, with_context},
+    outline::{Heading, headings},
     terms::{index_terms, prominent, written_terms},
 };
 

@@ -18,6 +18,10 @@ pub struct Heading {
     pub text: String,
 }
 
+pub fn headings(markdown: &str) -> Vec<Heading> {
+    outline(markdown).headings
+}
+
 pub fn outline(markdown: &str) -> Outline {
     let mut outline = Outline::default();
     let mut heading: Option<Heading> = None;

@@ -150,7 +150,10 @@ impl SqliteStore {
             "SELECT * FROM chunks LEFT JOIN vectors ON chunk = id AND ? WHERE document = ? ORDER BY position",
         );
         let read = |row: SqliteRow| {
-            Ok((Chunk::from_row(&row)?, row.try_get::<Option<&[u8]>, _>("vector")?.map(vectors::decode)))
+            Ok((
+                Chunk::from_row(&row)?,
+                row.try_get::<Option<&[u8]>, _>("vector")?.map(crate::vector::decode),
+            ))
         };
         Ok(query.bind(comparable).bind(document.number).try_map(read).fetch_all(&mut *tx).await?)
     }

@@ -50,7 +50,7 @@ impl KeywordIndex for SqliteStore {
         let candidate = |(id, terms, bytes): (_, _, Option<Vec<u8>>)| Candidate {
             id,
             terms,
-            vector: bytes.as_deref().map(vectors::decode),
+            vector: bytes.as_deref().map(crate::vector::decode),
         };
         Ok(rows.into_iter().map(candidate).collect())
     }

@@ -3,7 +3,6 @@
 mod documents;
 mod jobs;
 mod keywords;
-mod signs;
 mod uploads;
 mod vectors;
 
@@ -16,11 +15,11 @@ use serde::de::DeserializeOwned;
 use sqlx::{Row, migrate::Migrator, sqlite::SqliteRow, types::Json};
 use tokio::{runtime::Handle, sync::RwLock};
 
-use self::signs::Signs;
 use super::{JobFilter, JobStore, Phase, Store, postgres};
 use crate::{
     Error, Result, backup,
     layout::{DATABASE, Layout},
+    signs::Signs,
     system,
 };
 

@@ -4,14 +4,12 @@ use async_trait::async_trait;
 use rabbithole_wire::library::Progress;
 use sqlx::{QueryBuilder, SqliteConnection, SqlitePool, types::Json};
 
-use super::{
-    Durability, SqliteStore,
-    signs::{self, Signs},
-};
+use super::{Durability, SqliteStore};
 use crate::{
     Result,
+    signs::{self, Signs},
     store::{ChunkId, OVERSAMPLING, Space, VectorIndex},
-    vector::{dot, normalized},
+    vector::{decode, dot, encode},
 };
 
 const SIGNS_PER_READ: i64 = 50_000;
@@ -169,14 +167,4 @@ pub(super) async fn current_space(db: &mut SqliteConnection) -> sqlx::Result<Opt
     let query = sqlx::query_as("SELECT model, dimensions FROM corpus WHERE model IS NOT NULL");
     let row: Option<(String, u32)> = query.fetch_optional(db).await?;
     Ok(row.map(|(model, dimensions)| Space { model, dimensions: dimensions as usize }))
-}
-
-/// Only the direction matters, so each vector is stretched to use the whole range of a byte.
-fn encode(vector: &[f32]) -> Vec<u8> {
-    let scale = 127.0 / vector.iter().fold(f32::MIN_POSITIVE, |largest, value| value.abs().max(largest));
-    vector.iter().map(|value| ((value * scale).round() as i8).cast_unsigned()).collect()
-}
-
-pub(super) fn decode(bytes: &[u8]) -> Vec<f32> {
-    normalized(bytes.iter().map(|byte| f32::from(byte.cast_signed())).collect())
 }
