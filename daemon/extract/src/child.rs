@@ -28,8 +28,8 @@ pub enum Pace {
 }
 
 impl Pace {
-    /// Background work has its own places, so that it never keeps a person waiting.
-    fn places(self) -> &'static Semaphore {
+    /// Background work has its own slots, so that it never keeps a person waiting.
+    fn slots(self) -> &'static Semaphore {
         static AWAITED: Semaphore = Semaphore::const_new(4);
         static BACKGROUND: Semaphore = Semaphore::const_new(3);
         if self == Self::Awaited { &AWAITED } else { &BACKGROUND }
@@ -66,7 +66,7 @@ fn fault(cause: impl std::fmt::Display) -> ExtractError {
 }
 
 pub async fn run(job: Job, pace: Pace) -> Result<Output> {
-    let _place = pace.places().acquire().await.map_err(fault)?;
+    let _slot = pace.slots().acquire().await.map_err(fault)?;
     let mut command = Command::new(own_executable().map_err(fault)?);
     command
         .arg("--extract")

@@ -7,6 +7,8 @@ use regex::Regex;
 use crate::formats::{code, csv, markdown};
 use crate::{ExtractError, ReadJob, Result, assets, decode, pdf};
 
+const PREVIEW_BYTES: usize = 64 * 1024;
+
 pub enum Kind {
     Pdf,
     /// RTF, or a zip or OLE container that may hold an office document or a book.
@@ -39,7 +41,7 @@ pub fn detect(bytes: &[u8], job: &ReadJob) -> Result<Kind> {
     if assets::image_extension(bytes).is_some_and(|kind| kind != "svg" || !is_markdown) {
         return Ok(Kind::Image);
     }
-    let Some(text) = decode::preview(bytes, job.charset.as_deref()) else {
+    let Some(text) = preview(bytes, job.charset.as_deref()) else {
         return Err(binary_error(bytes, &job.name, &extension));
     };
     match text_kind(&text, &extension, job) {
@@ -53,6 +55,15 @@ pub fn detect(bytes: &[u8], job: &ReadJob) -> Result<Kind> {
         }),
         kind => Ok(Kind::Text(kind)),
     }
+}
+
+/// The start of the file as text, or `None` when it is binary.
+fn preview(bytes: &[u8], charset: Option<&str>) -> Option<String> {
+    let text = decode::decode(&bytes[..bytes.len().min(PREVIEW_BYTES)], charset);
+    let is_noise = |c: &char| matches!(c, '\0'..='\x06' | '\x0e'..='\x1a' | '\x1c'..='\x1f');
+    let noise = text.chars().filter(is_noise).count();
+    let only_padding = text.is_empty() && bytes.starts_with(b"\0");
+    (noise * 50 <= text.chars().count() && !only_padding).then_some(text)
 }
 
 fn text_kind(text: &str, extension: &str, job: &ReadJob) -> TextKind {
@@ -80,7 +91,9 @@ fn text_kind(text: &str, extension: &str, job: &ReadJob) -> TextKind {
         ("md" | "markdown" | "mdown" | "mkd" | "mdx" | "rmd" | "qmd", _) => TextKind::Markdown,
         ("csv" | "tsv" | "tab" | "psv", _) => TextKind::Csv,
         // A name that says "text" takes more evidence to overrule.
-        _ if markdown::signs(text) > usize::from(matches!(extension, "txt" | "log")) => TextKind::Markdown,
+        _ if markdown::markup_count(text) > usize::from(matches!(extension, "txt" | "log")) => {
+            TextKind::Markdown
+        }
         _ if FRAGMENT.is_match(text) => TextKind::Html,
         _ if csv::looks_like_table(text) => TextKind::Csv,
         _ => TextKind::Plain,

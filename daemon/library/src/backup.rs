@@ -19,7 +19,7 @@ pub async fn write(
     // Without it, a restored daemon would take its own paths in a shared library for another machine's.
     copy(vec![(layout.daemon_id_file(), Layout::new(folder).daemon_id_file())]).await?;
     match engine {
-        Ok(Some(engine)) => engine.store.backup_to(folder).await,
+        Ok(Some(engine)) => Ok(engine.store.backup_to(folder).await?),
         Ok(None) => Ok(None),
         Err(error) => copy_uploads(layout, folder).await.map(|()| Some(error.message)),
     }

@@ -43,7 +43,7 @@ pub async fn copy_to_postgres(
 
 /// From now on the shared library follows the embedding model of this folder's daemon.
 pub async fn take_over_model(state_folder: &Path, settings: &Settings) -> Result<()> {
-    visit_shared(state_folder, settings).await?.take_over_space().await
+    Ok(visit_shared(state_folder, settings).await?.take_over_space().await?)
 }
 
 async fn visit_shared(state_folder: &Path, settings: &Settings) -> Result<PostgresStore> {
@@ -53,7 +53,7 @@ async fn visit_shared(state_folder: &Path, settings: &Settings) -> Result<Postgr
              RABBITHOLE_LIBRARY_DATABASE_URL.",
         )
     })?;
-    PostgresStore::open(state_folder, url, settings).await
+    Ok(PostgresStore::open(state_folder, url, settings).await?)
 }
 
 async fn copy(own: &SqliteStore, shared: &PostgresStore, progress: impl Fn(usize, usize)) -> Result<Copied> {
@@ -108,7 +108,7 @@ async fn copy_job(own: &SqliteStore, shared: &PostgresStore, mut job: JobRow) ->
         }
         return Ok(());
     }
-    shared.import_job(&job).await
+    Ok(shared.import_job(&job).await?)
 }
 
 async fn copy_document(
@@ -128,5 +128,5 @@ async fn copy_document(
     // Tickets mean nothing outside their own store.
     identity.ticket = 0;
     let document = NewDocument { identity, title, category, metadata, body, chunks };
-    shared.import_document(&document, updated_at, space.map(|space| (space, vectors))).await
+    Ok(shared.import_document(&document, updated_at, space.map(|space| (space, vectors))).await?)
 }

@@ -17,14 +17,14 @@ use crate::{
     documents::unknown,
     engine::Engine,
     ingest, jobs,
-    store::{DocumentRow, Filter, JobFilter, JobRow, is_path},
+    store::{DocumentRow, Filter, JobFilter, JobRow, StoreError, is_path},
 };
 
 pub async fn forget(engine: &Engine, what: &str) -> Result<Forgotten> {
     let _alone = engine.forgetting.lock().await;
     let forgotten = remove(engine, what).await;
     // Also when nothing was found, so that asking again finishes what a full disk cut short.
-    engine.store.scrub().await.map_err(|error| {
+    engine.store.scrub().await.map_err(|StoreError(error)| {
         let consequence = "What was forgotten cannot be recalled, but is still in the database's file.";
         Error { message: format!("{consequence} {error}"), ..error }
     })?;

@@ -72,7 +72,7 @@ pub async fn status_unlike(engine: &Engine, id: &str, last: Option<Job>) -> Resu
             return Ok(job);
         }
         if engine.tasks.closing.run_until_cancelled(changes.changed()).await.is_none() {
-            return Err(Error::closing());
+            return Err(Error::restarting());
         }
     }
 }

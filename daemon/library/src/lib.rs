@@ -9,7 +9,6 @@ mod copy;
 mod documents;
 mod embedding;
 mod engine;
-mod error;
 mod forget;
 mod ingest;
 mod jobs;
@@ -29,11 +28,11 @@ pub mod text;
 mod vector;
 
 pub use async_trait::async_trait;
+pub use rabbithole_error::{Error, Result};
 pub use rabbithole_outside::{Reach, Secret, fetch::Download, openai::Endpoint};
 
 pub use self::{
     copy::{Copied, copy_to_postgres, take_over_model},
-    error::{Error, Result},
     ingest::{upload_origin, url_origin},
     library::Library,
     listening::Listening,

@@ -179,7 +179,7 @@ impl Library {
     /// Whether the database answers.
     pub async fn ping(&self) -> Result<()> {
         let Some(engine) = self.existing().await? else { return Ok(()) };
-        engine.store.corpus().await.map(drop)
+        Ok(engine.store.corpus().await.map(drop)?)
     }
 
     pub async fn job(&self, id: &str) -> Result<Job> {
@@ -309,7 +309,7 @@ impl Library {
     async fn engine(&self) -> Result<&Arc<Engine>> {
         let Shared { layout, settings, pipeline, models, tasks, engine, working, .. } = &*self.0;
         if tasks.closing.is_cancelled() {
-            return Err(Error::closing());
+            return Err(Error::restarting());
         }
         let open = || {
             Engine::open(

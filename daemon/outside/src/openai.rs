@@ -107,7 +107,7 @@ impl Failure {
 
 /// Every service has its own words for that.
 pub(crate) fn says_too_long(refusal: &str) -> bool {
-    let signs = [
+    let phrases = [
         "context length",
         "context_length",
         "context size",
@@ -115,7 +115,7 @@ pub(crate) fn says_too_long(refusal: &str) -> bool {
         "too long",
         "input token count",
     ];
-    signs.iter().any(|sign| refusal.contains(sign))
+    phrases.iter().any(|phrase| refusal.contains(phrase))
 }
 
 /// Gemini wraps an error in an array of one.
@@ -157,7 +157,7 @@ impl Service {
     /// One try.
     pub(crate) async fn get(&self, route: &str, within: Duration) -> Result<Value, Failure> {
         let patience = Patience { timeout: within, retries: 0 };
-        let response = retry::send(patience, || self.signed(self.http.get(self.url(route)))).await;
+        let response = retry::send(patience, || self.with_key(self.http.get(self.url(route)))).await;
         self.json(route, patience, response.map_err(|miss| self.missed(miss))?).await
     }
 
@@ -178,7 +178,7 @@ impl Service {
         patience: Patience,
         body: impl Fn(RequestBuilder) -> RequestBuilder,
     ) -> Result<Response, Failure> {
-        let request = || body(self.signed(self.http.post(self.url(route))));
+        let request = || body(self.with_key(self.http.post(self.url(route))));
         retry::send(patience, request).await.map_err(|miss| self.missed(miss))
     }
 
@@ -200,7 +200,7 @@ impl Service {
         url
     }
 
-    fn signed(&self, request: RequestBuilder) -> RequestBuilder {
+    fn with_key(&self, request: RequestBuilder) -> RequestBuilder {
         match &self.key {
             Some(key) => request.bearer_auth(key.expose()),
             None => request,
@@ -250,8 +250,8 @@ impl Service {
 
     /// The service's own words for an error, in brackets, or nothing.
     pub(crate) fn reason(&self, error: &Value) -> String {
-        let places = ["/error/message", "/error", "/message", "/detail"];
-        let Some(reason) = places.iter().find_map(|at| unwrapped(error).pointer(at)?.as_str()) else {
+        let pointers = ["/error/message", "/error", "/message", "/detail"];
+        let Some(reason) = pointers.iter().find_map(|at| unwrapped(error).pointer(at)?.as_str()) else {
             return String::new();
         };
         let reason = self.key.as_ref().map_or_else(|| reason.to_owned(), |key| key.hidden_in(reason));

@@ -68,8 +68,9 @@ async fn once(request: RequestBuilder) -> Result<Response, Miss> {
 /// None when trying again would not help.
 fn pause_before_retry(status: StatusCode, headers: &HeaderMap, body: &str, tries: u32) -> Option<Duration> {
     let header = |name| headers.get(name)?.to_str().ok();
-    let passing = matches!(status.as_u16(), 408 | 409 | 429 | 500..) && !body.contains("insufficient_quota");
-    if !header("x-should-retry").and_then(|value| value.parse().ok()).unwrap_or(passing) {
+    let is_transient =
+        matches!(status.as_u16(), 408 | 409 | 429 | 500..) && !body.contains("insufficient_quota");
+    if !header("x-should-retry").and_then(|value| value.parse().ok()).unwrap_or(is_transient) {
         return None;
     }
     let duration =

@@ -9,17 +9,17 @@ use rabbithole_extract::{
 use rabbithole_library::{Download, Pipeline, Reach, async_trait};
 
 use super::fetch;
-use crate::error::Error;
+use crate::error::Result;
 
 pub struct Parsers;
 
 #[async_trait]
 impl Pipeline for Parsers {
-    async fn download(&self, url: &str, to: &Path, reach: Reach) -> rabbithole_library::Result<Download> {
-        Ok(fetch::download(url, to, reach).await?)
+    async fn download(&self, url: &str, to: &Path, reach: Reach) -> Result<Download> {
+        fetch::download(url, to, reach).await
     }
 
-    async fn extract(&self, job: Job) -> rabbithole_library::Result<Output> {
-        Ok(child::run(job, Pace::Background).await.map_err(Error::from)?)
+    async fn extract(&self, job: Job) -> Result<Output> {
+        Ok(child::run(job, Pace::Background).await?)
     }
 }

@@ -51,7 +51,7 @@ pub async fn result(State(app): Shared, Path(job): Path<String>) -> Reply<JobRes
 }
 
 pub async fn cancel(State(app): Shared, Path(job): Path<String>) -> Reply<Job> {
-    app.despite_a_full_disk(|| async { Ok(app.library.cancel(&job).await?) }).await.map(Json)
+    app.despite_a_full_disk(|| app.library.cancel(&job)).await.map(Json)
 }
 
 /// Blocks until the job differs from what the caller last saw, or has ended.

@@ -10,7 +10,7 @@ use axum::{
 };
 use futures_util::{Stream, TryStreamExt};
 use rabbithole_extract::SentImage;
-use rabbithole_wire::{ApiError, ErrorCode, limits};
+use rabbithole_wire::limits;
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::io::AsyncWriteExt;
 
@@ -150,24 +150,4 @@ pub async fn shape_refusal(response: Response) -> Response {
     head.headers.remove(header::CONTENT_LENGTH);
     head.headers.extend(ours.headers);
     Response::from_parts(head, body)
-}
-
-impl IntoResponse for Error {
-    fn into_response(self) -> Response {
-        let status = match self.code {
-            ErrorCode::Invalid => StatusCode::BAD_REQUEST,
-            ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
-            ErrorCode::Forbidden => StatusCode::FORBIDDEN,
-            ErrorCode::NotFound => StatusCode::NOT_FOUND,
-            ErrorCode::Conflict => StatusCode::CONFLICT,
-            ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            ErrorCode::Storage => StatusCode::INSUFFICIENT_STORAGE,
-            ErrorCode::Restarting => StatusCode::SERVICE_UNAVAILABLE,
-            ErrorCode::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-        };
-        if matches!(self.code, ErrorCode::Storage | ErrorCode::Internal) {
-            tracing::error!("{}", self.message);
-        }
-        (status, Json(ApiError { code: self.code, error: self.message })).into_response()
-    }
 }

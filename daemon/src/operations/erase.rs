@@ -116,7 +116,7 @@ pub async fn forget_in_library(home: &Home, library: &Library, what: &str) -> Re
     home.release_reserve(u64::MAX).ok();
     let forgotten = library.forget(what).await;
     home.refill_reserve().ok();
-    Ok(forgotten?)
+    forgotten
 }
 
 /// What the Node version kept of the hole in our folder, from which it would be taken in again.

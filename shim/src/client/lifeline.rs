@@ -3,13 +3,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use http_body_util::BodyExt;
-use hyper::{
-    Method,
-    body::{Bytes, Incoming},
-};
+use bytes::Bytes;
 use rabbithole_home::Home;
 use rabbithole_wire::path_segment;
+use reqwest::{Method, Response};
 use tokio::sync::Mutex;
 
 use super::{Result, transport};
@@ -37,15 +34,15 @@ impl Lifeline {
         if !*held {
             let response = transport::open(&self.home, Method::GET, &self.route, Bytes::new()).await?;
             *held = true;
-            self.clone().rejoin_after(response.into_body());
+            self.clone().rejoin_after(response);
         }
         Ok(())
     }
 
     /// Rejoins a daemon that comes back, but never starts one: only a call does that.
-    fn rejoin_after(self: Arc<Self>, body: Incoming) {
+    fn rejoin_after(self: Arc<Self>, response: Response) {
         tokio::spawn(async move {
-            body.collect().await.ok();
+            response.bytes().await.ok();
             *self.held.lock().await = false;
             loop {
                 tokio::time::sleep(REJOIN_EVERY).await;

@@ -19,10 +19,10 @@ use std::{
     time::Duration,
 };
 
-pub use hyper::Method;
-use hyper::body::Bytes;
+use bytes::Bytes;
 use rabbithole_home::Home;
 use rabbithole_wire::{ApiError, Link, NewLink, Status, path_segment};
+pub use reqwest::Method;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use tokio::{

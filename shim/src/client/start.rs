@@ -8,9 +8,9 @@ use std::{
     time::Duration,
 };
 
-use hyper::Method;
 use rabbithole_home::{Home, is_newer, version};
 use rabbithole_wire::{Status, StopDaemon};
+use reqwest::Method;
 use tokio::{
     process::Command,
     time::{sleep, timeout},

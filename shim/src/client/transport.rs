@@ -1,18 +1,13 @@
 //! One HTTP request over the Unix socket.
 
-use std::io;
+use std::{error::Error as _, io, iter, path::Path};
 
-use http_body_util::{BodyExt, Full};
-use hyper::{
-    Method, Request, Response,
-    body::{Bytes, Incoming},
-    header,
-};
-use hyper_util::rt::TokioIo;
+use bytes::Bytes;
 use rabbithole_home::Home;
+use rabbithole_outside::root_cause;
 use rabbithole_wire::{ApiError, ErrorCode, limits};
+use reqwest::{Client, Method, Response, redirect};
 use serde::{Serialize, de::DeserializeOwned};
-use tokio::net::UnixStream;
 
 use super::{Error, Result};
 
@@ -26,27 +21,35 @@ fn failed(cause: impl std::fmt::Display) -> Error {
     ))
 }
 
+fn unsendable(cause: impl std::fmt::Display) -> Error {
+    Error::Failed(format!("That cannot be sent ({cause}). Shorten its query or its ids."))
+}
+
 /// Dropping the response, or this future, closes the connection.
-pub async fn open(home: &Home, method: Method, route: &str, body: Bytes) -> Result<Response<Incoming>> {
+pub async fn open(home: &Home, method: Method, route: &str, body: Bytes) -> Result<Response> {
+    // An address drops these segments, escaped or not, and so would lead to another route.
+    if route.split(['/', '?']).any(|segment| matches!(segment, "%2E" | "%2E%2E")) {
+        return Err(Error::Failed("“.” and “..” are not ids or names. Check the one you gave.".into()));
+    }
     let socket = home.socket()?;
-    let stream = UnixStream::connect(&socket).await.map_err(|error| match error.kind() {
-        io::ErrorKind::PermissionDenied => {
-            Error::Failed(format!("{} is not yours. Check RABBITHOLE_DIR.", socket.display()))
-        }
-        _ => gone(error),
-    })?;
-    let (mut sender, connection) =
-        hyper::client::conn::http1::handshake(TokioIo::new(stream)).await.map_err(gone)?;
-    tokio::spawn(connection);
-    let request = Request::builder()
-        .method(method)
-        .uri(format!("/api/v1{route}"))
-        .header(header::HOST, "localhost")
-        .body(Full::new(body))
-        .map_err(|error| {
-            Error::Failed(format!("That cannot be sent ({error}). Shorten its query or its ids."))
-        })?;
-    sender.send_request(request).await.map_err(gone)
+    // The socket needs no TLS, and loading the system's roots would slow every start.
+    let client = Client::builder().unix_socket(socket.as_path()).tls_certs_only([]);
+    let client = client.no_proxy().no_gzip().redirect(redirect::Policy::none()).build().map_err(failed)?;
+    let request = client.request(method, format!("http://localhost/api/v1{route}")).body(body);
+    request.send().await.map_err(|error| explain(error, &socket))
+}
+
+fn explain(error: reqwest::Error, socket: &Path) -> Error {
+    let is_denied = iter::successors(error.source(), |cause| (*cause).source())
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::PermissionDenied);
+    if is_denied {
+        Error::Failed(format!("{} is not yours. Check RABBITHOLE_DIR.", socket.display()))
+    } else if error.is_builder() {
+        unsendable(root_cause(error))
+    } else {
+        gone(root_cause(error))
+    }
 }
 
 pub fn encode(method: &Method, body: &impl Serialize) -> Result<Bytes> {
@@ -65,12 +68,13 @@ pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
 
 /// The body of a success.
 pub async fn exchange(home: &Home, method: Method, route: &str, body: Bytes) -> Result<Bytes> {
-    let (head, body) = open(home, method, route, body).await?.into_parts();
-    let body = body.collect().await.map_err(gone)?.to_bytes();
-    if head.status.is_success() {
+    let response = open(home, method, route, body).await?;
+    let status = response.status();
+    let body = response.bytes().await.map_err(|error| gone(root_cause(error)))?;
+    if status.is_success() {
         return Ok(body);
     }
-    match serde_json::from_slice::<ApiError>(&body).map_err(|_| failed(head.status))? {
+    match serde_json::from_slice::<ApiError>(&body).map_err(|_| failed(status))? {
         refusal if refusal.code == ErrorCode::Restarting => Err(gone("it is shutting down")),
         refusal => Err(Error::Refused(refusal)),
     }

@@ -5,8 +5,9 @@
 
 use std::{pin::pin, time::Duration};
 
-use hyper::{Method, body::Bytes};
+use bytes::Bytes;
 use rabbithole_home::Home;
+use reqwest::Method;
 use tokio::time::{sleep, timeout};
 
 use super::{Error, Result, process::Process, transport};

@@ -1,9 +1,9 @@
 //! Delimited text.
-//!
-//! The splitting is our own because strict readers drop the quotes from `"Big" Al` and let one unclosed
-//! quote swallow the rest of the file, whereas a cell here has to read as it was written.
 
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap};
+
+use csv::ReaderBuilder;
+use regex::{Captures, Regex};
 
 use super::sheet;
 use crate::{Document, Format};
@@ -11,11 +11,12 @@ use crate::{Document, Format};
 /// In order of preference: a comma is the likeliest to be part of a value.
 const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
 const SAMPLE_ROWS: usize = 200;
+const SAMPLE_BYTES: usize = 64 * 1024;
 
 pub fn read(source: &str) -> Document {
     let source = without_fence(source).unwrap_or(source);
     let (delimiter, body) = declared_delimiter(source).unwrap_or_else(|| (sniff(source).delimiter, source));
-    Document::new(Format::Csv, None, sheet::to_markdown(rows(body, delimiter).collect()))
+    Document::new(Format::Csv, None, sheet::to_markdown(rows(body, delimiter, usize::MAX)))
 }
 
 /// Whether text that does not call itself a table is one.
@@ -40,7 +41,7 @@ fn without_fence(source: &str) -> Option<&str> {
 fn declared_delimiter(source: &str) -> Option<(char, &str)> {
     let (first_line, body) = source.split_once('\n')?;
     let (key, value) = first_line.trim_matches('"').split_once('=')?;
-    let delimiter = value.chars().next().filter(|c| !c.is_alphanumeric())?;
+    let delimiter = value.chars().next().filter(|c| c.is_ascii() && !c.is_alphanumeric())?;
     key.eq_ignore_ascii_case("sep").then_some((delimiter, body))
 }
 
@@ -52,10 +53,11 @@ struct Shape {
 }
 
 fn sniff(text: &str) -> Shape {
+    let text = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
     let mut best = Shape { delimiter: ',', columns: 1, regularity: 0.0 };
     for delimiter in DELIMITERS {
         let mut rows_by_width = HashMap::new();
-        for row in rows(text, delimiter).filter(|row| row != &[""]).take(SAMPLE_ROWS) {
+        for row in rows(text, delimiter, SAMPLE_ROWS).iter().filter(|row| *row != &[""]) {
             *rows_by_width.entry(row.len()).or_insert(0) += 1;
         }
         let total: usize = rows_by_width.values().sum();
@@ -73,37 +75,27 @@ fn sniff(text: &str) -> Shape {
     best
 }
 
-fn rows(mut rest: &str, delimiter: char) -> impl Iterator<Item = Vec<String>> {
-    std::iter::from_fn(move || {
-        if rest.is_empty() {
-            return None;
-        }
-        let mut row = Vec::new();
-        loop {
-            let (cell, after) = quoted_cell(rest, delimiter).unwrap_or_else(|| {
-                let (cell, after) = rest.split_at(rest.find([delimiter, '\n']).unwrap_or(rest.len()));
-                (cell.to_owned(), after)
-            });
-            row.push(cell.trim().to_owned());
-            let mut after = after.chars();
-            let continues = after.next() == Some(delimiter);
-            rest = after.as_str();
-            if !continues {
-                return Some(row);
-            }
-        }
-    })
+fn rows(text: &str, delimiter: char, most: usize) -> Vec<Vec<String>> {
+    // The reader skips empty lines, but here they set a title apart from its table.
+    let text = mend_quotes(text, delimiter).replace("\n\n", "\n \n");
+    let mut reader = ReaderBuilder::new();
+    reader.delimiter(delimiter as u8).has_headers(false).flexible(true);
+    let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
+    records.take(most).map(|record| record.iter().map(|cell| cell.trim().to_owned()).collect()).collect()
 }
 
-/// The cell at the start of `text` and what follows it, if quotes enclose the whole cell.
-fn quoted_cell(text: &str, delimiter: char) -> Option<(String, &str)> {
-    let is_padding = |c| c == ' ' && c != delimiter;
-    let inside = text.trim_start_matches(is_padding).strip_prefix('"')?;
-    let mut end = inside.find('"')?;
-    while inside[end + 1..].starts_with('"') {
-        end += 2 + inside[end + 2..].find('"')?;
+/// Quotes count only where they enclose a whole cell. Unmended, `"Big" Al` would lose its own, `a, "b,c"`
+/// would be three cells, and one unclosed quote would swallow the rest of the file.
+fn mend_quotes(text: &str, delimiter: char) -> Cow<'_, str> {
+    if !text.contains('"') {
+        return text.into();
     }
-    let after = inside[end + 1..].trim_start_matches(is_padding);
-    (after.is_empty() || after.starts_with([delimiter, '\n']))
-        .then(|| (inside[..end].replace("\"\"", "\""), after))
+    let delimiter = regex::escape(&delimiter.to_string());
+    let cell = format!(r#"(?: *("(?:[^"]|"")*") *?|([^{delimiter}\n]*))({delimiter}|\n|\z)"#);
+    Regex::new(&cell).expect("the delimiter is escaped").replace_all(text, |cell: &Captures| {
+        match cell.get(2) {
+            None => format!("{}{}", &cell[1], &cell[3]),
+            Some(bare) => format!("\"{}\"{}", bare.as_str().replace('"', "\"\""), &cell[3]),
+        }
+    })
 }

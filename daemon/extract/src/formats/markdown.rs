@@ -24,8 +24,8 @@ pub fn read(source: &str, assets: &mut Assets) -> Document {
 }
 
 /// How many kinds of markup the text has that plain text seldom has by accident.
-pub fn signs(text: &str) -> usize {
-    static SIGNS: LazyLock<RegexSet> = LazyLock::new(|| {
+pub fn markup_count(text: &str) -> usize {
+    static MARKUP: LazyLock<RegexSet> = LazyLock::new(|| {
         RegexSet::new([
             r"(?m)(\A|\n\n)# \S.*(\n\n|\n?\z)|\A# \S.*\n[^#]",
             r"(?m)^#{2,6} [^\s#].*[^\s#]$",
@@ -39,7 +39,7 @@ pub fn signs(text: &str) -> usize {
         ])
         .unwrap()
     });
-    SIGNS.matches(text).iter().count()
+    MARKUP.matches(text).iter().count()
 }
 
 /// The first heading, if it is of the top level.

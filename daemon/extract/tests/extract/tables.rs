@@ -28,6 +28,7 @@ fn rows_find_their_place() {
         ("a,b\n1\n2,3,4\n", "a¦b¦¦\n1¦¦¦\n2¦3¦4¦"),
         ("name\nBrest\nOslo\n", "name¦\nBrest¦\nOslo¦"),
         ("a,b\n\"open,1\n2,3\n", "a¦b¦\n\"open¦1¦\n2¦3¦"),
+        ("a,b\n\"Big\" Al, \"x, \"\"y\"\"\" \n", "a¦b¦\n\"Big\" Al¦x, \"y\"¦"),
         ("a,b\n\"two\nlines\",\"say \"\"hi\"\"\"\n", "a¦b¦\ntwo\nlines¦say \"hi\"¦"),
     ] {
         assert_eq!(shown(&read("a.csv", csv).markdown), expected, "{csv:?}");

@@ -1,4 +1,4 @@
-use encoding_rs::{SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{EUC_KR, GBK, ISO_2022_JP, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 use rabbithole_extract::{Format, ReadJob};
 
 use crate::{Folder, read, shown, try_read};
@@ -30,9 +30,13 @@ fn legacy_encodings_are_recognised() {
     let late_accent = "plain words\n".repeat(20_000) + "è\n";
     for (encoding, text) in [
         (WINDOWS_1252, late_accent.as_str()),
+        (WINDOWS_1252, "BMW begins as a bitmap does, but it’s a car.\n"),
         (WINDOWS_1250, "Księżyc przyciąga wodę, a przypływ się spóźnia.\n"),
         (WINDOWS_1251, "Луна притягивает воду, и прилив опаздывает.\n"),
         (SHIFT_JIS, "月が海の水を引っぱるので、潮が満ちます。\n"),
+        (ISO_2022_JP, "月が海の水を引っぱるので、潮が満ちます。\n"),
+        (GBK, "月亮吸引海水，所以每天有两次涨潮。\n"),
+        (EUC_KR, "달이 바닷물을 끌어당겨서 하루에 두 번 밀물이 듭니다.\n"),
     ] {
         assert!(read("a.md", encoding.encode(text).0).markdown == text, "{}", encoding.name());
     }

@@ -118,7 +118,7 @@ impl Keywords {
             }
         }
         if is_complete {
-            return store.best_with_any(&ranked, limit).await;
+            return Ok(store.best_with_any(&ranked, limit).await?);
         }
         let together: Vec<_> =
             known.iter().take(MOST_TERMS_REQUIRED_TOGETHER).map(|term| term.text.clone()).collect();

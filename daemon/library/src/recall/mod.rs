@@ -109,7 +109,7 @@ async fn gather(
 ) -> Result<Vec<Candidate>> {
     let lists = [keywords.map(|found| &found.chunks), meaning.map(|found| &found.chunks)];
     let chunks: Vec<_> = lists.into_iter().flatten().flatten().copied().collect();
-    engine.store.candidates(&chunks, meaning.map(|found| &found.query.space)).await
+    Ok(engine.store.candidates(&chunks, meaning.map(|found| &found.query.space)).await?)
 }
 
 async fn fetch(engine: &Engine, ranked: &[Ranked]) -> Result<Vec<(f32, Passage)>> {

@@ -3,6 +3,8 @@
 //! A backend only finds candidates. Scoring happens above it, so that every backend ranks alike.
 
 mod columns;
+mod decoding;
+mod failure;
 mod postgres;
 mod rows;
 mod sqlite;
@@ -17,12 +19,16 @@ use async_trait::async_trait;
 use rabbithole_sqlite::{from_word, to_word};
 use rabbithole_wire::library::NewJob;
 
-use self::columns::{Counts, forgotten_key, forgotten_keys, reach_from_text, reach_to_text};
-pub use self::{postgres::PostgresStore, rows::*, sqlite::SqliteStore};
-use crate::Result;
+use self::{
+    columns::{Counts, forgotten_key, forgotten_keys, reach_from_text, reach_to_text},
+    decoding::from_json,
+    failure::{Result, lease_lost},
+};
+pub use self::{failure::StoreError, postgres::PostgresStore, rows::*, sqlite::SqliteStore};
 
 /// How many times more chunks pass the first stage of a vector search than are asked for.
 const OVERSAMPLING: usize = 4;
+const CHUNKS_PER_STATEMENT: usize = 500;
 
 #[async_trait]
 pub trait Store: JobStore + DocumentStore + KeywordIndex + VectorIndex + Send + Sync {

@@ -8,6 +8,8 @@ use axum::{
 use rabbithole_wire::ErrorCode;
 use serde_json::{Value, json};
 
+use crate::error::Error;
+
 const RETRY_AFTER_SECONDS: u32 = 5;
 
 pub struct Refusal {
@@ -25,8 +27,7 @@ impl Refusal {
     }
 
     /// A fault on our side has `what` failed as its `error`, and the cause as its `message`.
-    pub fn of(what: &str, error: impl Into<rabbithole_library::Error>) -> Self {
-        let error = error.into();
+    pub fn of(what: &str, error: Error) -> Self {
         let status = match error.code {
             _ if error.is_outage => StatusCode::SERVICE_UNAVAILABLE,
             ErrorCode::Restarting => StatusCode::SERVICE_UNAVAILABLE,

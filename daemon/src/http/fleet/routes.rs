@@ -97,7 +97,7 @@ pub async fn result(State(fleet): Shared, Path(id): Path<String>) -> Reply<JobRe
         .map_err(|error| unless_unknown(error, json!({ "jobId": id, "status": "unknown", "result": null })))
 }
 
-fn unless_unknown(error: rabbithole_library::Error, body: Value) -> Refusal {
+fn unless_unknown(error: Error, body: Value) -> Refusal {
     match error.code {
         ErrorCode::NotFound => Refusal { status: StatusCode::NOT_FOUND, body },
         _ => Refusal::of(LOOKUP_FAILED, error),

@@ -10,7 +10,10 @@ use sqlx::{
 };
 use tokio::time::timeout;
 
-use crate::{Error, Result, Secret};
+use crate::{
+    Error, Secret,
+    store::{Result, StoreError},
+};
 
 static MIGRATOR: Migrator = sqlx_macros::migrate!("../../migrations/library_postgres");
 
@@ -99,7 +102,7 @@ async fn require_pgvector(db: &mut PgConnection) -> Result<()> {
     if version().fetch_optional(&mut *db).await?.is_none()
         && let Err(error) = sqlx::query("CREATE EXTENSION IF NOT EXISTS vector").execute(&mut *db).await
     {
-        return Err(match error.as_database_error().filter(|cause| !is_passing(cause.code().as_deref())) {
+        return Err(match error.as_database_error().filter(|cause| !is_transient(cause.code().as_deref())) {
             Some(cause) => refusal(
                 format!("it lacks pgvector: {}", cause.message()),
                 "Install pgvector on the server, and run `CREATE EXTENSION vector` in the database as a superuser.",
@@ -116,16 +119,16 @@ async fn require_pgvector(db: &mut PgConnection) -> Result<()> {
 }
 
 /// None when the error is not from Postgres. SQLite's come neither from a socket nor from a crowded pool.
-pub fn failure(error: &sqlx::Error) -> Option<Error> {
+pub fn failure(error: &sqlx::Error) -> Option<StoreError> {
     let outage = |cause: &dyn Display| {
         let advice = "Check that Postgres is running and can be reached, then try again.";
-        Error::outage(format!("The library's database is not answering ({cause}). {advice}"))
+        Error::outage(format!("The library's database is not answering ({cause}). {advice}")).into()
     };
     Some(match error {
         sqlx::Error::Io(cause) => outage(cause),
         sqlx::Error::PoolTimedOut => outage(&"no connection came in time"),
         sqlx::Error::Database(cause) => match cause.try_downcast_ref::<PgDatabaseError>()? {
-            cause if is_passing(Some(cause.code())) => outage(&cause.message()),
+            cause if is_transient(Some(cause.code())) => outage(&cause.message()),
             cause => refusal(cause.message(), "Check `database_url`, its user's rights and Postgres's log."),
         },
         _ => return None,
@@ -133,15 +136,16 @@ pub fn failure(error: &sqlx::Error) -> Option<Error> {
 }
 
 /// By SQLSTATE: a lost connection, a deadlock, a server that is full, starting or stopping, or a failover.
-fn is_passing(code: Option<&str>) -> bool {
+fn is_transient(code: Option<&str>) -> bool {
     code.is_some_and(|code| {
         ["08", "40", "53", "57P", "25006", "25P03"].iter().any(|class| code.starts_with(class))
     })
 }
 
-fn refusal(cause: impl Display, advice: &str) -> Error {
+fn refusal(cause: impl Display, advice: &str) -> StoreError {
     Error::new(
         ErrorCode::Storage,
         format!("The library's Postgres database cannot be used ({cause}). {advice}"),
     )
+    .into()
 }

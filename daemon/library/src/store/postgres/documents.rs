@@ -1,18 +1,13 @@
 //! Documents, their chunks, and the folders they come from.
 
 use async_trait::async_trait;
-use sqlx::{PgConnection, Row, postgres::PgRow};
+use sqlx::{FromRow, PgConnection, Row, postgres::PgRow};
 
-use super::{PostgresStore, json_column, keywords, text, to_json};
-use crate::{
-    Error, Result,
-    store::{
-        Body, Chunk, ChunkId, Counts, DocumentRow, DocumentStore, Filter, Identity, JobRow, NewDocument,
-        Passage, forgotten_key, forgotten_keys, from_word, to_word,
-    },
+use super::{PostgresStore, keywords, text, to_json};
+use crate::store::{
+    Body, CHUNKS_PER_STATEMENT, Chunk, ChunkId, Counts, DocumentRow, DocumentStore, Filter, Identity, JobRow,
+    NewDocument, Passage, Result, forgotten_key, forgotten_keys, from_json, lease_lost, to_word,
 };
-
-const CHUNKS_PER_STATEMENT: usize = 500;
 
 #[async_trait]
 impl DocumentStore for PostgresStore {
@@ -22,7 +17,7 @@ impl DocumentStore for PostgresStore {
             // This lock lets the lease be renewed, and keeps the job from being claimed or cancelled.
             let held = sqlx::query("SELECT FROM jobs WHERE number = $1 AND attempt = $2 FOR KEY SHARE");
             let held = held.bind(claim.number).bind(claim.attempt).fetch_optional(&mut *tx).await?;
-            held.ok_or_else(Error::lease_lost)?;
+            held.ok_or_else(lease_lost)?;
         }
         self.lock_source(&mut tx, &document.identity).await?;
         let origin = self.qualified(&document.identity.origin);
@@ -91,7 +86,7 @@ impl DocumentStore for PostgresStore {
 
     async fn body(&self, document: &DocumentRow) -> Result<Option<Body>> {
         let query = sqlx::query("SELECT body FROM bodies WHERE document = $1").bind(document.number);
-        Ok(query.try_map(|row| json_column(&row, "body")).fetch_optional(&self.pool).await?)
+        Ok(query.try_map(|row: PgRow| from_json(row.try_get("body")?)).fetch_optional(&self.pool).await?)
     }
 
     async fn delete_documents(&self, numbers: &[i64]) -> Result<()> {
@@ -199,42 +194,18 @@ impl PostgresStore {
     }
 
     fn document_row(&self, row: &PgRow) -> sqlx::Result<DocumentRow> {
-        Ok(DocumentRow {
-            number: row.try_get("number")?,
-            identity: Identity {
-                id: row.try_get("id")?,
-                origin: self.unqualified(row.try_get("origin")?),
-                source: row.try_get("source")?,
-                job_id: row.try_get("job_id")?,
-                folder: row.try_get::<Option<String>, _>("folder")?.map(|folder| self.unqualified(folder)),
-                fingerprint: row.try_get("fingerprint")?,
-                disk: row.try_get("disk")?,
-                ticket: row.try_get("ticket")?,
-            },
-            title: row.try_get("title")?,
-            category: from_word(row.try_get("category")?)?,
-            metadata: json_column(row, "metadata")?,
-            chunk_count: row.try_get::<i64, _>("chunk_count")? as u64,
-            updated_at: row.try_get("updated_at")?,
-        })
+        DocumentRow::from_row(row).map(|document| self.localized(document))
     }
 
     fn passage(&self, row: &PgRow) -> sqlx::Result<Passage> {
-        let number =
-            |column: &str| row.try_get::<Option<i64>, _>(column).map(|value| value.map(|value| value as u32));
-        Ok(Passage {
-            id: row.try_get("chunk")?,
-            position: number("position")?.unwrap_or_default(),
-            chunk: Chunk {
-                content: row.try_get("content")?,
-                terms: row.try_get("terms")?,
-                line: number("line")?.unwrap_or_default(),
-                heading: row.try_get("heading")?,
-                page: number("page")?,
-                seconds: number("seconds")?,
-            },
-            document: self.document_row(row)?,
-        })
+        Passage::from_row(row)
+            .map(|passage| Passage { document: self.localized(passage.document), ..passage })
+    }
+
+    fn localized(&self, mut document: DocumentRow) -> DocumentRow {
+        document.identity.origin = self.unqualified(document.identity.origin);
+        document.identity.folder = document.identity.folder.map(|folder| self.unqualified(folder));
+        document
     }
 }
 

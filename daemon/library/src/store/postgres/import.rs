@@ -1,10 +1,7 @@
 //! Taking in what another store made, with its times and its vectors.
 
 use super::{PostgresStore, keywords, text, to_json, vectors};
-use crate::{
-    Result,
-    store::{JobRow, NewDocument, Space, to_word},
-};
+use crate::store::{JobRow, NewDocument, Result, Space, to_word};
 
 impl PostgresStore {
     /// False when the library already has another space. No daemon becomes the one that may change it.

@@ -7,15 +7,12 @@ use std::{
 
 use async_trait::async_trait;
 use rabbithole_wire::library::{NewJob, Source};
-use sqlx::{PgConnection, Row, postgres::PgRow};
+use sqlx::{FromRow, PgConnection, Row, postgres::PgRow};
 
-use super::{PostgresStore, json_column, text, to_json, uploads};
-use crate::{
-    Result,
-    store::{
-        Admission, Arrival, JobFilter, JobRow, JobStore, Phase, Report, Ticket, from_word, is_path,
-        reach_from_text, reach_to_text, to_word,
-    },
+use super::{PostgresStore, text, to_json, uploads};
+use crate::store::{
+    Admission, Arrival, JobFilter, JobRow, JobStore, Phase, Report, Result, Ticket, is_path, reach_to_text,
+    to_word,
 };
 
 #[async_trait]
@@ -259,25 +256,11 @@ impl PostgresStore {
     }
 
     fn job_row(&self, row: &PgRow) -> sqlx::Result<JobRow> {
-        let mut report: Report = json_column(row, "report")?;
-        report.origin = report.origin.map(|origin| self.unqualified(origin));
-        report.notices.extend(row.try_get::<Vec<String>, _>("later_notices")?);
-        Ok(JobRow {
-            number: row.try_get("number")?,
-            request: json_column(row, "request")?,
-            reach: row.try_get::<Option<&str>, _>("reach")?.map(reach_from_text),
-            arrival: Arrival {
-                ticket: row.try_get("ticket")?,
-                origin: row.try_get::<Option<String>, _>("origin")?.map(|origin| self.unqualified(origin)),
-                digest: row.try_get("digest")?,
-            },
-            phase: from_word(row.try_get("phase")?)?,
-            attempt: row.try_get("attempt")?,
-            abandoned: row.try_get("abandoned")?,
-            report,
-            created_at: row.try_get("created_at")?,
-            updated_at: row.try_get("updated_at")?,
-        })
+        let mut job = JobRow::from_row(row)?;
+        job.arrival.origin = job.arrival.origin.map(|origin| self.unqualified(origin));
+        job.report.origin = job.report.origin.map(|origin| self.unqualified(origin));
+        job.report.notices.extend(row.try_get::<Vec<String>, _>("later_notices")?);
+        Ok(job)
     }
 }
 

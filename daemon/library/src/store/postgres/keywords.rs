@@ -8,8 +8,7 @@ use sqlx::{PgConnection, types::Json};
 
 use super::{PostgresStore, vectors};
 use crate::{
-    Result,
-    store::{Candidate, Chunk, ChunkId, Corpus, Counts, KeywordIndex, Space},
+    store::{Candidate, Chunk, ChunkId, Corpus, Counts, KeywordIndex, Result, Space},
     vector::normalized,
 };
 

@@ -12,12 +12,12 @@ mod vectors;
 use std::{borrow::Cow, path::Path, time::Duration};
 
 use async_trait::async_trait;
-use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{PgPool, Postgres, Row, Transaction, postgres::PgRow};
+use serde::Serialize;
+use sqlx::{PgPool, Postgres, Transaction};
 
 pub use self::connect::failure;
-use super::{ELSEWHERE, News, Store};
-use crate::{Result, Secret, Settings, layout::Layout};
+use super::{ELSEWHERE, News, Result, Store};
+use crate::{Secret, Settings, layout::Layout};
 
 pub struct PostgresStore {
     pool: PgPool,
@@ -77,8 +77,4 @@ fn text(value: &str) -> Cow<'_, str> {
 
 fn to_json(value: &impl Serialize) -> sqlx::Result<String> {
     serde_json::to_string(value).map_err(|error| sqlx::Error::Encode(error.into()))
-}
-
-fn json_column<T: DeserializeOwned>(row: &PgRow, column: &str) -> sqlx::Result<T> {
-    serde_json::from_str(row.try_get(column)?).map_err(|error| sqlx::Error::Decode(error.into()))
 }

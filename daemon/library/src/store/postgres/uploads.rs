@@ -8,7 +8,7 @@ use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
 };
 
-use crate::{Error, Result};
+use crate::{Error, store::Result};
 
 const PIECE_BYTES: u64 = 1 << 20;
 
@@ -37,5 +37,5 @@ pub(super) async fn get(pool: &PgPool, job: i64, to: &Path) -> Result<()> {
         let Some(piece) = select.bind(job).bind(position).fetch_optional(pool).await? else { break };
         file.write_all(&piece).await.map_err(Error::storage)?;
     }
-    file.flush().await.map_err(Error::storage)
+    Ok(file.flush().await.map_err(Error::storage)?)
 }

@@ -10,8 +10,8 @@ use sqlx::{AssertSqlSafe, PgConnection};
 
 use super::{PostgresStore, news::CHANNEL, text};
 use crate::{
-    Error, Result,
-    store::{ChunkId, OVERSAMPLING, Space, VectorIndex},
+    Error,
+    store::{ChunkId, OVERSAMPLING, Result, Space, VectorIndex},
 };
 
 /// What a `halfvec` holds.
@@ -104,7 +104,7 @@ impl PostgresStore {
             return Err(Error::invalid(format!(
                 "The model gives {} dimensions, and pgvector holds {MOST_DIMENSIONS}. Choose a smaller model.",
                 space.dimensions
-            )));
+            )).into());
         }
         let mut tx = self.pool.begin().await?;
         let chosen_by: Option<String> =

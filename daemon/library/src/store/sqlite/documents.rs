@@ -3,16 +3,11 @@
 use async_trait::async_trait;
 use sqlx::{FromRow, QueryBuilder, Row, SqliteConnection, sqlite::SqliteRow, types::Json};
 
-use super::{Durability, SqliteStore, jobs, json_column, keywords, now, vectors};
-use crate::{
-    Error, Result,
-    store::{
-        Body, Chunk, ChunkId, DocumentRow, DocumentStore, Filter, Identity, JobRow, NewDocument, Passage,
-        Space, forgotten_key, forgotten_keys, from_word, to_word,
-    },
+use super::{Durability, SqliteStore, jobs, keywords, now, vectors};
+use crate::store::{
+    Body, CHUNKS_PER_STATEMENT, Chunk, ChunkId, DocumentRow, DocumentStore, Filter, Identity, JobRow,
+    NewDocument, Passage, Result, Space, forgotten_key, forgotten_keys, lease_lost, to_word,
 };
-
-const CHUNKS_PER_STATEMENT: usize = 500;
 
 #[async_trait]
 impl DocumentStore for SqliteStore {
@@ -21,7 +16,7 @@ impl DocumentStore for SqliteStore {
         if let Some(claim) = claim {
             let held = sqlx::query("SELECT 1 FROM jobs WHERE number = ? AND attempt = ?");
             let held = held.bind(claim.number).bind(claim.attempt).fetch_optional(&mut *tx).await?;
-            held.ok_or_else(Error::lease_lost)?;
+            held.ok_or_else(lease_lost)?;
         }
         let is_outdated = sqlx::query_scalar(
             "SELECT EXISTS (SELECT 1 FROM documents WHERE origin = ?2 AND ticket > ?1)
@@ -214,51 +209,4 @@ async fn delete(db: &mut SqliteConnection, numbers: &[i64]) -> sqlx::Result<Vec<
         sqlx::query("DELETE FROM documents WHERE number = ?").bind(number).execute(&mut *db).await?;
     }
     Ok(chunks)
-}
-
-impl FromRow<'_, SqliteRow> for DocumentRow {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
-        Ok(Self {
-            number: row.try_get("number")?,
-            identity: Identity {
-                id: row.try_get("id")?,
-                origin: row.try_get("origin")?,
-                source: row.try_get("source")?,
-                job_id: row.try_get("job_id")?,
-                folder: row.try_get("folder")?,
-                fingerprint: row.try_get("fingerprint")?,
-                disk: row.try_get("disk")?,
-                ticket: row.try_get("ticket")?,
-            },
-            title: row.try_get("title")?,
-            category: from_word(row.try_get("category")?)?,
-            metadata: json_column(row, "metadata")?,
-            chunk_count: row.try_get("chunk_count")?,
-            updated_at: row.try_get("updated_at")?,
-        })
-    }
-}
-
-impl FromRow<'_, SqliteRow> for Passage {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
-        Ok(Self {
-            id: row.try_get("chunk")?,
-            position: row.try_get("position")?,
-            chunk: Chunk::from_row(row)?,
-            document: DocumentRow::from_row(row)?,
-        })
-    }
-}
-
-impl FromRow<'_, SqliteRow> for Chunk {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
-        Ok(Self {
-            content: row.try_get("content")?,
-            terms: row.try_get("terms")?,
-            line: row.try_get("line")?,
-            heading: row.try_get("heading")?,
-            page: row.try_get("page")?,
-            seconds: row.try_get("seconds")?,
-        })
-    }
 }

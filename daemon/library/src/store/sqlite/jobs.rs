@@ -7,14 +7,14 @@ use std::{
 
 use async_trait::async_trait;
 use rabbithole_wire::library::NewJob;
-use sqlx::{FromRow, Row, SqliteConnection, sqlite::SqliteRow, types::Json};
+use sqlx::{SqliteConnection, types::Json};
 
-use super::{Durability, SqliteStore, json_column, now, uploads};
+use super::{Durability, SqliteStore, now, uploads};
 use crate::{
-    Error, Result,
+    Error,
     store::{
-        Admission, Arrival, JobFilter, JobRow, JobStore, Phase, Report, Ticket, from_word, is_path,
-        reach_from_text, reach_to_text, to_word,
+        Admission, JobFilter, JobRow, JobStore, Phase, Report, Result, Ticket, is_path, reach_to_text,
+        to_word,
     },
 };
 
@@ -62,7 +62,7 @@ impl JobStore for SqliteStore {
     }
 
     async fn upload(&self, claim: &JobRow, _: &Path) -> Result<PathBuf> {
-        self.upload_of(&claim.request).ok_or_else(|| Error::internal("the job has no upload"))
+        Ok(self.upload_of(&claim.request).ok_or_else(|| Error::internal("the job has no upload"))?)
     }
 
     async fn renew(&self, claim: &JobRow, lease: Duration) -> Result<bool> {
@@ -244,25 +244,4 @@ async fn add_notice(db: &mut SqliteConnection, notice: &str) -> sqlx::Result<()>
          WHERE phase = 'embedding' AND ?1 NOT IN (SELECT value FROM json_each(report, '$.notices'))",
     );
     query.bind(notice).execute(db).await.map(drop)
-}
-
-impl FromRow<'_, SqliteRow> for JobRow {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
-        Ok(Self {
-            number: row.try_get("number")?,
-            request: json_column(row, "request")?,
-            reach: row.try_get::<Option<&str>, _>("reach")?.map(reach_from_text),
-            arrival: Arrival {
-                ticket: row.try_get("ticket")?,
-                origin: row.try_get("origin")?,
-                digest: row.try_get("digest")?,
-            },
-            phase: from_word(row.try_get("phase")?)?,
-            attempt: row.try_get("attempt")?,
-            abandoned: row.try_get("abandoned")?,
-            report: json_column(row, "report")?,
-            created_at: row.try_get("created_at")?,
-            updated_at: row.try_get("updated_at")?,
-        })
-    }
 }

@@ -6,10 +6,7 @@ use async_trait::async_trait;
 use sqlx::{SqliteConnection, types::Json};
 
 use super::{SqliteStore, vectors};
-use crate::{
-    Result,
-    store::{Candidate, Chunk, ChunkId, Corpus, Counts, KeywordIndex, Space},
-};
+use crate::store::{Candidate, Chunk, ChunkId, Corpus, Counts, KeywordIndex, Result, Space};
 
 #[async_trait]
 impl KeywordIndex for SqliteStore {

@@ -9,19 +9,13 @@ mod vectors;
 use std::{collections::HashSet, fs, path::Path, sync::Arc};
 
 use async_trait::async_trait;
-use rabbithole_sqlite::{Database, Durability, OpenError, Pools, Transaction, Turn, is_damage};
+use rabbithole_sqlite::{Database, Durability, Pools, Transaction, Turn, is_damage};
 use rabbithole_wire::ErrorCode;
-use serde::de::DeserializeOwned;
-use sqlx::{Row, migrate::Migrator, sqlite::SqliteRow, types::Json};
+use sqlx::migrate::Migrator;
 use tokio::{runtime::Handle, sync::RwLock};
 
-use super::{JobFilter, JobStore, Phase, Store, postgres};
-use crate::{
-    Error, Result, backup,
-    layout::{DATABASE, Layout},
-    signs::Signs,
-    system,
-};
+use super::{JobFilter, JobStore, Phase, Result, Store, StoreError};
+use crate::{Error, backup, layout::Layout, signs::Signs, system};
 
 static MIGRATOR: Migrator = sqlx_macros::migrate!("../../migrations/library");
 
@@ -76,11 +70,12 @@ impl Store for SqliteStore {
             Ok(()) => backup::sync(copy).await.map(|()| None)?,
             Err(error) if is_damage(&error) => {
                 fs::remove_file(copy).ok();
-                Some(Error::from(error).message)
+                Some(StoreError::from(error).to_string())
             }
             Err(error) => return Err(error.into()),
         };
-        backup::copy_uploads(&self.layout, folder).await.map(|()| damage)
+        backup::copy_uploads(&self.layout, folder).await?;
+        Ok(damage)
     }
 
     async fn sweep_uploads(&self) -> Result<()> {
@@ -89,7 +84,8 @@ impl Store for SqliteStore {
         let awaited: HashSet<_> = jobs.iter().filter_map(|job| self.upload_of(&job.request)).collect();
         let files =
             fs::read_dir(self.layout.uploads()).into_iter().flatten().flatten().map(|file| file.path());
-        files.filter(|file| !awaited.contains(file)).try_for_each(fs::remove_file).map_err(Error::storage)
+        let mut strays = files.filter(|file| !awaited.contains(file));
+        Ok(strays.try_for_each(fs::remove_file).map_err(Error::storage)?)
     }
 
     async fn scrub(&self) -> Result<()> {
@@ -113,31 +109,11 @@ impl Store for SqliteStore {
     }
 }
 
-impl From<sqlx::Error> for Error {
-    fn from(error: sqlx::Error) -> Self {
-        if let Some(failure) = postgres::failure(&error) {
-            return failure;
-        }
-        match error {
-            sqlx::Error::PoolClosed => Self::closing(),
-            _ if is_damage(&error) => {
-                Self::new(ErrorCode::Storage, format!("{DATABASE}: {}.", OpenError::from(error)))
-            }
-            sqlx::Error::Database(cause) => Self::storage(cause.message()),
-            _ => Self::internal(error),
-        }
-    }
-}
-
 /// Elsewhere an I/O error is taken for a lost connection to Postgres.
-fn file_failure(error: sqlx::Error) -> Error {
-    if let sqlx::Error::Io(cause) = error { Error::storage(cause) } else { error.into() }
+fn file_failure(error: sqlx::Error) -> StoreError {
+    if let sqlx::Error::Io(cause) = error { Error::storage(cause).into() } else { error.into() }
 }
 
 fn now() -> i64 {
     jiff::Timestamp::now().as_millisecond()
-}
-
-fn json_column<T: DeserializeOwned>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
-    Ok(row.try_get::<Json<T>, _>(column)?.0)
 }

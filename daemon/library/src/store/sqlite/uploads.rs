@@ -9,7 +9,7 @@ use rabbithole_wire::library::{NewJob, Source};
 use tokio::task::spawn_blocking;
 
 use super::SqliteStore;
-use crate::{Error, Result};
+use crate::{Error, store::Result};
 
 impl SqliteStore {
     /// Only the file's name counts, since the state folder may have been moved or restored elsewhere.

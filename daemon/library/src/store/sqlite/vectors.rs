@@ -6,9 +6,8 @@ use sqlx::{QueryBuilder, SqliteConnection, SqlitePool, types::Json};
 
 use super::{Durability, SqliteStore};
 use crate::{
-    Result,
     signs::{self, Signs},
-    store::{ChunkId, OVERSAMPLING, Space, VectorIndex},
+    store::{ChunkId, OVERSAMPLING, Result, Space, VectorIndex},
     vector::{decode, dot, encode},
 };
 
