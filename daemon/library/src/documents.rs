@@ -3,14 +3,24 @@
 use rabbithole_wire::library::{Document, DocumentPage, DocumentSummary};
 
 use crate::{
-    Error, Result,
+    Error, Reach, Result,
     engine::Engine,
-    store::{DocumentRow, Filter},
+    store::{DocumentRow, Filter, JobFilter},
     text::iso_time,
 };
 
 const USUAL_PAGE: usize = 100;
 const LARGEST_PAGE: usize = 1000;
+
+/// Where a document was read from.
+pub struct Provenance {
+    /// What makes two ingests the same source: an absolute path, a URL, or `upload:` and a key.
+    pub origin: String,
+    /// The SHA-256 of the file, where the job had a copy of it.
+    pub digest: Option<String>,
+    /// Where a download of it may go: no further than its job's could.
+    pub reach: Reach,
+}
 
 pub fn unknown(what: &str) -> Error {
     Error::not_found(format!("The library holds nothing called “{what}”. `rh list` shows what it holds."))
@@ -38,6 +48,22 @@ pub async fn read(engine: &Engine, id: &str) -> Result<Document> {
         base_url: body.base_url,
         metadata: row.metadata,
     })
+}
+
+pub async fn provenance(engine: &Engine, id: &str) -> Result<Provenance> {
+    let row = engine.store.find_documents(Filter::Id(id)).await?.pop().ok_or_else(|| unknown(id))?;
+    let origin = row.identity.origin;
+    Ok(match engine.store.job(id).await?.filter(|job| job.report.origin.as_ref() == Some(&origin)) {
+        Some(job) => Provenance { origin, digest: job.arrival.digest, reach: job.reach.unwrap_or(Reach::Anywhere) },
+        None => Provenance { origin, digest: None, reach: Reach::default() },
+    })
+}
+
+pub async fn holds(engine: &Engine, origin: &str) -> Result<bool> {
+    // Jobs are read first, so that one which ends meanwhile is found by its document.
+    let jobs = engine.store.find_jobs(JobFilter::Within(origin)).await?;
+    Ok(jobs.iter().any(|job| !job.phase.has_ended())
+        || !engine.store.find_documents(Filter::Origin(origin)).await?.is_empty())
 }
 
 pub fn summarize(row: &DocumentRow) -> DocumentSummary {

@@ -33,7 +33,8 @@ pub use rabbithole_outside::{Reach, Secret, fetch::Download, openai::Endpoint};
 
 pub use self::{
     copy::{Copied, copy_to_postgres, take_over_model},
-    ingest::{upload_origin, url_origin},
+    documents::Provenance,
+    ingest::{origin_of, upload_origin, url_origin},
     library::Library,
     listening::Listening,
     pipeline::Pipeline,

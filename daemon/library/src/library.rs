@@ -275,6 +275,16 @@ impl Library {
         documents::read(self.existing().await?.ok_or_else(|| documents::unknown(id))?, id).await
     }
 
+    pub async fn provenance(&self, id: &str) -> Result<documents::Provenance> {
+        documents::provenance(self.existing().await?.ok_or_else(|| documents::unknown(id))?, id).await
+    }
+
+    /// Whether it has a document from that origin, or is about to.
+    pub async fn holds(&self, origin: &str) -> Result<bool> {
+        let Some(engine) = self.existing().await? else { return Ok(false) };
+        documents::holds(engine, origin).await
+    }
+
     /// `what` is the id of a document or a job, a URL, an absolute path, or a name that one document has.
     pub async fn forget(&self, what: &str) -> Result<Forgotten> {
         let engine = self.changeable().await?.ok_or_else(|| documents::unknown(what))?;

@@ -3,6 +3,8 @@
 mod adding;
 pub mod fetch;
 pub mod following;
+pub mod hit;
+pub mod keeping;
 pub mod opening;
 pub mod parsers;
 pub mod pdfs;

@@ -31,6 +31,7 @@ pub enum Source {
         name: String,
         images: Vec<SentImage>,
     },
+    AlreadyRead(Box<Document>),
 }
 
 impl Source {
@@ -64,6 +65,7 @@ impl Document {
 
 pub async fn read(home: &Home, source: Source) -> Result<Document> {
     match source {
+        Source::AlreadyRead(document) => Ok(*document),
         Source::Markdown(markdown) => Document::from_markdown(markdown),
         Source::File(path) => {
             let file = stamp::observe(&path);

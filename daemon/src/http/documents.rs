@@ -55,7 +55,11 @@ pub async fn add(
 ) -> Reply<DocumentAdded> {
     door.allow_local_path(new.file_path.is_some())?;
     door.allow_assets(&new.assets)?;
-    app.opener.add(&hole, new, None).await.map(Json)
+    let names_no_other = [&new.content, &new.file_path, &new.url].into_iter().all(Option::is_none);
+    match new.passage_id.clone().filter(|_| names_no_other) {
+        Some(passage_id) => open_passage::add(&app.opener, &app.library, &hole, &passage_id, new).await.map(Json),
+        None => app.opener.add(&hole, new, None).await.map(Json),
+    }
 }
 
 pub async fn add_upload(

@@ -45,7 +45,10 @@ pub async fn create(
 }
 
 pub async fn outline(State(app): Shared, Path(hole): Path<String>) -> Reply<Outline> {
-    holes::outline(&app.db, &hole).await.map(Json)
+    let outline = holes::outline(&app.db, &hole).await?;
+    // A hole opens without waiting for the library.
+    tokio::spawn(async move { app.keeper.catch_up(Some(&hole)).await });
+    Ok(Json(outline))
 }
 
 pub async fn edit(State(app): Shared, Path(hole): Path<String>, Json(patch): Json<HolePatch>) -> Reply<Hole> {

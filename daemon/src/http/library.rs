@@ -18,7 +18,7 @@ use rabbithole_wire::{
 use super::{
     app::Shared,
     door::Door,
-    payload::{Json, Query, Reply},
+    payload::{Done, Json, Query, Reply},
 };
 use crate::{
     error::Error,
@@ -71,7 +71,13 @@ pub async fn documents(State(app): Shared, Query(query): Query<DocumentQuery>) -
 }
 
 pub async fn forget(State(app): Shared, Json(forget): Json<Forget>) -> Reply<Forgotten> {
-    erase::forget_in_library(&app.home, &app.library, &forget.what).await.map(Json)
+    let forgotten = erase::forget_in_library(&app.home, &app.library, &forget.what).await?;
+    app.keeper.catch_up(None).await;
+    Ok(Json(forgotten))
+}
+
+pub async fn keep(State(app): Shared, Path((hole, node)): Path<(String, String)>) -> Result<Done, Error> {
+    app.keeper.keep(&hole, &node).await.map(|()| Done)
 }
 
 pub async fn passages(State(app): Shared, Query(query): Query<SearchQuery>) -> Reply<Passages> {

@@ -61,6 +61,7 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/holes/{hole}/nodes", post(cards::add))
         .route("/holes/{hole}/nodes/{node}", patch(cards::edit).delete(cards::delete))
         .route("/holes/{hole}/nodes/{node}/restore", post(cards::restore))
+        .route("/holes/{hole}/nodes/{node}/keep", post(library::keep))
         .route("/holes/{hole}/nodes/{node}/versions", get(cards::versions))
         .route("/holes/{hole}/nodes/{node}/settled", get(cards::settled))
         .route("/holes/{hole}/nodes/{node}/stop", post(cards::stop))

@@ -12,6 +12,7 @@ use crate::{
     cards::assets::ErasingLock,
     changes::Database,
     documents::{
+        keeping::Keeper,
         opening::Opener,
         parsers::Parsers,
         pdfs::{cache::Cache, numbering, texts::PdfTexts},
@@ -53,6 +54,7 @@ pub async fn build(home: Home, settings: Settings, addresses: Addresses) -> anyh
             cache: cache.clone(),
             pdf_texts: pdf_texts.clone(),
         },
+        keeper: Keeper { db: db.clone(), home: home.clone(), library: library.clone() },
         calls: Calls { db: db.clone(), roster: roster.clone(), briefer, shutdown: shutdown.clone() },
         answers: Answers { db: db.clone(), roster: roster.clone(), home: home.clone() },
         registry: Registry {

@@ -16,7 +16,7 @@ mod transcript;
 mod watch;
 
 pub use self::{
-    admit::{admit, check, discard_upload, upload_origin, url_origin},
+    admit::{admit, check, discard_upload, origin_of, upload_origin, url_origin},
     folder::id_for_file,
     queue::work_the_queue,
     transcriber::Transcribers,
