@@ -17,6 +17,7 @@ use crate::{
     changes::Database,
     documents::{parsers::Parsers, pdfs::cache::Cache},
     error::Result,
+    search::retrieval::Indexer,
     settings::{LiveSettings, Settings},
     shutdown::Shutdown,
     stamps::new_id,
@@ -83,7 +84,8 @@ impl Daemon {
         let (db, home) = (folder.db.clone(), folder.home.clone());
         let library = Library::open(home.dir(), settings.get().library.clone(), Arc::new(Parsers));
         let cache = Cache::new(home.clone(), settings.clone());
-        let briefer = Briefer { db: db.clone(), cache: cache.clone(), library };
+        let briefer =
+            Briefer { db: db.clone(), cache: cache.clone(), indexer: Indexer::new(db.clone()), library };
         Self {
             calls: Calls { db: db.clone(), roster: roster.clone(), briefer, shutdown: Shutdown::default() },
             answers: Answers { db, roster: roster.clone(), home },

@@ -38,6 +38,8 @@ pub struct Feed {
     pub dismissals: broadcast::Sender<Dismissal>,
     /// Signalled when a card or a hole has changed by more than a chunk or a move.
     pub alterations: watch::Sender<()>,
+    /// Signalled when cards have been cut into passages.
+    pub passages_changed: Notify,
     /// Signalled when a file that we react to, or the set of those files, may have changed.
     pub files_changed: Notify,
 }
@@ -49,6 +51,7 @@ impl Feed {
             on_wakes: Box::new(on_wakes),
             dismissals: broadcast::Sender::new(16),
             alterations: watch::Sender::new(()),
+            passages_changed: Notify::new(),
             files_changed: Notify::new(),
         }
     }

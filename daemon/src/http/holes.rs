@@ -31,7 +31,7 @@ pub async fn list(State(app): Shared, Query(query): Query<HoleQuery>) -> Reply<H
 }
 
 pub async fn search(State(app): Shared, Query(query): Query<SearchQuery>) -> Reply<SearchHits> {
-    search::cards::search(&app.db, query).await.map(Json)
+    search::cards::search(&app.db, &app.library, &app.indexer, query).await.map(Json)
 }
 
 pub async fn create(

@@ -20,6 +20,7 @@ use crate::{
     http::app::App,
     operations::{backup::Backups, erase::Eraser, transfer::save::Saver},
     responders::{answer::Answerer, duty::Duty, forwarding, registry::Registry},
+    search::retrieval::{self, Indexer},
     settings::{LiveSettings, Settings},
     shutdown::Shutdown,
     web::Web,
@@ -46,7 +47,9 @@ pub async fn build(home: Home, settings: Settings, addresses: Addresses) -> anyh
         settings: settings.clone(),
         shutdown: shutdown.clone(),
     };
-    let briefer = Briefer { db: db.clone(), cache: cache.clone(), library: library.clone() };
+    let indexer = Indexer::new(db.clone());
+    let briefer =
+        Briefer { db: db.clone(), cache: cache.clone(), library: library.clone(), indexer: indexer.clone() };
     Ok(Arc::new(App {
         opener: Opener {
             db: db.clone(),
@@ -80,6 +83,7 @@ pub async fn build(home: Home, settings: Settings, addresses: Addresses) -> anyh
         shutdown,
         db,
         library,
+        indexer,
         roster,
         cache,
     }))
@@ -117,6 +121,8 @@ pub fn take_up_work(app: &App) {
     tokio::spawn(forwarding::keep_track(roster.clone(), settings.clone()));
     tokio::spawn(app.opener.pdf_texts.clone().resume());
     tokio::spawn(numbering::keep_numbering(app.opener.pdf_texts.clone()));
+    tokio::spawn(app.indexer.clone().keep_current());
+    tokio::spawn(retrieval::keep_embedding(db.clone(), app.library.clone()));
     tokio::spawn(app.cache.clone().keep_tidy());
     tokio::spawn(upkeep.run());
     tokio::spawn(app.saver.clone().discard_unfinished());

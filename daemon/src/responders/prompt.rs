@@ -4,12 +4,12 @@ use std::path::Path;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use rabbithole_outside::chat::Prompt;
-use rabbithole_wire::{BranchRequest, Card};
+use rabbithole_wire::{BranchRequest, Card, CardPassage};
 
 use crate::{answering::briefing::WithThread, settings::Definition, text};
 
 const INSTRUCTIONS: &str = include_str!("instructions.md");
-const TAGS: [&str; 5] = ["card", "note", "passage", "around", "selection"];
+const TAGS: [&str; 6] = ["card", "documents", "note", "passage", "around", "selection"];
 /// Cautious for English, and about right for code and for scripts of three bytes a character.
 const BYTES_PER_TOKEN: usize = 3;
 const ANSWER_TOKENS: usize = 4096;
@@ -29,6 +29,12 @@ pub async fn write(definition: &Definition, WithThread { request, thread }: &Wit
         parts.push(tagged("passage", &[("source", Some(&passage.source))], &passage.content));
     }
     parts.extend(request.sources.as_ref().unwrap_or(thread).iter().map(card));
+    if let Some(documents @ [_, _, ..]) = request.documents.as_deref() {
+        let titles: Vec<_> = documents.iter().map(|document| format!("- {}", document.title)).collect();
+        parts.push(tagged("documents", &[], &titles.join("\n")));
+    }
+    // The best last, nearest to the question.
+    parts.extend(request.passages.iter().flatten().rev().map(passage));
     for note in request.notes.iter().flatten() {
         parts.push(tagged("note", &[("on", note.on_selected_text.as_ref())], &note.content));
     }
@@ -61,11 +67,23 @@ pub async fn write(definition: &Definition, WithThread { request, thread }: &Wit
 
 fn card(card: &Card) -> String {
     let attributes = [
+        ("ref", Some(&card.id)),
         ("title", Some(&card.title)),
         ("about", card.selected_text.as_ref()),
         ("answers", card.question.as_ref()),
     ];
     tagged("card", &attributes, &card.markdown)
+}
+
+fn passage(passage: &CardPassage) -> String {
+    let page = passage.page.map(|page| page.to_string());
+    let attributes = [
+        ("ref", Some(&passage.reference)),
+        ("title", Some(&passage.title)),
+        ("page", page.as_ref()),
+        ("heading", passage.heading.as_ref()),
+    ];
+    tagged("passage", &attributes, &passage.text)
 }
 
 /// Text cannot close its own tag, and so cannot pass for the learner's words.

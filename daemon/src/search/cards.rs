@@ -1,8 +1,14 @@
 //! Finding cards by their words.
 
-use rabbithole_wire::{SearchHit, SearchHits, SearchQuery};
+use std::collections::HashSet;
 
-use super::index::{catch_up, heading};
+use rabbithole_library::Library;
+use rabbithole_wire::{CardPassage, SearchHit, SearchHits, SearchQuery};
+
+use super::{
+    index::{catch_up, heading},
+    retrieval::{self, Indexer, Query, Scope},
+};
 use crate::{
     cards::find,
     changes::Database,
@@ -17,12 +23,16 @@ const MOST_HITS: usize = 200;
 const QUERY_CHARS: usize = 1000;
 const SNIPPET_SIDE_BYTES: usize = 90;
 const PASSAGE_SIDE_BYTES: usize = 350;
-const SHORT_WORD_BYTES: usize = 3;
 
-pub async fn search(db: &Database, query: SearchQuery) -> Result<SearchHits> {
+pub async fn search(
+    db: &Database,
+    library: &Library,
+    indexer: &Indexer,
+    query: SearchQuery,
+) -> Result<SearchHits> {
     input::within("query", &query.query, QUERY_CHARS)?;
     let phrases = query.query.split_whitespace().map(text::search_terms);
-    let mut phrases: Vec<String> = phrases.filter(|terms| !terms.trim().is_empty()).collect();
+    let phrases: Vec<String> = phrases.filter(|terms| !terms.trim().is_empty()).collect();
     if phrases.is_empty() {
         return Ok(SearchHits::default());
     }
@@ -31,18 +41,33 @@ pub async fn search(db: &Database, query: SearchQuery) -> Result<SearchHits> {
         tracing::warn!("searching an index that is behind: {error}");
     }
     let limit = query.limit.filter(|limit| *limit > 0).unwrap_or(DEFAULT_HITS).min(MOST_HITS);
-    let mut tx = db.read().await?;
     let (hole_id, is_broad) = (input::given(query.hole_id), query.broad == Some(true));
-    if let Some(hole_id) = &hole_id {
-        find::hole(&mut tx, hole_id).await?;
+    let hole_id = hole_id.as_deref();
+    if let Some(hole_id) = hole_id {
+        find::hole(&mut db.read().await?, hole_id).await?;
     }
-    let mut matches = tx.search(&phrases, true, hole_id.as_deref(), limit).await?;
-    if matches.is_empty() && is_broad {
-        // Short words are in every card, and would match the start of nearly any.
-        phrases.retain(|terms| terms.len() > SHORT_WORD_BYTES);
-        if !phrases.is_empty() {
-            matches = tx.search(&phrases, false, hole_id.as_deref(), limit).await?;
+    if is_broad {
+        indexer.catch_up(hole_id).await;
+    }
+    let mut tx = db.read().await?;
+    let (mut matches, mut passages) = (tx.search(&phrases, hole_id, limit).await?, None);
+    if is_broad {
+        let scope = Scope { hole_id, may_wait: true, ..Scope::default() };
+        let found = retrieval::find(&mut tx, library, &Query::of(&query.query), scope).await?;
+        let found: Vec<_> =
+            found.into_iter().filter(|found| found.is_convincing).map(|found| found.passage).collect();
+        // A question has words that no card has.
+        if matches.is_empty() {
+            let mut seen = HashSet::new();
+            for passage in found.iter().filter(|passage| seen.insert(passage.card_key)).take(limit) {
+                matches.push((passage.card_key, find::hole(&mut tx, &passage.hole_id).await?.title));
+            }
         }
+        let with_hole = found.iter().take(limit).map(|passage| CardPassage {
+            hole_id: Some(passage.hole_id.clone()),
+            ..retrieval::for_wire(passage)
+        });
+        passages = Some(with_hole.collect());
     }
     let side = if is_broad { PASSAGE_SIDE_BYTES } else { SNIPPET_SIDE_BYTES };
     let mut found = Vec::new();
@@ -54,7 +79,7 @@ pub async fn search(db: &Database, query: SearchQuery) -> Result<SearchHits> {
         hit(card, &body, hole_title, &query.query, side)
     };
     let hits = tokio::task::spawn_blocking(|| found.into_iter().map(describe).collect()).await?;
-    Ok(SearchHits { hits, passages: None })
+    Ok(SearchHits { hits, passages })
 }
 
 fn hit(card: CardRow, body: &str, hole_title: String, query: &str, side: usize) -> SearchHit {

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use tokio::sync::Mutex;
 
+use super::merging::commit_and_merge;
 use crate::{
-    changes::{Database, Write},
+    changes::Database,
     error::Result,
-    store::{CardRow, Durability},
+    store::{CardRow, Durability, Index},
     text::{self, markdown::Plain},
 };
 
@@ -16,7 +17,6 @@ const BATCH_CARDS: u32 = 32;
 const TURN_BYTES: usize = 64 << 10;
 /// Parts overlap, so that a phrase on the border is whole in one of them.
 const OVERLAP_BYTES: usize = 1 << 10;
-const MERGE_PAGES: u32 = 24;
 /// Indexing waits this long after a change, to stay out of the way of whatever is being written.
 const DELAY: Duration = Duration::from_secs(2);
 
@@ -57,7 +57,7 @@ pub async fn catch_up(db: &Database) -> Result<()> {
         cards.retain(|(key, ..)| keys.contains(key));
         write.index(&cards, None).await?;
         write.finish_indexing(&keys, 0).await?;
-        commit_and_merge(db, write).await?;
+        commit_and_merge(db, write, Index::Cards).await?;
         for words in long {
             index_in_parts(db, &words).await?;
         }
@@ -98,20 +98,9 @@ async fn index_in_parts(db: &Database, Words { card, heading, body }: &Words) ->
         if part + 1 == parts.len() {
             write.finish_indexing(&[card.key], parts.len()).await?;
         }
-        commit_and_merge(db, write).await?;
+        commit_and_merge(db, write, Index::Cards).await?;
     }
     Ok(())
-}
-
-async fn commit_and_merge(db: &Database, write: Write) -> Result<()> {
-    write.commit().await?;
-    loop {
-        let mut write = db.write(Durability::Committed).await?;
-        if !write.merge_index(MERGE_PAGES).await? {
-            return Ok(());
-        }
-        write.commit().await?;
-    }
 }
 
 /// Overlapping stretches of whole words. Only a word that is longer than the overlap may be cut.

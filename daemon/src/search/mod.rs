@@ -2,4 +2,6 @@
 
 pub mod cards;
 pub mod index;
+mod merging;
 pub mod passages;
+pub mod retrieval;

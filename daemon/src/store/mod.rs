@@ -14,6 +14,9 @@ mod holes;
 mod journal;
 mod numbering;
 mod open;
+pub mod passage_ids;
+mod passage_index;
+mod passages;
 mod rows;
 mod search;
 mod sessions;
@@ -28,9 +31,12 @@ pub use self::{
     holes::HoleFilter,
     journal::Alteration,
     open::Store,
+    passage_index::{NewPassage, StaleCard, Unembedded},
+    passages::{Corpus, DocumentSpan, LONG_TEXT_BYTES, OPENING_BYTES, PassageRow},
     rows::{
         AssetRow, CardKey, CardRow, CountedHole, DocumentRow, FileRow, HoleRow, UnansweredAsk, VersionRow,
     },
+    search::Index,
     sessions::{RESPONDER_SHIM, SessionRow},
     trash::BranchRow,
     tx::Tx,

@@ -13,6 +13,12 @@ use crate::error::Result;
 /// The trigger `unindex_erased_node` knows this too.
 const PARTS_PER_CARD: i64 = 1 << 16;
 
+#[derive(Clone, Copy)]
+pub enum Index {
+    Cards,
+    Passages,
+}
+
 fn part_row(key: CardKey, part: i64) -> i64 {
     -(key * PARTS_PER_CARD + part)
 }
@@ -81,29 +87,32 @@ impl Tx {
     }
 
     /// Merges about that many pages of the index's segments. False when there was nothing to merge.
-    pub async fn merge_index(&mut self, pages: u32) -> Result<bool> {
+    pub async fn merge_index(&mut self, index: Index, pages: u32) -> Result<bool> {
+        let merge = match index {
+            Index::Cards => "INSERT INTO search (search, rank) VALUES ('merge', ?)",
+            Index::Passages => "INSERT INTO passage_terms (passage_terms, rank) VALUES ('merge', ?)",
+        };
         let changes = || query_scalar::<_, i64>("SELECT total_changes()");
         let before = changes().fetch_one(self.db()).await?;
-        query("INSERT INTO search (search, rank) VALUES ('merge', ?)").bind(pages).execute(self.db()).await?;
+        query(merge).bind(pages).execute(self.db()).await?;
         // The command itself counts as one change.
         Ok(changes().fetch_one(self.db()).await? - before > 1)
     }
 
-    /// The best cards that hold every phrase or any, each with its hole's title. A phrase may end mid-word.
+    /// The best cards that hold every phrase, each with its hole's title. A phrase may end mid-word.
     pub async fn search(
         &mut self,
         phrases: &[String],
-        needs_all: bool,
         hole_id: Option<&str>,
         limit: usize,
     ) -> Result<Vec<(CardKey, String)>> {
         let quoted: Vec<String> =
             phrases.iter().map(|phrase| format!("\"{}\"*", phrase.replace('"', " "))).collect();
         let short = query_as(matching!("search.rowid", "AND search.rowid > 0 ORDER BY score LIMIT ?3"));
-        let short = short.bind(quoted.join(if needs_all { " AND " } else { " OR " })).bind(hole_id);
+        let short = short.bind(quoted.join(" AND ")).bind(hole_id);
         let mut matches: Vec<Match> = short.bind(limit as i64).fetch_all(self.db()).await?;
         // A card that has just become long is both for a moment.
-        let mut long = self.search_long_cards(&quoted, needs_all, hole_id).await?;
+        let mut long = self.search_long_cards(&quoted, hole_id).await?;
         long.retain(|(_, key, _)| matches.iter().all(|(_, other, _)| other != key));
         matches.extend(long);
         matches.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
@@ -111,12 +120,7 @@ impl Tx {
     }
 
     /// The phrases may be in different parts, so each is looked for alone and counts with its best part.
-    async fn search_long_cards(
-        &mut self,
-        phrases: &[String],
-        needs_all: bool,
-        hole_id: Option<&str>,
-    ) -> Result<Vec<Match>> {
+    async fn search_long_cards(&mut self, phrases: &[String], hole_id: Option<&str>) -> Result<Vec<Match>> {
         if query("SELECT 1 FROM search WHERE rowid < 0 LIMIT 1").fetch_optional(self.db()).await?.is_none() {
             return Ok(Vec::new());
         }
@@ -130,7 +134,7 @@ impl Tx {
                 scores.entry(number).and_modify(|best| *best = best.min(score)).or_insert(score);
             }
         }
-        cards.retain(|_, (_, scores)| !needs_all || scores.len() == phrases.len());
+        cards.retain(|_, (_, scores)| scores.len() == phrases.len());
         Ok(cards
             .into_iter()
             .map(|(key, (hole_title, scores))| (scores.values().sum(), key, hole_title))
@@ -164,8 +168,8 @@ mod tests {
             keys.push(card.key);
         }
         let (mut tx, _turn) = store.write(Durability::Committed).await.unwrap();
-        assert!(tx.merge_index(100).await.unwrap());
-        assert!(!tx.merge_index(100).await.unwrap());
+        assert!(tx.merge_index(Index::Cards, 100).await.unwrap());
+        assert!(!tx.merge_index(Index::Cards, 100).await.unwrap());
 
         query("DELETE FROM nodes WHERE key != ?").bind(keys[3]).execute(tx.db()).await.unwrap();
         let rows: Vec<i64> =

@@ -50,6 +50,15 @@ impl Tx {
         Ok(text.bind(key).fetch_one(self.db()).await?)
     }
 
+    /// Like `whole_text`, but empty for a card that has only unfinished text.
+    pub async fn finished_text(&mut self, key: CardKey) -> Result<String> {
+        let any = query("SELECT 1 FROM versions WHERE node_key = ? AND NOT interrupted LIMIT 1");
+        match any.bind(key).fetch_optional(self.db()).await? {
+            Some(_) => self.whole_text(key).await,
+            None => Ok(String::new()),
+        }
+    }
+
     /// What the attempt under way has sent so far.
     pub async fn streamed(&mut self, key: CardKey) -> Result<String> {
         let text = query_scalar(

@@ -80,9 +80,13 @@ impl Tx {
         self.delete_cards(&keys).await
     }
 
-    /// The index keeps a deleted card's words until its segments are merged.
+    /// An index keeps a deleted card's words until its segments are merged.
     pub async fn drop_erased_words(&mut self) -> Result<()> {
-        query("INSERT INTO search (search) VALUES ('optimize')").execute(self.db()).await?;
+        let optimize = query(
+            "INSERT INTO search (search) VALUES ('optimize');
+             INSERT INTO passage_terms (passage_terms) VALUES ('optimize')",
+        );
+        optimize.execute(self.db()).await?;
         Ok(())
     }
 

@@ -138,6 +138,11 @@ fn read_rabbithole() -> Tool {
     let fields = vec![
         text("hole_id", "The hole to read."),
         text("node_id", "The card to read. Leave it out for the outline."),
+        text(
+            "page",
+            "Only this page of a PDF's text, as \"7\", or a range, as \"7-9\". Of the root, without node_id.",
+        ),
+        text("heading", "Only the section under this heading. Of the root, without node_id."),
         next_page(),
     ];
     let description = "Read a hole's outline, or one card's question and markdown. Use it for whatever another \
@@ -183,9 +188,10 @@ fn search_rabbitholes() -> Tool {
     let fields = vec![
         text("query", "Words or a question."),
         text("hole_id", "Search only this hole, and not the library."),
-        field("limit", "integer", "The most cards, and the most library passages; 5 unless given."),
+        field("limit", "integer", "The most of each list; 5 unless given."),
     ];
-    let description = "Find passages in the person's holes (cards) and in the documents they have ingested (library). \
-                       It does not block. read_rabbithole gives a whole card, and open_rabbithole opens a passage_id.";
+    let description = "Find what the person's holes (passages, which you can cite by ref, and cards) and the \
+                       documents they have ingested (library) say on a question. Empty lists mean that nothing is \
+                       about it. It does not block. read_rabbithole reads on, and open_rabbithole opens a passage_id.";
     tool("search_rabbitholes", description, Effect::Reads, object(&["query"], fields))
 }

@@ -52,7 +52,8 @@ pub async fn read(daemon: &Daemon, arguments: &Arguments, call: &Call) -> Result
         node_id: arguments.text("node_id")?,
         cursor: arguments.text("cursor")?,
         budget: Some(call.budget),
-        ..ReadQuery::default()
+        page: arguments.text("page")?,
+        heading: arguments.text("heading")?,
     };
     Ok(daemon.get(&with_query(&route, &query)).await?)
 }
@@ -64,7 +65,8 @@ pub async fn search(daemon: &Daemon, arguments: &Arguments, call: &Call) -> Resu
         limit: Some(arguments.count("limit")?.unwrap_or(DEFAULT_PASSAGES)),
         broad: Some(true),
     };
-    let SearchHits { hits, .. } = daemon.get(&with_query("/search", &query)).await?;
+    let SearchHits { hits, passages: of_holes } = daemon.get(&with_query("/search", &query)).await?;
+    let of_holes = of_holes.unwrap_or_default();
     let Passages { passages, notice } = match query.hole_id {
         Some(_) => Passages::default(),
         // A library that cannot be opened must not hide what the holes have.
@@ -79,13 +81,17 @@ pub async fn search(daemon: &Daemon, arguments: &Arguments, call: &Call) -> Resu
             "title": short(&hit.title), "content": format!("{}{}{}", hit.before, hit.matched, hit.after),
         })
     };
-    let reserved = if passages.is_empty() { 0 } else { call.budget / 2 };
+    let reserved = if passages.is_empty() { 0 } else { call.budget / 3 };
     let mut room = call.budget - FRAME_BYTES - reserved;
+    let for_cards = room / 4;
+    room -= for_cards;
+    let best = fit(of_holes.iter().map(|passage| json!(passage)), &mut room);
+    room += for_cards;
     let cards = fit(hits.iter().map(card), &mut room);
     let library = fit(passages.iter().map(|passage| json!(passage)), &mut (room + reserved));
 
-    let truncated = cards.len() < hits.len() || library.len() < passages.len();
-    let mut result = json!({ "cards": cards, "library": library });
+    let truncated = best.len() < of_holes.len() || cards.len() < hits.len() || library.len() < passages.len();
+    let mut result = json!({ "passages": best, "cards": cards, "library": library });
     if truncated {
         result["truncated"] = true.into();
     }

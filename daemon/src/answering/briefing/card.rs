@@ -3,7 +3,11 @@
 use rabbithole_wire::{Card, NodeKind};
 
 use super::{budget::TITLE_CHARS, prompts::spell_out};
-use crate::{store::CardRow, text};
+use crate::{
+    error::Result,
+    store::{CardRow, OPENING_BYTES, Tx},
+    text,
+};
 
 pub fn short_title(card: &CardRow) -> String {
     text::abbreviate(&card.title, TITLE_CHARS)
@@ -21,4 +25,13 @@ pub fn for_agent(card: &CardRow, markdown: String) -> Card {
         markdown,
         truncated: false,
     }
+}
+
+/// For a card that will be cut to `room`, so that a long text is not loaded for the sake of its start.
+pub async fn to_be_cut(tx: &mut Tx, card: &CardRow, room: usize) -> Result<Card> {
+    let opening = if room < OPENING_BYTES { tx.opening(card).await? } else { None };
+    Ok(match opening {
+        Some(opening) => for_agent(card, opening),
+        None => for_agent(card, tx.whole_text(card.key).await?),
+    })
 }

@@ -4,12 +4,16 @@ mod budget;
 mod card;
 mod closing;
 mod context;
+mod evidence;
+mod grounds;
 mod ingest;
 mod notes;
 mod prompts;
 mod reading;
 mod rehydration;
 mod request;
+mod sections;
+mod subject;
 mod thread;
 
 pub use self::{

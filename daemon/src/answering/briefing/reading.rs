@@ -5,6 +5,7 @@ use rabbithole_wire::{Card, OutlineEntry, ReadQuery, Reading};
 use super::{
     budget::{Budget, DEFAULT_BUDGET, FIELD_NAMES, TITLE_CHARS, size},
     card::{for_agent, short_title},
+    sections,
 };
 use crate::{
     cards::{find, holes},
@@ -33,10 +34,18 @@ pub async fn read(db: &Database, hole_id: &str, query: ReadQuery) -> Result<Read
     let room = query.budget.unwrap_or(DEFAULT_BUDGET).saturating_sub(size(&reading) + FIELD_NAMES);
     let mut budget = Budget::new(room.max(SMALLEST_ROOM));
 
-    if let Some(node_id) = input::given(query.node_id) {
+    let (page, heading) = (input::given(query.page), input::given(query.heading));
+    let is_of_a_part = page.is_some() || heading.is_some();
+    if let Some(node_id) =
+        input::given(query.node_id).or_else(|| is_of_a_part.then(|| reading.root_id.clone()))
+    {
         let card = find::card(&mut tx, hole_id, &node_id).await?;
-        let (page, next) =
-            page_of(for_agent(&card, tx.whole_text(card.key).await?), cursor as usize, &mut budget)?;
+        let mut markdown = tx.whole_text(card.key).await?;
+        if is_of_a_part {
+            let select = move || sections::select(&markdown, page.as_deref(), heading.as_deref());
+            markdown = tokio::task::spawn_blocking(select).await??;
+        }
+        let (page, next) = page_of(for_agent(&card, markdown), cursor as usize, &mut budget)?;
         (reading.node, reading.next_cursor) = (Some(page), next.map(|offset| offset.to_string()));
     } else {
         let cards =

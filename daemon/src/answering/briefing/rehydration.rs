@@ -6,7 +6,7 @@ use rabbithole_wire::{NodeStatus, Rehydration, SavedAsk};
 
 use super::{
     budget::{Budget, FIELD_NAMES, TITLE_CHARS, size},
-    card::for_agent,
+    card::{for_agent, to_be_cut},
     notes,
     prompts::spell_out,
 };
@@ -25,11 +25,15 @@ pub async fn build(
     hole: &HoleRow,
     lineage: &[CardRow],
     asked: CardKey,
+    left_out: &HashSet<CardKey>,
     budget: &mut Budget,
 ) -> Result<Rehydration> {
     let cards = tx.cards(&hole.id).await?;
     // An agent that saw half an answer to its own ask might only finish it.
-    let settled: Vec<_> = cards.iter().filter(|card| card.has_text() && card.key != asked).collect();
+    let settled: Vec<_> = cards
+        .iter()
+        .filter(|card| card.has_text() && card.key != asked && !left_out.contains(&card.key))
+        .collect();
     let pending = cards.iter().filter(|card| card.status() == NodeStatus::Pending);
     let saved_asks: Vec<SavedAsk> = pending.map(saved_ask).collect();
     let mut all = Rehydration {
@@ -62,8 +66,8 @@ pub async fn build(
         if budget.left() < SMALLEST_CARD {
             break;
         }
-        let whole = for_agent(card, tx.whole_text(card.key).await?);
         let share = (budget.left() / 2).max(SMALLEST_CARD);
+        let whole = to_be_cut(tx, card, share).await?;
         fitted.extend(budget.at_most(share, |part| part.card(whole)).map(|kept| (card.key, kept)));
     }
     fitted.sort_by_key(|(key, _)| *key);

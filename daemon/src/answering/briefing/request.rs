@@ -5,12 +5,16 @@ use std::collections::HashSet;
 use rabbithole_extract::Crop;
 use rabbithole_home::Home;
 use rabbithole_library::Library;
-use rabbithole_wire::{Attachment, BranchRequest, Card, Event, Origin, Passage, QuizReport, Region};
+use rabbithole_wire::{
+    Attachment, BranchRequest, Card, Event, NodeKind, Origin, Passage, QuizReport, Region,
+};
 
 use super::{
     budget::{Budget, FIELD_NAMES, size},
-    card::{for_agent, short_title},
-    context, notes,
+    card::{for_agent, short_title, to_be_cut},
+    evidence,
+    grounds::Grounds,
+    notes,
     prompts::spell_out,
     rehydration,
 };
@@ -20,12 +24,18 @@ use crate::{
     documents::pdfs::{cache::Cache, files, pictures, transcription},
     error::Result,
     input::non_empty,
-    search::passages,
+    search::{passages, retrieval::Indexer},
     store::{AskKind, AskRow, CardKey, CardRow, SessionRow, Tx},
 };
 
 /// More of the parent than this is rarely worth its tokens. `read_rabbithole` has the rest.
 const PARENT_BYTES: usize = 8000;
+/// The same for a long document that passages stand in for.
+const OPENING_BYTES: usize = 2000;
+/// What a card takes besides its text.
+const CARD_FRAME_BYTES: usize = 400;
+/// With no selection, the context is only the opening again.
+const BARE_CONTEXT_ROOM: usize = 1200;
 
 /// Writes the request for an ask.
 #[derive(Clone)]
@@ -33,6 +43,7 @@ pub struct Briefer {
     pub db: Database,
     pub cache: Cache,
     pub library: Library,
+    pub indexer: Indexer,
 }
 
 impl Briefer {
@@ -46,6 +57,14 @@ impl Briefer {
         let mut tx = self.db.read().await?;
         let held = tx.held_ask(&session.id).await?;
         let Some(ask) = held.filter(|ask| ask.call_id.as_deref() == Some(call_id)) else { return Ok(None) };
+        if ask.kind == AskKind::Question && Indexer::is_behind(&mut tx, &ask.hole_id).await? {
+            drop(tx);
+            self.indexer.catch_up(Some(&ask.hole_id)).await;
+            tx = self.db.read().await?;
+            if !is_still_held(&mut tx, session, &ask).await? {
+                return Ok(None);
+            }
+        }
         let mut lineage = tx.lineage(ask.card_key).await?;
         // Drawing pages takes time, and no snapshot is held meanwhile.
         if ask.kind == AskKind::Transcription {
@@ -62,7 +81,7 @@ impl Briefer {
         drop(tx);
         let crop = pictures::selected_by(&self.cache, &file, on_pdf).await;
         let mut tx = self.db.read().await?;
-        if tx.held_ask(&session.id).await?.is_none_or(|held| held.request_id != ask.request_id) {
+        if !is_still_held(&mut tx, session, &ask).await? {
             return Ok(None);
         }
         self.branch_request(&mut tx, session, &ask, lineage, crop, budget).await.map(Some)
@@ -81,16 +100,16 @@ impl Briefer {
         let hole = find::hole(tx, &ask.hole_id).await?;
         let card = lineage.pop().unwrap_or_default();
         let mut origin = card.origin.clone().unwrap_or_default();
-        // An ask that floats free is put as a follow-up on the root.
-        if lineage.first().is_none_or(|top| top.id != hole.root_id) {
-            lineage.insert(0, find::card(tx, &hole.id, &hole.root_id).await?);
-        }
-        let parent = &lineage[lineage.len() - 1];
-        let parent_body = tx.body(parent.key).await?;
-        let on_page = crop.as_ref().filter(|_| parent.pdf.is_some()).map(|(_, crop)| crop);
-        if let Some(crop) = on_page.filter(|_| origin.selected_text.is_empty()) {
+        let on_page = crop.as_ref().filter(|_| lineage.last().is_some_and(|parent| parent.pdf.is_some()));
+        if let Some((_, crop)) = on_page.filter(|_| origin.selected_text.is_empty()) {
             origin.selected_text.clone_from(&crop.text);
         }
+        let (grounds, related) = tokio::join!(
+            Grounds::gather(tx, &self.library, &hole, ask.card_key, &origin, lineage, on_page),
+            passages::related(&self.library, &origin),
+        );
+        let grounds = grounds?;
+        let (lineage, parent) = (&grounds.lineage, grounds.parent());
 
         let mut request = BranchRequest {
             session_id: session.id.clone(),
@@ -112,40 +131,66 @@ impl Briefer {
         let mut budget = Budget::new(budget.saturating_sub(size(&request) + FIELD_NAMES));
         request.question = budget.share(50, |part| part.text(&spell_out(&origin)));
         request.selected_text = budget.share(40, |part| part.text(&origin.selected_text));
-        request.lineage = budget.share(15, |part| titles(part, &lineage));
-        request.context =
-            budget.share(30, |part| {
-                part.text(on_page.map_or_else(
-                    || context::around(&parent_body, &origin, part.left()),
-                    |crop| &crop.context,
-                ))
-            });
-        let drawn_on = match &origin.synthesis {
+        request.lineage = budget.share(15, |part| titles(part, lineage));
+        let context_room = if origin.selected_text.is_empty() { BARE_CONTEXT_ROOM } else { usize::MAX };
+        request.context = budget.share(30, |part| match on_page {
+            Some((_, crop)) => part.text(&crop.context),
+            None => part.text(grounds.context(&origin, part.left().min(context_room))),
+        });
+        let mut drawn_on = match &origin.synthesis {
             Some(ids) => drawn_on(tx, &hole.id, ids, ask.card_key).await?,
             None => Vec::new(),
         };
-        let notes = notes::for_thread(tx, &hole.id, &lineage, &drawn_on).await?;
+        drawn_on.retain(|card| !grounds.left_out.contains(&card.key));
+        let notes = notes::for_thread(tx, &hole.id, lineage, &drawn_on).await?;
         request.notes = non_empty(budget.share(30, |part| notes::fit(part, notes)));
-        request.checks = non_empty(budget.share(10, |part| part.list(quiz_reports(&lineage, &drawn_on))));
+        request.checks = non_empty(budget.share(10, |part| part.list(quiz_reports(lineage, &drawn_on))));
         if origin.synthesis.is_some() {
             request.sources = Some(sources(tx, drawn_on, &mut budget).await?);
         }
         request.truncated = budget.was_cut();
-        let related = passages::related(&self.library, &origin, &parent_body).await;
-        request.related = non_empty(budget.share(35, |part| fit_passages(part, related)));
+        request.documents = non_empty(evidence::document_titles(&mut budget, &grounds.documents));
+        let related = related.into_iter().filter(|passage| grounds.is_new(passage)).collect();
+        request.related = non_empty(
+            budget.share(if grounds.has_found() { 20 } else { 35 }, |part| fit_passages(part, related)),
+        );
 
-        if !tx.is_briefed(&session.id, &hole.id).await? {
-            request.rehydration =
-                Some(rehydration::build(tx, &hole, &lineage, ask.card_key, &mut budget).await?);
+        // Passages take all but what is kept back for the parent, and for the hole if the agent is new to it.
+        let is_new_here = !tx.is_briefed(&session.id, &hole.id).await?;
+        let whole_parent = size(&for_agent(parent, grounds.parent_text.clone()));
+        let most_for_parent = PARENT_BYTES.min(budget.left() * 2 / 5);
+        let is_abridged = parent.kind == NodeKind::Document && whole_parent > most_for_parent;
+        let for_parent = if is_abridged { budget.left() / 16 } else { whole_parent.min(most_for_parent) };
+        let kept_back = match is_new_here {
+            true => (for_parent * 2 + CARD_FRAME_BYTES).max(budget.left() / 7).min(budget.left() / 2),
+            false => for_parent,
+        };
+        let told_bytes = match whole_parent <= for_parent && (!is_new_here || kept_back > for_parent * 2) {
+            true => usize::MAX,
+            false => for_parent.saturating_sub(CARD_FRAME_BYTES) / 2,
+        };
+        let evidence = grounds.evidence(&origin, told_bytes);
+        request.passages = non_empty(evidence.fit(tx, budget.left() - kept_back).await?);
+        budget.spend(request.passages.iter().flatten().map(size).sum());
+
+        if is_new_here {
+            let rehydration =
+                rehydration::build(tx, &hole, lineage, ask.card_key, &grounds.left_out, &mut budget);
+            request.rehydration = Some(rehydration.await?);
         }
         let mut told =
             request.rehydration.iter().flat_map(|all| &all.nodes).chain(request.sources.iter().flatten());
         if !told.any(|card| card.id == parent.id) {
-            request.parent =
-                Budget::new(budget.left().min(PARENT_BYTES)).card(for_agent(parent, parent_body));
+            let is_stood_in_for = whole_parent > PARENT_BYTES && is_abridged && request.passages.is_some();
+            let room = budget.left().min(if is_stood_in_for { OPENING_BYTES } else { PARENT_BYTES });
+            request.parent = Budget::new(room).card(for_agent(parent, grounds.parent_text.clone()));
         }
         Ok(Event::BranchRequest(Box::new(request)))
     }
+}
+
+async fn is_still_held(tx: &mut Tx, session: &SessionRow, ask: &AskRow) -> Result<bool> {
+    Ok(tx.held_ask(&session.id).await?.is_some_and(|held| held.request_id == ask.request_id))
 }
 
 /// They share the room equally.
@@ -218,8 +263,8 @@ async fn sources(tx: &mut Tx, mut cards: Vec<CardRow>, budget: &mut Budget) -> R
     cards.sort_by_key(|card| card.length);
     let mut fitted = Vec::new();
     for (done, card) in cards.iter().enumerate() {
-        let whole = for_agent(card, tx.whole_text(card.key).await?);
         let share = room.left() / (cards.len() - done);
+        let whole = to_be_cut(tx, card, share).await?;
         fitted.extend(room.at_most(share, |part| part.card(whole)).map(|kept| (card.key, kept)));
     }
     budget.rejoin(room);
