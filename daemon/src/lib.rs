@@ -8,6 +8,7 @@ mod documents;
 mod error;
 mod http;
 mod input;
+mod links;
 mod operations;
 mod process;
 mod responders;

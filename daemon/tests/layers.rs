@@ -18,7 +18,7 @@ const LAYERS: [&[&str]; 9] = [
     &["operations"],
     &["responders"],
     &["answering"],
-    &["documents", "search"],
+    &["documents", "links", "search"],
     &["cards", "access"],
     &["changes", "signer", "settings", "store"],
     &["error", "input", "shutdown", "stamps", "text", "web"],

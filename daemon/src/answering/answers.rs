@@ -14,7 +14,7 @@ use crate::{
     changes::{Database, Write},
     documents::pdfs::{files, transcription},
     error::{Error, Result},
-    input,
+    input, links,
     store::{AskRow, AssetRow, AttemptRow, CardKey, CardRow, Durability, SessionRow, Tx},
 };
 
@@ -93,6 +93,7 @@ impl Answers {
             write.commit().await?;
             // This parses the whole answer, so it comes after the writer's turn.
             receipt.warnings = warnings::about(&mut self.db.read().await?, &card.hole_id, &markdown).await?;
+            receipt.warnings.extend(links::warnings(&self.db, &card.hole_id, &card.id).await?);
         }
         Ok(receipt)
     }

@@ -95,7 +95,8 @@ async fn check_origin(tx: &mut Tx, hole_id: &str, origin: &Origin) -> Result<()>
 
 fn provisional_title(origin: &Origin) -> String {
     let fallback = if origin.synthesis.is_some() { "Synthesis" } else { "Follow-up" };
-    let words = [&origin.question, &origin.selected_text].into_iter().find(|words| !words.is_empty());
+    let question = text::markdown::without_card_links(&origin.question);
+    let words = [&question, &origin.selected_text].into_iter().find(|words| !words.is_empty());
     text::abbreviate(words.map_or(fallback, |words| words), PROVISIONAL_TITLE_CHARS)
 }
 

@@ -43,6 +43,8 @@ impl From<CardRow> for Node {
             collapsed: row.collapsed,
             unread: row.unread,
             docked: row.docked,
+            citations: row.citations,
+            linked_from: (row.linked_from > 0).then_some(row.linked_from as usize),
             checks: row.quiz_results,
             pdf: row.pdf,
             notices: row.notices,

@@ -5,8 +5,8 @@ use axum::{
     extract::{Path, State},
 };
 use rabbithole_wire::{
-    AskAgain, Asked, Bodies, BodyQuery, Layout, NewAsk, NewNode, NodeAdded, NodePatch, Readdress, Settled,
-    VersionQuery, Versions,
+    AskAgain, Asked, Backlinks, Bodies, BodyQuery, Citations, Layout, NewAsk, NewNode, NodeAdded, NodePatch,
+    Readdress, Settled, VersionQuery, Versions,
 };
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
     door::Door,
     payload::{Done, Json, Query, Reply, done},
 };
-use crate::{answering::asks, cards::editing, operations::trash};
+use crate::{answering::asks, cards::editing, input, links, operations::trash};
 
 type CardPath = Path<(String, String)>;
 
@@ -37,7 +37,9 @@ pub async fn add(
     Json(new): Json<NewNode>,
 ) -> Reply<NodeAdded> {
     door.allow_assets(&new.assets)?;
-    editing::add(&app.db, &app.home, &hole, new).await.map(Json)
+    let NodeAdded { node_id, warnings } = editing::add(&app.db, &app.home, &hole, new).await?;
+    let warnings = [warnings.unwrap_or_default(), links::warnings(&app.db, &hole, &node_id).await?].concat();
+    Ok(Json(NodeAdded { node_id, warnings: input::non_empty(warnings) }))
 }
 
 pub async fn edit(State(app): Shared, Path((hole, card)): CardPath, Json(patch): Json<NodePatch>) -> Done {
@@ -61,6 +63,14 @@ pub async fn versions(
     Query(query): Query<VersionQuery>,
 ) -> Reply<Versions> {
     editing::list_versions(&app.db, &hole, &card, query).await.map(Json)
+}
+
+pub async fn citations(State(app): Shared, Path((hole, card)): CardPath) -> Reply<Citations> {
+    links::citations(&app.db, &hole, &card).await.map(Json)
+}
+
+pub async fn backlinks(State(app): Shared, Path((hole, card)): CardPath) -> Reply<Backlinks> {
+    links::backlinks(&app.db, &hole, &card).await.map(Json)
 }
 
 pub async fn ask(State(app): Shared, Path(hole): Path<String>, Json(new): Json<NewAsk>) -> Reply<Asked> {

@@ -63,6 +63,8 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/holes/{hole}/nodes/{node}/restore", post(cards::restore))
         .route("/holes/{hole}/nodes/{node}/keep", post(library::keep))
         .route("/holes/{hole}/nodes/{node}/versions", get(cards::versions))
+        .route("/holes/{hole}/nodes/{node}/citations", get(cards::citations))
+        .route("/holes/{hole}/nodes/{node}/backlinks", get(cards::backlinks))
         .route("/holes/{hole}/nodes/{node}/settled", get(cards::settled))
         .route("/holes/{hole}/nodes/{node}/stop", post(cards::stop))
         .route("/holes/{hole}/nodes/{node}/ask", post(cards::ask_again))

@@ -18,6 +18,7 @@ use crate::{
     cards::assets::ErasingLock,
     changes::{Database, Dismissal},
     error::{Error, Result},
+    links,
     store::Durability,
 };
 
@@ -68,6 +69,8 @@ impl Eraser {
         if let Erasure::Hole(hole_id) = &what {
             // This takes its asks from their agents and ends its sessions.
             trash::delete_hole(&self.db, &self.roster, hole_id).await?;
+            // Cards of other holes lose its links while it can still say which they are.
+            links::catch_up(&self.db, Some(hole_id)).await;
         }
         let mut write = self.db.write(Durability::Synced).await?;
         let mut hole_ids = write.trashed_holes().await?;

@@ -29,6 +29,7 @@ use tokio::{
 use crate::{
     access::Addresses,
     http::{self, app::App, fleet::Listener},
+    links,
     operations::backup,
     search::index,
     settings::Settings,
@@ -184,6 +185,7 @@ async fn serve(home: Home, manager: manager::Manager, arguments: Arguments) -> a
     manager.say_ready();
 
     tokio::spawn(index::keep_index(app.db.clone()));
+    tokio::spawn(links::keep_checked(app.db.clone()));
     match app.home.backup() {
         Some(_) => drop(tokio::spawn(idle::leave_when_idle(app.clone()))),
         None => parts::take_up_work(&app),

@@ -12,6 +12,7 @@ mod files;
 mod history;
 mod holes;
 mod journal;
+mod links;
 mod numbering;
 mod open;
 pub mod passage_ids;
@@ -30,6 +31,7 @@ pub use self::{
     asks::{AskKind, AskRow, AttemptRow, Naming},
     holes::HoleFilter,
     journal::Alteration,
+    links::{BacklinkRow, CitationRow, LinkTarget},
     open::Store,
     passage_index::{NewPassage, StaleCard, Unembedded},
     passages::{Corpus, DocumentSpan, LONG_TEXT_BYTES, OPENING_BYTES, PassageRow},

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rabbithole_sqlite::from_word;
-use rabbithole_wire::{AgentRef, AskState, NodeKind, NodeStatus, Origin, Pdf, QuizResult, Rect};
+use rabbithole_wire::{AgentRef, AskState, Citation, NodeKind, NodeStatus, Origin, Pdf, QuizResult, Rect};
 use sqlx::{FromRow, Row, sqlite::SqliteRow};
 
 use super::columns::json_column;
@@ -61,6 +61,9 @@ pub struct CardRow {
     pub pdf: Option<Pdf>,
     pub notices: Option<Vec<String>>,
     pub created_at: String,
+    /// These two are worked out from the texts, and never saved from here.
+    pub citations: Option<Vec<Citation>>,
+    pub linked_from: u32,
     pub trashed_with: Option<CardKey>,
     /// Read from the ask's row while it is unanswered, and never saved from here.
     pub ask: Option<UnansweredAsk>,
@@ -137,6 +140,8 @@ impl FromRow<'_, SqliteRow> for CardRow {
             pdf: json_column(row, "pdf")?,
             notices: json_column(row, "notices")?,
             created_at: row.try_get("created_at")?,
+            citations: json_column(row, "citations")?,
+            linked_from: row.try_get("linked_from")?,
             trashed_with: row.try_get("trashed_with")?,
             ask,
         })

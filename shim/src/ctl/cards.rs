@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use anyhow::{Result, bail};
+use rabbithole_text::abbreviate;
 use rabbithole_wire::{
-    Asked, Bodies, BodyQuery, Lens, NewAsk, NodeStatus, Outline, SearchHits, SearchQuery, Settled,
-    path_segment,
+    Asked, Bodies, BodyQuery, Citation, Citations, Lens, NewAsk, NodeStatus, Outline, SearchHits,
+    SearchQuery, Settled, path_segment,
 };
 use serde_json::{Value, json};
 
@@ -44,16 +45,33 @@ pub async fn show(daemon: &Daemon, name: &str) -> Result<Report> {
         for (label, value) in details.iter().filter(|(_, value)| !value.is_empty()) {
             writeln!(text, "   {label:5} {value}")?;
         }
+        let citations = citations(daemon, &hole_id, &node.id, &markdown).await?;
+        for Citation { quote, problem, .. } in &citations {
+            if let Some(problem) = problem {
+                writeln!(text, "   unverified “{}” {problem}", abbreviate(quote, 80))?;
+            }
+        }
         writeln!(text, "\n{}\n", markdown.trim())?;
         cards.push(json!({
             "id": node.id, "parent_id": node.parent_id, "title": node.title, "markdown": markdown, "status": node.status,
             "kind": node.kind, "question": origin.question, "selected_text": origin.selected_text,
+            "citations": citations,
         }));
     }
     Ok(Report {
         json: json!({ "hole_id": hole_id, "title": hole.title, "root_id": hole.root_id, "nodes": cards }),
         text,
     })
+}
+
+/// An outline may be a moment ahead of the checking, which this route waits for.
+async fn citations(daemon: &Daemon, hole_id: &str, node_id: &str, markdown: &str) -> Result<Vec<Citation>> {
+    if !markdown.to_ascii_lowercase().contains("cite:") {
+        return Ok(Vec::new());
+    }
+    let route = hole_route(hole_id, &format!("/nodes/{}/citations", path_segment(node_id)));
+    let Citations { citations } = daemon.get(&route).await?;
+    Ok(citations.into_iter().map(|citation| Citation { anchor: None, ..citation }).collect())
 }
 
 pub async fn ask(daemon: &Daemon, ask: Ask) -> Result<Report> {

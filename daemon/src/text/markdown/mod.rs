@@ -11,6 +11,7 @@ macro_rules! regex {
 
 mod headings;
 mod html;
+mod links;
 mod maths;
 mod syntax;
 mod transplant;
@@ -19,6 +20,7 @@ pub use rabbithole_text::markdown::front_matter_value;
 
 pub use self::{
     headings::{DEEPEST_HEADING, under_title},
+    links::{CiteLink, Links, may_cite, may_link, without_card_links},
     maths::with_dollars,
     syntax::{Plain, asset_name, asset_names, escape, fences, images, may_have_maths},
     transplant::{Target, transplant},

@@ -5,7 +5,6 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 pub(super) use rabbithole_text::markdown::parser as parse;
 use rabbithole_text::markdown::{body_start, escape_phrase, guard_line_start, parser_with_maths};
-use rabbithole_text::pages;
 
 /// Text on one line that markdown will show as it is.
 pub fn escape(text: &str) -> String {
@@ -24,17 +23,45 @@ impl Plain {
         let mut plain = Self { text: String::new(), runs: Vec::new() };
         let skipped = body_start(markdown);
         for (event, source) in parse(&markdown[skipped..]).into_offset_iter() {
+            let source = source.start + skipped..source.end + skipped;
             match event {
-                Event::Html(run) if pages::is_marker(&run) => {}
-                Event::Text(run) | Event::Code(run) | Event::Html(run) => {
-                    plain.runs.push((plain.text.len(), source.start + skipped..source.end + skipped));
-                    plain.text.push_str(&run);
-                }
-                _ if parts_words(&event) && plain.text.ends_with(|last| last != ' ') => plain.text.push(' '),
+                Event::Text(run) | Event::Code(run) => plain.push(&run, source),
+                Event::Start(Tag::HtmlBlock) => plain.push_html(markdown, source),
+                _ if parts_words(&event) => plain.part_words(),
                 _ => {}
             }
         }
         plain
+    }
+
+    fn push(&mut self, run: &str, source: Range<usize>) {
+        self.runs.push((self.text.len(), source));
+        self.text.push_str(run);
+    }
+
+    fn part_words(&mut self) {
+        if self.text.ends_with(|last| last != ' ') {
+            self.text.push(' ');
+        }
+    }
+
+    /// Without its tags, and without its comments, such as those that number a PDF's pages.
+    fn push_html(&mut self, markdown: &str, block: Range<usize>) {
+        let pieces = regex!(
+            r#"(?s)<!--.*?-->|</?([A-Za-z][A-Za-z0-9]*)(?:"[^"]*"|'[^']*'|[^<>"'])*>|\s+|&#?\w+;|.[^<&\n]*"#
+        );
+        self.part_words();
+        for piece in pieces.captures_iter(&markdown[block.clone()]) {
+            let (text, source) = (&piece[0], piece.get_match().range());
+            let source = block.start + source.start..block.start + source.end;
+            match piece.get(1).map(|name| name.as_str()) {
+                Some("a" | "b" | "code" | "em" | "i" | "span" | "strong" | "sub" | "sup") => {}
+                Some(_) => self.part_words(),
+                None if text.starts_with("<!--") || text.trim().is_empty() => self.part_words(),
+                None if text.starts_with('&') => self.push(Self::of(text).text.trim_end_matches(' '), source),
+                None => self.push(text, source),
+            }
+        }
     }
 
     /// The place in the markdown, to within a few bytes, of an offset in `text`.
