@@ -19,6 +19,8 @@ mod listen_test;
 pub mod queue;
 #[cfg(test)]
 mod queue_test;
+#[cfg(test)]
+mod rewriting_test;
 pub mod roster;
 mod scope;
 pub mod sessions;

@@ -6,7 +6,7 @@ use axum::{
 };
 use rabbithole_wire::{
     AskAgain, Asked, Backlinks, Bodies, BodyQuery, Citations, Layout, NewAsk, NewNode, NodeAdded, NodePatch,
-    Readdress, Settled, VersionQuery, Versions,
+    Readdress, Rewrite, Rewritten, Settled, VersionQuery, Versions,
 };
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
     door::Door,
     payload::{Done, Json, Query, Reply, done},
 };
-use crate::{answering::asks, cards::editing, input, links, operations::trash};
+use crate::{answering::asks, cards::{editing, rewriting}, changes::Database, error::Result, input, links, operations::trash};
 
 type CardPath = Path<(String, String)>;
 
@@ -38,8 +38,14 @@ pub async fn add(
 ) -> Reply<NodeAdded> {
     door.allow_assets(&new.assets)?;
     let NodeAdded { node_id, warnings } = editing::add(&app.db, &app.home, &hole, new).await?;
-    let warnings = [warnings.unwrap_or_default(), links::warnings(&app.db, &hole, &node_id).await?].concat();
-    Ok(Json(NodeAdded { node_id, warnings: input::non_empty(warnings) }))
+    let warnings = with_unverified(&app.db, &hole, &node_id, warnings).await?;
+    Ok(Json(NodeAdded { node_id, warnings }))
+}
+
+type Warnings = Option<Vec<String>>;
+
+async fn with_unverified(db: &Database, hole: &str, card: &str, warnings: Warnings) -> Result<Warnings> {
+    Ok(input::non_empty([warnings.unwrap_or_default(), links::warnings(db, hole, card).await?].concat()))
 }
 
 pub async fn edit(State(app): Shared, Path((hole, card)): CardPath, Json(patch): Json<NodePatch>) -> Done {
@@ -47,6 +53,18 @@ pub async fn edit(State(app): Shared, Path((hole, card)): CardPath, Json(patch):
         app.refuse_if_backup()?;
     }
     editing::edit(&app.db, &hole, &card, patch).await.map(done)
+}
+
+pub async fn rewrite(
+    State(app): Shared,
+    Extension(door): Extension<Door>,
+    Path((hole, card)): CardPath,
+    Json(new): Json<Rewrite>,
+) -> Reply<Rewritten> {
+    door.allow_assets(&new.assets)?;
+    let rewritten = rewriting::rewrite(&app.db, &app.home, &hole, &card, new).await?;
+    let warnings = with_unverified(&app.db, &hole, &card, rewritten.warnings).await?;
+    Ok(Json(Rewritten { warnings, ..rewritten }))
 }
 
 pub async fn delete(State(app): Shared, Path((hole, card)): CardPath) -> Done {

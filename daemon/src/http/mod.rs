@@ -60,6 +60,7 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/holes/{hole}/asks", post(cards::ask))
         .route("/holes/{hole}/nodes", post(cards::add))
         .route("/holes/{hole}/nodes/{node}", patch(cards::edit).delete(cards::delete))
+        .route("/holes/{hole}/nodes/{node}/text", put(cards::rewrite))
         .route("/holes/{hole}/nodes/{node}/restore", post(cards::restore))
         .route("/holes/{hole}/nodes/{node}/keep", post(library::keep))
         .route("/holes/{hole}/nodes/{node}/versions", get(cards::versions))

@@ -18,6 +18,7 @@ mod open;
 pub mod passage_ids;
 mod passage_index;
 mod passages;
+mod rewrites;
 mod rows;
 mod search;
 mod sessions;

@@ -122,12 +122,12 @@ impl Daemon {
 
     /// For a body with an `id`. An agent that is told of a failure repeats its call, and the repeat gets the
     /// id of the first try, in case that was carried out after all.
-    pub async fn post_once<T: DeserializeOwned>(&self, route: &str, body: &impl Serialize) -> Result<T> {
+    pub async fn send_once<T: DeserializeOwned>(&self, method: Method, route: &str, body: &impl Serialize) -> Result<T> {
         let mut body = serde_json::to_value(body).map_err(io::Error::from)?;
         let id = body["id"].take();
         let write = format!("{route} {body}");
         body["id"] = self.unconfirmed.lock().await.remove(&write).unwrap_or(id);
-        let outcome = self.post(route, &body).await;
+        let outcome = self.send(method, route, &body).await;
         if let Err(Error::Frozen(_) | Error::Gone(_)) = outcome {
             self.unconfirmed.lock().await.insert(write, body["id"].take());
         }

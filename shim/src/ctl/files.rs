@@ -68,7 +68,7 @@ async fn upload_stdin<T: DeserializeOwned>(
     Ok(daemon.upload(&route, read_stdin()?.into()).await?)
 }
 
-fn read_stdin() -> Result<Vec<u8>> {
+pub(super) fn read_stdin() -> Result<Vec<u8>> {
     let mut content = Vec::new();
     if io::stdin().take(limits::DOCUMENT_FILE_BYTES as u64 + 1).read_to_end(&mut content)?
         > limits::DOCUMENT_FILE_BYTES

@@ -4,6 +4,7 @@ mod canvas;
 mod cards;
 mod daemon;
 mod doctor;
+mod edit;
 mod files;
 mod holes;
 mod logs;
@@ -60,6 +61,8 @@ enum Command {
     Show { hole: String },
     /// Ask a question, as on the canvas
     Ask(Ask),
+    /// Correct a card; what it said before stays as a version
+    Edit(edit::Arguments),
     /// End the sessions of the agents on a hole
     Done { hole: String },
     /// Find cards by their words
@@ -278,6 +281,7 @@ async fn run(daemon: &Daemon, command: Command, json: bool) -> anyhow::Result<Re
         Command::List { trash: true } => trash::list(daemon).await,
         Command::Show { hole } => cards::show(daemon, &hole).await,
         Command::Ask(ask) => cards::ask(daemon, ask).await,
+        Command::Edit(arguments) => edit::run(daemon, arguments).await,
         Command::Done { hole } => holes::done(daemon, &hole).await,
         Command::Search(search) => cards::search(daemon, search).await,
         Command::Rename { hole, title } => holes::rename(daemon, &hole, title).await,

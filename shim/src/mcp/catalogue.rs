@@ -161,12 +161,14 @@ fn add_to_rabbithole() -> Tool {
             "A local file to add as a document, instead of content. Any that open_rabbithole takes.",
         ),
         text("url", "A web page or file to download and add as a document, instead of content."),
+        text("node_id", "Revise this card instead: content is its whole new text, and the old stays as a version."),
         base_url(),
         assets(),
     ];
     let description = "Add a card that nobody asked for on the canvas, such as a source, a correction or something \
                        requested in chat: give title and content. Or give file_path or url to add another document \
-                       to the hole, which has no parent and which later asks draw on. It does not block. To answer \
+                       to the hole, which has no parent and which later asks draw on. Or give node_id and content \
+                       to correct a card. It does not block. To answer \
                        a branch_request, use answer_branch.";
     tool("add_to_rabbithole", description, Effect::Adds, object(&["hole_id"], fields))
 }

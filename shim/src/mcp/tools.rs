@@ -12,7 +12,7 @@ use anyhow::{Result, bail};
 use rabbithole_home::Home;
 use rabbithole_wire::{
     Agent, AnswerOutcome, AnswerPart, AnswerReceipt, EVERY_HOLE, Hole, HoleMade, IngestPdf, NewDocument,
-    NewHole, NewNode, NodeAdded, OpenSession, SessionOpened, path_segment,
+    NewHole, NewNode, NodeAdded, OpenSession, Rewrite, Rewritten, SessionOpened, path_segment,
 };
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     browser,
-    client::{Daemon, hole_route},
+    client::{Daemon, Method, hole_route},
     new_id, tunnel,
 };
 
@@ -158,7 +158,7 @@ impl Shim {
         };
         let receipt: AnswerReceipt = {
             let _turn = self.writing.lock().await;
-            self.daemon.post_once(&format!("/sessions/{}/answers", path_segment(&session_id)), &part).await?
+            self.daemon.send_once(Method::POST, &format!("/sessions/{}/answers", path_segment(&session_id)), &part).await?
         };
         let mut result = json!({ "ok": true, "hole_id": receipt.hole_id, "node_id": receipt.node_id, "request_id": part.request_id });
         if part.partial {
@@ -213,18 +213,31 @@ impl Shim {
             agent: Some(call.agent.clone()),
             ..NewNode::default()
         };
+        if let Some(node_id) = arguments.text("node_id")? {
+            return self.revise(&hole_id, &node_id, new).await;
+        }
         let (file_path, url) = (arguments.path("file_path")?, arguments.text("url")?);
         // As in open_rabbithole, `content` outranks both.
         let added: NodeAdded = if new.content.trim().is_empty() && (file_path.is_some() || url.is_some()) {
             let NewNode { id, title, base_url, assets, agent, .. } = new;
             let new =
                 NewDocument { id, title, file_path, url, base_url, assets, agent, ..Default::default() };
-            self.daemon.post_once(&hole_route(&hole_id, "/documents"), &new).await?
+            self.daemon.send_once(Method::POST, &hole_route(&hole_id, "/documents"), &new).await?
         } else {
-            self.daemon.post_once(&hole_route(&hole_id, "/nodes"), &new).await?
+            self.daemon.send_once(Method::POST, &hole_route(&hole_id, "/nodes"), &new).await?
         };
         let mut result = json!({ "ok": true, "hole_id": hole_id, "node_id": added.node_id });
         add_warnings(&mut result, added.warnings.unwrap_or_default());
+        Ok(result)
+    }
+
+    async fn revise(&self, hole_id: &str, node_id: &str, new: NewNode) -> Result<Value> {
+        let NewNode { id, content, title, assets, agent, .. } = new;
+        let route = hole_route(hole_id, &format!("/nodes/{}/text", path_segment(node_id)));
+        let Rewritten { version, warnings, .. } =
+            self.daemon.send_once(Method::PUT, &route, &Rewrite { id, content, title, assets, agent }).await?;
+        let mut result = json!({ "ok": true, "hole_id": hole_id, "node_id": node_id, "version": version });
+        add_warnings(&mut result, warnings.unwrap_or_default());
         Ok(result)
     }
 }

@@ -1,4 +1,4 @@
-//! Finding the citations in a text, however a model wrote them. Code, maths and links are not citations.
+//! Finding the citations in a text, however a model wrote them. Code, maths, links and `arr[5]` are not citations.
 
 use std::{ops::Range, sync::LazyLock};
 
@@ -16,6 +16,10 @@ static CITATION: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)\[\[({list})\]\]|(?:\\?\[|【) ?({list})(?:, pp?\. ?[0-9–-]+|†[^\]】\n]*)? ?(?:\\?\]|】)"
     ))
 });
+/// A name with brackets hard against it, and what follows them.
+static INDEXED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)([A-Za-z_][A-Za-z0-9_]*)(?:\[[0-9, :-]+\])+(\.\B|[,;:!?]\B|$)?"));
+static PLAIN_WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[A-Za-z][a-z]{3,}$"));
 static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"([0-9]+)(?: ?[–—-] ?([0-9]+))?"));
 
 /// Citations that stand side by side.
@@ -24,7 +28,8 @@ pub struct Citation {
     pub numbers: Vec<usize>,
 }
 
-pub fn find(markdown: &str) -> Vec<Citation> {
+/// `sources` is how many there are.
+pub fn find(markdown: &str, sources: usize) -> Vec<Citation> {
     let mut is_off_limits = prose::verbatim(markdown);
     let mut found = Vec::new();
     for (event, range) in prose::events(markdown) {
@@ -44,6 +49,9 @@ pub fn find(markdown: &str) -> Vec<Citation> {
         }
         is_off_limits[range].fill(true);
     }
+    for indexed in INDEXED.captures_iter(markdown).filter(|indexed| !is_cited_word(indexed, sources)) {
+        is_off_limits[indexed.get_match().range()].fill(true);
+    }
     let plain = CITATION.captures_iter(markdown);
     let plain =
         plain.map(|written| Citation { range: written.get_match().range(), numbers: numbers(&written) });
@@ -61,6 +69,13 @@ pub fn find(markdown: &str) -> Vec<Citation> {
     found
 }
 
+/// Some models write `is fast[1].` In any doubt the brackets are an index, since that changes no text.
+fn is_cited_word(indexed: &regex::Captures, sources: usize) -> bool {
+    let cited: Vec<_> = CITATION.captures_iter(&indexed[0]).flat_map(|written| numbers(&written)).collect();
+    let ends_a_clause = indexed.get(2).is_some();
+    ends_a_clause && PLAIN_WORD.is_match(&indexed[1]) && cited.iter().all(|number| *number <= sources)
+}
+
 fn numbers(written: &regex::Captures) -> Vec<usize> {
     let list = written.get(1).or(written.get(2)).map_or("", |list| list.as_str());
     let span = |span: regex::Captures| {
@@ -73,7 +88,7 @@ fn numbers(written: &regex::Captures) -> Vec<usize> {
 
 /// Replaces each citation with what `write` gives for each number and its offset. Where that is nothing, the
 /// space before it goes too.
-pub fn rewrite(markdown: &str, mut write: impl FnMut(usize, usize) -> String) -> String {
+pub fn rewrite(markdown: &str, sources: usize, mut write: impl FnMut(usize, usize) -> String) -> String {
     let edit = |Citation { mut range, numbers }| {
         let mut seen = std::collections::HashSet::new();
         let once_each = numbers.into_iter().filter(|number| seen.insert(*number));
@@ -86,17 +101,17 @@ pub fn rewrite(markdown: &str, mut write: impl FnMut(usize, usize) -> String) ->
         }
         (range, text)
     };
-    rabbithole_text::splice(markdown, find(markdown).into_iter().map(edit).collect())
+    rabbithole_text::splice(markdown, find(markdown, sources).into_iter().map(edit).collect())
 }
 
 pub fn strip(markdown: &str) -> String {
-    rewrite(markdown, |_, _| String::new())
+    rewrite(markdown, usize::MAX, |_, _| String::new())
 }
 
 #[cfg(test)]
 mod tests {
     fn with_three_sources(text: &str) -> String {
-        super::rewrite(text, |number, _| if number <= 3 { format!("[{number}]") } else { String::new() })
+        super::rewrite(text, 3, |number, _| if number <= 3 { format!("[{number}]") } else { String::new() })
     }
 
     #[test]
@@ -107,6 +122,7 @@ mod tests {
             ("A [1][9][2][1].", "A [1][2]."),
             ("A [9], [8], and b [1], [9].", "A, and b [1]."),
             ("A [2-5] b [1–2]", "A [2][3] b [1][2]"),
+            ("It is fast[1, 2]. Use arr[5] [9] or m[2] [3, 1].", "It is fast[1][2]. Use arr[5] or m[2] [3][1]."),
             ("A[^1] b[^9].", "A[1] b."),
             (r"A \[1\] b \[9\] c [[2]]", "A [1] b c [2]"),
             ("A [Source 2] b [sources 1 and 9] c [3, p. 14]", "A [2] b [1] c [3]"),
@@ -127,6 +143,7 @@ mod tests {
             "`a[9]` and\n\n```\nb[9]\n```\n\n    c[9]\n",
             r"$x \in [1, 9]$ and $$y[9]$$ and \(z[9]\) and \[ w[9] \] and \[v[9]=1\]",
             "[RFC [9] notes](https://a.example/?q[9]=1) and <https://a.example/[9]>",
+            "Read arr[5] first, then arr[1, 2]. Set grid[2][7], items[1, 2] and my_list[1, 3]. See array[9].",
             "In [0, 9], since [2024], at [1.5], - [x] done",
         ];
         for text in texts {

@@ -1,9 +1,11 @@
 //! What was read, and the part of it that the model is shown.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
 use rabbithole_text::{first_chars, one_line};
+use rabbithole_wire::AssetFile;
 use serde::Serialize;
+use tempfile::TempDir;
 
 use super::relevance;
 
@@ -28,6 +30,20 @@ pub struct Source {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
     pub passages: Vec<Passage>,
+    /// The markdown that the passages were made from.
+    #[serde(skip)]
+    pub written: String,
+    /// Absent for a document of a shared library, which gives only passages.
+    #[serde(skip)]
+    pub whole: Option<Whole>,
+}
+
+/// Where the whole document is, should it go into a hole.
+#[derive(Clone)]
+pub enum Whole {
+    /// Its files last as long as the folder.
+    Downloaded { _folder: Arc<TempDir>, pdf: Option<PathBuf>, images: Vec<AssetFile> },
+    InLibrary { passage_id: String },
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -45,7 +61,7 @@ pub struct Passage {
 impl Source {
     pub fn new(origin: Origin, title: &str) -> Self {
         let title = first_chars(&one_line(title), TITLE_CHARS).into();
-        Self { origin, title, url: None, path: None, passages: Vec::new() }
+        Self { origin, title, url: None, path: None, passages: Vec::new(), written: String::new(), whole: None }
     }
 }
 

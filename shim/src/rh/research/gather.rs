@@ -1,11 +1,11 @@
 //! Searching and reading. Whatever fails is reported and left out.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use anyhow::{Result, anyhow, ensure};
 use futures_util::{StreamExt, future::join_all, stream};
 use rabbithole_extract::{
-    ReadJob,
+    Format, ReadJob,
     child::{self, Pace},
 };
 use rabbithole_outside::{
@@ -13,11 +13,11 @@ use rabbithole_outside::{
     search::{Hit, Web},
 };
 use rabbithole_text::one_line;
-use rabbithole_wire::library::RecallQuery;
+use rabbithole_wire::{AssetFile, library::RecallQuery};
 use serde_json::Value;
 
 use super::{
-    evidence::{Origin, Passage, Source},
+    evidence::{Origin, Passage, Source, Whole},
     passages,
 };
 use crate::{
@@ -90,9 +90,15 @@ impl Places {
         };
         let mut documents: Vec<(Value, Source)> = Vec::new();
         for hit in search_all(queries, recall).await {
-            let source = recalled(&hit);
+            let mut source = recalled(&hit);
+            if let (Service::Local(_), Some(id)) = (library, hit["documentId"].as_str()) {
+                source.whole = Some(Whole::InLibrary { passage_id: format!("{id}@1") });
+            }
             match documents.iter_mut().find(|(id, _)| *id == hit["documentId"]) {
-                Some((_, known)) => known.passages.extend(source.passages),
+                Some((_, known)) => {
+                    known.passages.extend(source.passages);
+                    known.written += &format!("\n\n{}", source.written);
+                }
                 None => documents.push((hit["documentId"].clone(), source)),
             }
         }
@@ -133,22 +139,28 @@ async fn read_page(hit: &Hit, limits: &Limits) -> Result<Source> {
         charset: download.charset,
         source_url: Some(download.final_url.clone()),
         ocr_seconds: 0,
-        ..ReadJob::new(file, scratch.path())
+        ..ReadJob::new(file.clone(), scratch.path())
     };
     let document = child::read(job, Pace::Awaited).await?;
     let passages = passages::of_document(&document);
     ensure!(!passages.is_empty(), "it has no text.");
     let title = document.title.into_iter().chain([hit.title.clone()]).find(|title| !title.trim().is_empty());
     let url = Some(without_fragment(&download.final_url).into());
-    Ok(Source { url, passages, ..Source::new(Origin::Web, &title.unwrap_or(name)) })
+    let images = (document.assets.into_iter())
+        .map(|asset| AssetFile { name: asset.name, file_path: asset.path.display().to_string() })
+        .collect();
+    let pdf = (document.format == Format::Pdf).then_some(file);
+    let whole = Some(Whole::Downloaded { _folder: Arc::new(scratch), pdf, images });
+    Ok(Source { url, passages, written: document.markdown, whole, ..Source::new(Origin::Web, &title.unwrap_or(name)) })
 }
 
 /// A shared library may give no more than `source` and `content`.
 fn recalled(hit: &Value) -> Source {
     let text = |field: &str| hit[field].as_str().filter(|text| !text.trim().is_empty()).map(String::from);
     let source = text("source").unwrap_or_default();
+    let written = text("content").unwrap_or_default();
     let passage = Passage {
-        text: passages::clean(&text("content").unwrap_or_default()).trim().into(),
+        text: passages::clean(&written).trim().into(),
         heading: text("heading"),
         page: hit["page"].as_u64(),
         time: text("time"),
@@ -156,5 +168,5 @@ fn recalled(hit: &Value) -> Source {
     let titled = Source::new(Origin::Library, &text("title").unwrap_or_else(|| source.clone()));
     let (url, path) =
         if is_url(&source) { (Some(source), None) } else { (None, text("path").or(Some(source))) };
-    Source { url, path, passages: Vec::from_iter((!passage.text.is_empty()).then_some(passage)), ..titled }
+    Source { url, path, written, passages: Vec::from_iter((!passage.text.is_empty()).then_some(passage)), ..titled }
 }

@@ -9,6 +9,7 @@ mod hole;
 mod passages;
 mod plan;
 mod prose;
+mod quotes;
 mod relevance;
 mod report;
 mod source_list;

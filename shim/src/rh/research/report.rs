@@ -35,7 +35,7 @@ impl Report {
             if is_real { format!("[{number}]") } else { String::new() }
         };
         // Taking something out can leave what was around it a citation or an image.
-        while let checked = prose::without_images(&citations::rewrite(&body, &mut check))
+        while let checked = prose::without_images(&citations::rewrite(&body, sources.len(), &mut check))
             && checked != body
         {
             body = checked;
@@ -156,7 +156,7 @@ mod tests {
             let sources = vec![Source::new(Origin::Web, "One"), Source::new(Origin::Web, "Two")];
             let answer = Answer { text: format!("A claim {text}"), was_cut_short: false };
             let report = Report::new("Topic".into(), Vec::new(), sources, answer).unwrap();
-            citations::rewrite(&report.body, |number, _| {
+            citations::rewrite(&report.body, 2, |number, _| {
                 assert!(report.cited.contains(&number) && (1..=2).contains(&number), "[{number}] in {:?}", report.body);
                 String::new()
             });
