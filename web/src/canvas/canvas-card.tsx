@@ -5,6 +5,7 @@ import { FollowUp } from "../asking/follow-up";
 import { CardContent } from "../card/content";
 import { CardHeader } from "../card/header";
 import { type Card, HEADER_HEIGHT, lookOf } from "../model/card";
+import { makeWay } from "../model/layout/moves";
 import { IS_LIVE } from "../model/link";
 import { useDisplay, useFocusRequest, useModel, useSelection, useViewport } from "../state/context";
 import type { Display } from "../state/display";
@@ -49,9 +50,14 @@ function CardFrame({ card }: { card: Card }) {
   useLayoutEffect(() => {
     const element = frame.current;
     if (!element) return;
+    let firstText: string | undefined;
     const resizes = new ResizeObserver(() => {
+      firstText ??= card.body.peek();
       if (card.body.peek() === undefined || element.offsetHeight === card.box.h) return;
+      const { box } = card;
       card.measured(element.offsetHeight);
+      // Another card may have been dragged into the room that was kept under a short text.
+      if (card.box.h > box.h && card.body.peek() !== firstText && !card.gripped) makeWay(model, card, box, card.box);
       model.repaint();
     });
     resizes.observe(element);

@@ -2,7 +2,6 @@ import { useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { IS_LIVE } from "../model/link";
 import { useBoxes, useEdits, useModel, useViewport } from "../state/context";
-import { tidyCanvas } from "../state/edits";
 import { ZOOM_STEP } from "../state/viewport";
 import { IconButton } from "../ui/icon";
 import { CanvasCard } from "./canvas-card";
@@ -51,7 +50,6 @@ function CanvasTools() {
   const boxes = useBoxes();
   const viewport = useViewport();
   const edits = useEdits();
-  const tidy = () => void tidyCanvas({ model, viewport, edits });
   const zoom = useComputed(() => {
     const percent = viewport.camera.value.scale * 100;
     return `${percent < 1 ? percent.toFixed(1) : Math.round(percent)}%`;
@@ -83,7 +81,7 @@ function CanvasTools() {
           onClick={() => viewport.zoomBy(ZOOM_STEP)}
         />
         <IconButton icon="fit" label="Zoom to fit" shortcut="F" onClick={() => viewport.fit(model.shown.peek())} />
-        {IS_LIVE && <IconButton icon="tidy" label="Tidy" shortcut="T" onClick={tidy} />}
+        {IS_LIVE && <IconButton icon="tidy" label="Tidy" shortcut="T" onClick={() => edits.tidy()} />}
         {IS_LIVE && <IconButton icon="note" label="New note" shortcut="N" onClick={() => boxes.openOnCanvas()} />}
       </div>
     </div>

@@ -5,8 +5,8 @@ import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Rect } from "../api/types";
 import { type Card, DEFAULT_SIZES, lookOf, MIN_SIZE } from "../model/card";
-import { aim, panBy, toWorld, zoomTo } from "../model/layout/camera";
-import { contains, type Point } from "../model/layout/geometry";
+import { aim, edgePull, panBy, toWorld, zoomTo } from "../model/layout/camera";
+import { clamp, contains, type Point } from "../model/layout/geometry";
 import { IS_LIVE } from "../model/link";
 import { useBoxes, useDisplay, useEdits, useModel, useNavigation, useOverlays, useSelection, useViewport } from "../state/context";
 import type { Stores } from "../state/stores";
@@ -18,6 +18,9 @@ const DRAG_THRESHOLD = 4;
 /** Wheel events this close together are one gesture, which keeps its owner as cards slide by. */
 const WHEEL_GESTURE_MS = 180;
 const WHEEL_LINE = 24;
+/** A resize that strays less than this up or down is meant to change only the width. */
+const SIDEWAYS_SLACK = 16;
+const LONGEST_FRAME_MS = 50;
 
 interface Press {
   owner: Owner;
@@ -25,6 +28,8 @@ interface Press {
   /** On the canvas, and the card's rect, when the press began. */
   start: Point;
   startRect: Rect | undefined;
+  startOnScreen: Point;
+  hugsText: boolean;
   dragging: boolean;
 }
 
@@ -45,11 +50,13 @@ function scrollsWithin(event: WheelEvent): boolean {
   });
 }
 
-export function resized(card: Card, from: Rect, dx: number, dy: number): Rect {
+export function resized(card: Card, from: Rect, dx: number, dy: number, keepsHugging = card.hugsText): Rect {
   const w = Math.round(Math.max(MIN_SIZE.w, from.w + dx));
+  const usual = DEFAULT_SIZES[lookOf(card.node)].h;
+  if (keepsHugging && Math.abs(dy) < SIDEWAYS_SLACK) return { ...from, w, h: usual };
   const h = Math.round(Math.max(MIN_SIZE.h, from.h + dy));
   // The default height means "as tall as the text", which is not what was just asked for.
-  return { ...from, w, h: h === DEFAULT_SIZES[lookOf(card.node)].h ? h + 1 : h };
+  return { ...from, w, h: h === usual ? h + 1 : h };
 }
 
 export function useGestures(surface: RefObject<HTMLElement | null>): void {
@@ -73,6 +80,7 @@ function attachGestures(surface: HTMLElement, stores: GestureStores): () => void
   let press: Press | undefined;
   let rectBeforeDrag: Rect | undefined;
   let wheelPansUntil = 0;
+  let edgeFrame = 0;
 
   const onScreen = ({ clientX, clientY }: MouseEvent): Point => {
     const { left, top } = surface.getBoundingClientRect();
@@ -97,7 +105,9 @@ function attachGestures(surface: HTMLElement, stores: GestureStores): () => void
     if (owner === "background" || owner === "move") getSelection()?.removeAllRanges();
     rectBeforeDrag = card?.rect;
     const startRect = owner === "resize" ? card?.box : card?.rect;
-    press = { owner, card, start: toWorld(viewport.camera.peek(), onScreen(event)), startRect, dragging: false };
+    const startOnScreen = onScreen(event);
+    const start = toWorld(viewport.camera.peek(), startOnScreen);
+    press = { owner, card, start, startRect, startOnScreen, hugsText: card?.hugsText ?? false, dragging: false };
   }
 
   function onPointerMove(event: PointerEvent): void {
@@ -131,14 +141,35 @@ function attachGestures(surface: HTMLElement, stores: GestureStores): () => void
       surface.setPointerCapture(event.pointerId);
       surface.dataset.dragging = held.owner;
     }
-    const { card, startRect: from } = held;
     if (pans) return viewport.jumpTo(aim(held.start, now, camera.scale));
+    dragCard(held, now);
+    if (!edgeFrame) panAtEdge(held, event.pointerId, performance.now());
+  }
+
+  /** Runs for as long as a card is held, since a pointer that rests at the edge sends no events. */
+  function panAtEdge(held: Press, pointerId: number, last: number): void {
+    edgeFrame = requestAnimationFrame((time) => {
+      const now = pointers.get(pointerId) ?? held.startOnScreen;
+      const { x, y } = edgePull(held.startOnScreen, now, viewport.screen.peek());
+      const seconds = clamp(time - last, 0, LONGEST_FRAME_MS) / 1000;
+      if (x !== 0 || y !== 0) {
+        viewport.jumpTo(panBy(viewport.camera.peek(), x * seconds, y * seconds));
+        dragCard(held, now);
+      }
+      panAtEdge(held, pointerId, time);
+    });
+  }
+
+  function dragCard(held: Press, now: Point): void {
+    const { card, startRect: from, start } = held;
     if (!card || !from) return;
+    const world = toWorld(viewport.camera.peek(), now);
+    const [dx, dy] = [world.x - start.x, world.y - start.y];
     card.gripped = true;
     card.rect =
       held.owner === "move"
         ? { ...from, x: Math.round(from.x + dx), y: Math.round(from.y + dy) }
-        : resized(card, from, dx, dy);
+        : resized(card, from, dx, dy, held.hugsText);
     display.redraw();
   }
 
@@ -146,9 +177,13 @@ function attachGestures(surface: HTMLElement, stores: GestureStores): () => void
     const card = press?.card;
     press = undefined;
     delete surface.dataset.dragging;
-    if (!card?.gripped || !card.rect) return;
+    cancelAnimationFrame(edgeFrame);
+    edgeFrame = 0;
+    if (!card?.gripped || !card.rect || !rectBeforeDrag) return;
+    const dropped = card.rect;
     card.gripped = false;
-    edits.moveCard(card, card.rect, rectBeforeDrag);
+    card.rect = rectBeforeDrag;
+    edits.moveCard(card, dropped);
   }
 
   function onPointerEnd(event: PointerEvent): void {
@@ -198,5 +233,8 @@ function attachGestures(surface: HTMLElement, stores: GestureStores): () => void
   addEventListener("pointermove", onPointerMove, { signal });
   addEventListener("pointerup", onPointerEnd, { signal });
   addEventListener("pointercancel", onPointerEnd, { signal });
-  return () => listening.abort();
+  return () => {
+    listening.abort();
+    cancelAnimationFrame(edgeFrame);
+  };
 }

@@ -9,6 +9,10 @@ const TITLED_WIDTH = 60;
 
 const wrappedTitles = new WeakMap<Card, { key: string; lines: string[] }>();
 
+export function isTitled({ box }: Card, scale: number): boolean {
+  return Math.round(box.w * scale) >= TITLED_WIDTH;
+}
+
 /** A card seen from afar: its title, as large as will stay legible, over rules that stand for its text. */
 export function paintCard(context: CanvasRenderingContext2D, card: Card, { camera, colours, picked }: Scene): void {
   const { box, node } = card;
@@ -23,7 +27,7 @@ export function paintCard(context: CanvasRenderingContext2D, card: Card, { camer
 
   const padding = clamp(w * 0.08, 2, 24);
   let top = y + Math.min(padding, h / 5);
-  if (w >= TITLED_WIDTH) {
+  if (isTitled(card, scale)) {
     const size = Math.round(clamp(46 * scale, 9, 17));
     context.font = `600 ${size}px ${colours.font}`;
     context.textBaseline = "top";
@@ -90,7 +94,7 @@ function fillBox(context: CanvasRenderingContext2D, x: number, y: number, w: num
   context.fill();
 }
 
-function titleLines(context: CanvasRenderingContext2D, card: Card, width: number, size: number): string[] {
+export function titleLines(context: CanvasRenderingContext2D, card: Card, width: number, size: number): string[] {
   const text = untracked(() => card.label);
   const key = `${Math.floor(width / size)} ${text}`;
   const known = wrappedTitles.get(card);

@@ -1,9 +1,10 @@
 import type { Rect } from "../api/types";
 import type { Card } from "../model/card";
 import { type Camera, visibleRect } from "../model/layout/camera";
-import { within } from "../model/layout/culling";
+import { READABLE_SCALE, within } from "../model/layout/culling";
 import { departureY, edgeBetween } from "../model/layout/edges";
 import { bounds, grow, overlaps } from "../model/layout/geometry";
+import { paintBranches, paintLandmarks } from "./paint-branches";
 import { hollowSpecks, paintCard, paintSpecks } from "./paint-cards";
 import type { Scene } from "./scene";
 
@@ -27,11 +28,14 @@ export function paintScene(context: CanvasRenderingContext2D, scene: Scene): voi
     paintSpecks(context, inView, scene);
     if (camera.scale > HOLLOW_SCALE) hollowSpecks(context, inView, scene);
   } else {
+    paintBranches(context, inView, scene);
     const width = camera.scale < 0.5 ? 1 : 1.5 * camera.scale;
     strokeEdges(context, camera, branchesToJoin(cards, view), colours.edge, width);
   }
   strokeEdges(context, camera, scene.lit, colours.activeEdge, Math.max(1.25, 2 * camera.scale));
-  if (inView.length <= CROWD) for (const card of inView) if (!scene.mounted.has(card)) paintCard(context, card, scene);
+  if (inView.length > CROWD) return;
+  for (const card of inView) if (!scene.mounted.has(card)) paintCard(context, card, scene);
+  if (camera.scale < READABLE_SCALE) paintLandmarks(context, inView, scene);
 }
 
 function paintGround(context: CanvasRenderingContext2D, { camera, screen, colours }: Scene): void {

@@ -1,4 +1,5 @@
 import { computed } from "@preact/signals";
+import { COLOURS } from "../model/card-style";
 import { appliedTheme } from "../ui/preferences";
 
 /** The tokens that a 2D canvas needs, which cannot read CSS variables for itself. */
@@ -17,6 +18,7 @@ export const palette = computed(() => {
     border: token("--border"),
     title: token("--fg-bold"),
     accent: token("--accent"),
+    tints: Object.fromEntries(COLOURS.map((colour) => [colour, token(`--${colour}`)])),
     font: token("--font-doc"),
   };
 });

@@ -1,7 +1,7 @@
 import { effect, type Signal, untracked, useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import type { Card } from "../model/card";
+import { type Card, DEFAULT_SIZES } from "../model/card";
 import { chooseMounted, READABLE_SCALE } from "../model/layout/culling";
 import { useDisplay, useFocus, useModel, useOverlays, useSelection, useViewport } from "../state/context";
 import type { Stores } from "../state/stores";
@@ -65,6 +65,7 @@ function runStage(stores: StageStores, { surface, painting, world, mounted }: St
     const [camera, cards, current] = [viewport.camera.peek(), model.shown.peek(), selection.current.peek()];
     // Whole pixels keep text sharp.
     world.style.transform = `translate(${snap(camera.x)}px, ${snap(camera.y)}px) scale(${camera.scale})`;
+    world.toggleAttribute("data-far", viewport.isFar(camera.scale, DEFAULT_SIZES.document.w));
     if (camera.scale !== lastScale) sharpenOnceSettled();
     lastScale = camera.scale;
 

@@ -3,7 +3,7 @@ import type { Node } from "../api/types";
 import { type Card, walk } from "../model/card";
 import { IS_LIVE } from "../model/link";
 import { statusOf } from "../model/status";
-import { useCardCommands, useModel, useNavigation, useOverlays, useWriting } from "../state/context";
+import { useCardCommands, useEdits, useModel, useNavigation, useOverlays, useWriting } from "../state/context";
 import { IconButton } from "../ui/icon";
 import { MenuButton } from "../ui/menu";
 import { plural } from "../ui/plural";
@@ -11,7 +11,7 @@ import { TitleInput } from "../ui/title-input";
 import { Keep } from "./keep";
 
 export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: boolean }) {
-  const model = useModel();
+  const edits = useEdits();
   const navigation = useNavigation();
   const writing = useWriting();
   const { collapsed, kind } = card.node;
@@ -40,7 +40,7 @@ export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: 
             icon={collapsed ? "right" : "down"}
             label={collapsed ? "Expand" : "Collapse"}
             shortcut="C"
-            onClick={() => model.setCollapsed(card, !collapsed)}
+            onClick={() => edits.toggleCollapsed(card)}
           />
         )}
         <CardMenuButton card={card} />

@@ -1,4 +1,6 @@
+import { useComputed } from "@preact/signals";
 import type { Card } from "../model/card";
+import { isLeftOf } from "../model/layout/edges";
 import type { MarkBox } from "../model/marks";
 import { OPEN_BOX_MARK } from "../state/boxes";
 import { useDrafts, useMarks, useModel, useSelection } from "../state/context";
@@ -41,6 +43,7 @@ function Pin({ id, card, branch, top, box }: PinProps) {
   const marks = useMarks();
   const node = branch?.node;
   const isLit = branch !== undefined && selection.lit.value.includes(branch);
+  const isOnLeft = useComputed(() => branch?.rect && card.rect && isLeftOf(branch.rect, card.rect)).value;
   const label = !node ? "Unsent draft" : node.kind === "note" ? "Note" : `Branch: ${branch?.title}`;
   return (
     <>
@@ -56,6 +59,7 @@ function Pin({ id, card, branch, top, box }: PinProps) {
         data-pin={id}
         data-kind={node?.kind ?? "draft"}
         data-lit={isLit || undefined}
+        data-left={isOnLeft || undefined}
         data-unread={node?.unread || undefined}
         onPointerEnter={() => (selection.hovered.value = branch)}
         onPointerLeave={() => (selection.hovered.value = undefined)}

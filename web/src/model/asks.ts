@@ -1,12 +1,15 @@
 // What can be done about an ask that already has its card.
-import type { Card } from "./card";
+import { type Card, DEFAULT_SIZES } from "./card";
+import { reshape } from "./layout/moves";
 import type { HoleModel } from "./model";
 import { type Creation, type HeldCreation, parentIdOf } from "./writes";
 
 export const LONGEST_QUESTION = 100_000;
 
-/** Also turns a note into an ask. */
+/** Also turns a note into an ask. A card that was cut down to its last text gets room for the next. */
 export function askAgain(model: HoleModel, card: Card, agentId?: string): void {
+  const [{ rect, node }, { h }] = [card, DEFAULT_SIZES.answer];
+  if (rect && rect.h < h && !card.isDocked && !node.pdf) reshape(model, card, { ...rect, h });
   model.write({ type: "again", nodeId: card.id, body: { id: crypto.randomUUID(), agent_id: agentId } });
 }
 

@@ -126,6 +126,11 @@ export class Card {
     return this.#children;
   }
 
+  /** Those on the canvas: none while it is collapsed, and never the notes in its margin. */
+  get shownChildren(): readonly Card[] {
+    return this.node.collapsed ? [] : this.children.filter((child) => !child.isDocked);
+  }
+
   /** From the top of its tree down to this card. */
   get trail(): Card[] {
     const trail: Card[] = [this];

@@ -2,7 +2,8 @@ import { batch, computed, signal, untracked } from "@preact/signals";
 import type { Bodies, Change, Node, NodePatch, Outline, Placement, Rect } from "../api/types";
 import { BodyLoader } from "./bodies";
 import { Card, walk } from "./card";
-import { makeRoom, placeNewCards } from "./layout/arrange";
+import { placeNewCards, type Places } from "./layout/arrange";
+import { makeRoom, makeWay } from "./layout/moves";
 import type { HoleLink } from "./link";
 import { askChangeOf, type HeldWrite, isCreation, patched, provisionalNode, withHeldTexts, type Write } from "./writes";
 
@@ -47,7 +48,7 @@ export class HoleModel {
   /** The cards on the canvas, parents first: all but margin notes and those under a collapsed card. */
   readonly shown = computed(() => {
     const roots = this.roots.value;
-    return untracked(() => walk(roots, shownChildren));
+    return untracked(() => walk(roots, (card) => card.shownChildren));
   });
 
   readonly unread = this.#cardsWhere((node) => node.unread);
@@ -109,11 +110,15 @@ export class HoleModel {
     if (card.node.unread) this.write({ type: "patch", nodeId: card.id, body: { unread: false } });
   }
 
-  setCollapsed(card: Card, collapsed: boolean): void {
+  /** Returns the former places of the cards that had to give way. */
+  setCollapsed(card: Card, collapsed: boolean): Places {
+    const { footprint } = card;
     this.write({ type: "patch", nodeId: card.id, body: { collapsed } });
-    if (collapsed) return;
-    makeRoom(this, card);
+    if (collapsed) return new Map();
+    const moved = makeRoom(this, card.children);
+    const shoved = makeWay(this, card, footprint);
     placeNewCards(this);
+    return new Map([...shoved, ...moved]);
   }
 
   /** Catches up after a gap. Cards keep their identity, so nothing on screen is rebuilt. */
@@ -262,8 +267,4 @@ export class HoleModel {
       placeNewCards(this);
     }, PLACING_DELAY_MS);
   }
-}
-
-function shownChildren(card: Card): readonly Card[] {
-  return card.node.collapsed ? [] : card.children.filter((child) => !child.isDocked);
 }

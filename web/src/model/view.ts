@@ -1,5 +1,6 @@
 import type { SearchHit } from "../api/types";
 import { type Camera, parseCamera } from "./layout/camera";
+import type { Point } from "./layout/geometry";
 import type { TextTarget } from "./marks";
 
 export type Mode = "canvas" | "reader";
@@ -11,6 +12,8 @@ export interface View {
   /** How far the reader is scrolled. */
   scroll: number;
   view?: Camera;
+  /** Where the current card was on the canvas, so that the camera can follow it if it moves. */
+  at?: Point | undefined;
   /** How far cards on the canvas are scrolled, by id. */
   scrolls: Record<string, number>;
   /** Whether each PDF shows its text, and the place among its pages, by id. */
@@ -24,12 +27,13 @@ export interface View {
 /** A stored view may come from anywhere, so it is checked field by field. */
 export function parseView(stored: unknown): View | undefined {
   if (typeof stored !== "object" || stored === null) return undefined;
-  const { mode, node_id, scroll, view, scrolls, pdfs, width, words } = stored as Partial<View>;
+  const { mode, node_id, scroll, view, at, scrolls, pdfs, width, words } = stored as Partial<View>;
   return {
     mode: mode === "reader" ? "reader" : "canvas",
     node_id: typeof node_id === "string" ? node_id : undefined,
     scroll: Number(scroll) || 0,
     view: parseCamera(view),
+    at: at && Number.isFinite(at.x) && Number.isFinite(at.y) ? { x: at.x, y: at.y } : undefined,
     scrolls: Object.fromEntries(Object.entries(scrolls ?? {}).filter(([, top]) => Number.isFinite(top))),
     pdfs: Object.fromEntries(
       Object.entries(pdfs ?? {}).map(([id, pdf]) => [id, { text: pdf?.text === true, place: Number(pdf?.place) || undefined }]),

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { DocumentAdded, Passage } from "../api/types";
-import { claimPlace, underDocuments } from "../model/layout/arrange";
+import { afterDocuments, freePlace } from "../model/layout/arrange";
 import type { HoleModel } from "../model/model";
 import { addressesIn } from "../model/pasted";
 import { messageOf } from "../ui/errors";
@@ -38,7 +38,7 @@ export class Additions {
     for (const url of addresses) this.download(url, { url });
     if (addresses.length > 0 || !text.trim()) return;
     const nodeId = crypto.randomUUID();
-    const rect = claimPlace(this.#model, underDocuments(this.#model));
+    const rect = freePlace(this.#model, afterDocuments(this.#model));
     this.own.add(nodeId);
     this.#model.write({ type: "document", nodeId, body: { content: text, rect } });
   }

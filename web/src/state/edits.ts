@@ -1,10 +1,12 @@
-import type { Placement, Rect } from "../api/types";
+import type { Rect } from "../api/types";
 import { type Card, walk } from "../model/card";
-import { makeRoom, tidyPlacements } from "../model/layout/arrange";
+import { tidyPlaces } from "../model/layout/arrange";
+import { makeRoom, moveCards, putAllBack, putBack, reshape } from "../model/layout/moves";
 import type { HoleModel } from "../model/model";
 import { isCreation } from "../model/writes";
 import { plural } from "../ui/plural";
-import { hideToast, showError, showToast } from "../ui/toasts";
+import { showToast } from "../ui/toasts";
+import type { Display } from "./display";
 import type { Focus } from "./focus";
 import type { CardSelection } from "./selection";
 import type { Viewport } from "./viewport";
@@ -13,32 +15,64 @@ const UNDO_DEPTH = 100;
 
 interface Needs {
   model: HoleModel;
+  display: Display;
+  viewport: Viewport;
   selection: CardSelection;
   focus: Focus;
+}
+
+interface Edit {
+  /** Completes "Undid …". */
+  name: string;
+  /** The card to look at once it is undone. */
+  card?: Card;
+  revert: () => void;
 }
 
 /** The changes that can be undone. */
 export class Edits {
   readonly #stores: Needs;
-  readonly #undoStack: (() => void)[] = [];
+  readonly #undoStack: Edit[] = [];
 
   constructor(stores: Needs) {
     this.#stores = stores;
   }
 
   undo(): void {
-    hideToast();
-    this.#undoStack.pop()?.();
+    const edit = this.#undoStack.at(-1);
+    if (edit) this.#revert(edit);
+    showToast(edit ? `Undid ${edit.name}.` : "There is nothing to undo.");
   }
 
-  /** Moves or resizes. The cards hidden under a collapsed one go with it. */
-  moveCard(card: Card, to: Rect, from = card.rect ?? to): void {
+  /** Moves or resizes. */
+  moveCard(card: Card, to: Rect): void {
     const { model } = this.#stores;
-    const hidden = card.node.collapsed ? placementsOf(walk(card.children)) : [];
-    const shift = (rect: Rect) => ({ ...rect, x: rect.x + to.x - from.x, y: rect.y + to.y - from.y });
-    const cards = [{ id: card.id, rect: to }, ...hidden.map(({ id, rect }) => ({ id, rect: shift(rect) }))];
-    model.write({ type: "layout", body: { cards } });
-    this.remember(() => model.write({ type: "layout", body: { cards: [{ id: card.id, rect: from }, ...hidden] } }));
+    const name = to.w === card.rect?.w && to.h === card.rect.h ? "the move" : "the resizing";
+    const before = reshape(model, card, to);
+    this.remember({ name, card, revert: () => putBack(model, before) });
+  }
+
+  toggleCollapsed(card: Card): void {
+    const { model } = this.#stores;
+    const { collapsed } = card.node;
+    const before = model.setCollapsed(card, !collapsed);
+    const revert = () => {
+      model.setCollapsed(card, collapsed);
+      putBack(model, before);
+    };
+    this.remember({ name: collapsed ? "the expanding" : "the collapse", card, revert });
+  }
+
+  tidy(): void {
+    const { model, viewport } = this.#stores;
+    const fit = () => viewport.fit(model.shown.peek());
+    const before = moveCards(model, tidyPlaces(model, viewport.frame));
+    fit();
+    const revert = () => {
+      putAllBack(model, before);
+      fit();
+    };
+    this.remember({ name: "the Tidy", revert }, "Tidied.");
   }
 
   deleteCard(card: Card): void {
@@ -52,45 +86,28 @@ export class Edits {
     model.write({ type: "remove", nodeId: card.id });
     const current = selection.current.peek();
     if (current && !document.activeElement?.closest(".outline")) focus.moveTo(current, "body");
-    const restore = () => {
+    const revert = () => {
       model.write({ type: "restore", nodeId: card.id });
-      makeRoom(model, card);
+      makeRoom(model, [card]);
     };
-    this.remember(restore, below > 0 ? `${what} deleted, with ${plural(below, "card")} below it.` : `${what} deleted.`);
+    const announcement = below > 0 ? `${what} deleted, with ${plural(below, "card")} below it.` : `${what} deleted.`;
+    this.remember({ name: "the deletion", card, revert }, announcement);
   }
 
   /** An announcement is shown with a button that undoes just this change. */
-  remember(revert: () => void, announcement?: string): void {
-    const undoStack = this.#undoStack;
-    undoStack.push(revert);
-    if (undoStack.length > UNDO_DEPTH) undoStack.shift();
-    const run = () => {
-      if (undoStack.includes(revert)) undoStack.splice(undoStack.indexOf(revert), 1)[0]?.();
-    };
-    if (announcement) showToast(announcement, { label: "Undo", run });
+  remember(edit: Edit, announcement?: string): void {
+    this.#undoStack.push(edit);
+    if (this.#undoStack.length > UNDO_DEPTH) this.#undoStack.shift();
+    if (announcement) showToast(announcement, { label: "Undo", run: () => this.#revert(edit) });
   }
-}
 
-/** Not a method, so that a snapshot's build can leave out the layout library that it loads. */
-export async function tidyCanvas({ model, viewport, edits }: { model: HoleModel; viewport: Viewport; edits: Edits }): Promise<void> {
-  const arrange = (cards: Placement[]) => {
-    model.write({ type: "layout", body: { cards } });
-    viewport.fit(model.shown.peek());
-  };
-  try {
-    const cards = await tidyPlacements(model);
-    const before = placementsOf(walk(model.roots.peek()));
-    arrange(cards);
-    edits.remember(() => arrange(before), "Tidied.");
-  } catch (error) {
-    const { name, message } = error as Error;
-    // The layout library recurses, and Firefox has its own name for running out of stack.
-    const isTooDeep = name === "RangeError" || name === "InternalError";
-    if (isTooDeep) return showError("A trail is too deep to tidy. Collapse part of it and try again.");
-    showError(`The canvas could not be tidied (${message}). Reload the page and try again.`);
+  #revert(edit: Edit): void {
+    const { model, display, viewport } = this.#stores;
+    const index = this.#undoStack.indexOf(edit);
+    if (index < 0) return;
+    this.#undoStack.splice(index, 1);
+    edit.revert();
+    const { card } = edit;
+    if (card && display.mode.peek() === "canvas" && model.shown.peek().includes(card)) viewport.glanceAt(card.box);
   }
-}
-
-function placementsOf(cards: readonly Card[]): Placement[] {
-  return cards.flatMap(({ id, rect }) => (rect ? [{ id, rect }] : []));
 }

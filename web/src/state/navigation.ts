@@ -39,8 +39,10 @@ export class Navigation {
     if (hasMark) this.#stores.selection.walked.value = card;
   }
 
+  /** The answer last asked for comes first. Cards that nobody asked for are read in the order they came. */
   visitUnread(): void {
-    const [next] = this.#stores.model.unread.peek();
+    const unread = this.#stores.model.unread.peek();
+    const next = unread.findLast(({ node }) => node.kind === "answer") ?? unread[0];
     if (next) this.visit(next);
     else showToast("Nothing is unread.");
   }

@@ -5,6 +5,8 @@ import type { Card } from "../model/card";
 export class Overlays {
   readonly dialog = signal<"search" | "keys" | "add" | undefined>(undefined);
   readonly outlineOpen = signal(false);
+  /** The outline lists what was asked, in place of every card's title. */
+  readonly questionsOnly = signal(false);
   /** The margin note that is open. */
   readonly openNote = signal<Card | undefined>(undefined);
   /** The card whose title is a field. */

@@ -1,6 +1,7 @@
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type { Card } from "../model/card";
 import type { HoleModel } from "../model/model";
+import type { Mode } from "../model/view";
 
 /** The cards that the person is on, points at, or has chosen. */
 export class CardSelection {
@@ -39,6 +40,15 @@ export class CardSelection {
     const chosen = new Set(this.chosen.peek());
     if (!chosen.delete(card)) chosen.add(card);
     this.chosen.value = chosen;
+  }
+
+  /** Keys must never act on a card that is folded away, so the collapsed one takes over. Returns a function that stops this. */
+  keepCurrentShown(mode: ReadonlySignal<Mode>): () => void {
+    return effect(() => {
+      const card = this.current.value;
+      const collapsed = mode.value === "canvas" ? card?.trail.find(({ node }) => node.collapsed) : undefined;
+      if (collapsed && collapsed !== card) untracked(() => this.setCurrent(collapsed));
+    });
   }
 
   /** An answer that ends while the person is on its card has been read. Returns a function that stops this. */

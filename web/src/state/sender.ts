@@ -1,10 +1,10 @@
 import type { NewAsk, Rect } from "../api/types";
 import { quoteOf } from "../model/anchoring/pdf";
 import { type Card, DEFAULT_SIZES, HEADER_HEIGHT } from "../model/card";
-import { besideDocuments, claimPlace } from "../model/layout/arrange";
+import { besideDocuments, freePlace } from "../model/layout/arrange";
 import { departureY } from "../model/layout/edges";
 import type { Size } from "../model/layout/geometry";
-import { beside } from "../model/layout/placement";
+import { claimPlace } from "../model/layout/moves";
 import type { HoleModel } from "../model/model";
 import { type Creation, parentIdOf } from "../model/writes";
 import { isByTouch, isNarrow } from "../ui/preferences";
@@ -60,28 +60,30 @@ export class Sender {
   askSecondOpinion(card: Card): void {
     const { origin: first, parent_id } = card.node;
     const { question = "", ...asked } = first ?? {};
-    const rect = card.rect && claimPlace(this.#stores.model, { ...card.rect, ...DEFAULT_SIZES.answer });
+    const rect = card.rect && freePlace(this.#stores.model, { ...card.rect, ...DEFAULT_SIZES.answer });
     const body = { ...asked, question, rect, parent_node_id: parent_id, second_opinion_of: card.id };
     this.#create({ type: "ask", nodeId: crypto.randomUUID(), body });
   }
 
   #askWholeHole(question: Question): void {
     const { model, selection, leftOut } = this.#stores;
-    const rect = claimPlace(model, besideDocuments(model, selection.current.peek()));
+    const rect = freePlace(model, besideDocuments(model, selection.current.peek()));
     const left_out = leftOut.documents.peek().map(({ id }) => id);
     const body = { ...question, rect, whole_hole: true, left_out: left_out.length > 0 ? left_out : undefined };
     this.#create({ type: "ask", nodeId: crypto.randomUUID(), body });
   }
 
   #placeFor({ parent, passage, at }: Subject, size: Size): Rect | undefined {
-    const { model, display } = this.#stores;
-    if (at) return claimPlace(model, { x: Math.round(at.x), y: Math.round(at.y), ...size });
+    const { model, display, viewport } = this.#stores;
+    if (at) return freePlace(model, { x: Math.round(at.x), y: Math.round(at.y), ...size });
     if (!parent?.rect) return undefined;
+    // Its hidden branches come back first, since they may want the same place.
+    if (parent.node.collapsed) model.setCollapsed(parent, false);
+    if (display.mode.peek() !== "canvas") return claimPlace(model, parent, size, parent.rect.y, () => true);
     // Level with the marked words, as far as that keeps the card alongside its parent.
-    const level =
-      display.mode.peek() === "canvas" ? departureY(parent, passage ? OPEN_BOX_MARK : "") - HEADER_HEIGHT / 2 : -Infinity;
+    const level = departureY(parent, passage ? OPEN_BOX_MARK : "") - HEADER_HEIGHT / 2;
     const y = Math.max(parent.rect.y, Math.min(level, parent.rect.y + parent.box.h - size.h));
-    return claimPlace(model, beside(parent.rect, size, y));
+    return claimPlace(model, parent, size, y, (rect) => viewport.holds([glimpseOf(rect), wordsAskedOn(parent)]));
   }
 
   #create(write: Creation): void {
@@ -93,11 +95,12 @@ export class Sender {
     if (!card || card.isDocked) return;
     // No card on show would lead to it.
     if (card.isAskedOfHole) return navigation.visit(card);
+    // Enter opens it.
+    if (parent === selection.current.peek()) selection.walked.value = card;
     const offer = () => showToast(write.type === "ask" ? "Asked." : "Noted.", { label: "Open", run: () => navigation.visit(card) });
     if (display.mode.peek() === "canvas") {
       if (!parent) selection.setCurrent(card);
-      const glimpse = { ...card.box, h: Math.min(card.box.h, GLIMPSE_HEIGHT) };
-      const words = parent && { ...parent.box, y: departureY(parent, OPEN_BOX_MARK) - 40, h: 80 };
+      const [glimpse, words] = [glimpseOf(card.box), parent && wordsAskedOn(parent)];
       if (!words || viewport.holds([glimpse, words])) viewport.show(glimpse, words);
       // Someone at a keyboard may be typing their next question already.
       else if (focus.typedIn() && !isByTouch.peek()) offer();
@@ -105,6 +108,15 @@ export class Sender {
       else navigation.visit(card);
     } else if (isNarrow.peek() && (quoteOf(card.node.origin) || parent?.node.pdf)) offer();
   }
+}
+
+function glimpseOf(rect: Rect): Rect {
+  return { ...rect, h: Math.min(rect.h, GLIMPSE_HEIGHT) };
+}
+
+/** The lines around the open box's words, or else the follow-up box. */
+function wordsAskedOn(parent: Card): Rect {
+  return { ...parent.box, y: departureY(parent, OPEN_BOX_MARK) - 40, h: 80 };
 }
 
 function origin({ parent, passage }: Subject) {

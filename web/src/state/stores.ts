@@ -30,14 +30,14 @@ export function openStores(model: HoleModel) {
   const textEdits = new TextEdits({ model, display, drafts });
   const leftOut = new LeftOut({ model, drafts });
   const boxes = new Boxes({ model, display, drafts, viewport });
-  const edits = new Edits({ model, selection, focus });
+  const edits = new Edits({ model, display, viewport, selection, focus });
   const navigation = new Navigation({ model, display, viewport, selection, focus, overlays, boxes, pdfs });
   const marks = new Marks({ model, display, drafts, selection, boxes, overlays, navigation });
   const sender = new Sender({ model, display, viewport, selection, focus, navigation, leftOut });
   const additions = new Additions(model);
   const writing = new Writing({ model, display, drafts, selection, boxes, focus, overlays, navigation, textEdits });
   const cardCommands = new CardCommands({ model, display, selection, overlays, navigation, edits, sender, writing, textEdits });
-  const stopReading = selection.keepCurrentRead();
+  const stops = [selection.keepCurrentRead(), selection.keepCurrentShown(display.mode)];
 
   return {
     stores: {
@@ -62,7 +62,7 @@ export function openStores(model: HoleModel) {
     },
     close(): void {
       navigation.dispose();
-      stopReading();
+      for (const stop of stops) stop();
       drafts.dispose();
       // Its button may act on this hole.
       hideToast();

@@ -90,7 +90,7 @@ export class ViewHistory {
 
   #goBack(): void {
     const view = parseView(history.state?.view);
-    if (view && location.pathname === this.#path) restoreView(this.#stores, view, { flying: true });
+    if (view && location.pathname === this.#path) restoreView(this.#stores, view, { goingBack: true });
   }
 
   #address(): string {

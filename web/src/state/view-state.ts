@@ -3,6 +3,7 @@
 import { batch } from "@preact/signals";
 import { type Card, DEFAULT_SIZES } from "../model/card";
 import { placeNewCards } from "../model/layout/arrange";
+import { type Camera, follow } from "../model/layout/camera";
 import { COLUMN_GAP } from "../model/layout/placement";
 import type { HoleModel } from "../model/model";
 import type { Mode, View } from "../model/view";
@@ -43,6 +44,7 @@ export function captureView({ model, display, viewport, selection, pdfs }: ViewS
     node_id: card?.id,
     scroll: (card && display.readerScrolls.get(card)) ?? 0,
     view: viewport.resting,
+    at: card && { x: card.box.x, y: card.box.y },
     scrolls: Object.fromEntries(scrolled.slice(0, MOST_REMEMBERED_SCROLLS).map(({ id, scrollTop }) => [id, scrollTop])),
     pdfs: pdfs.saved,
     width: innerWidth,
@@ -50,7 +52,8 @@ export function captureView({ model, display, viewport, selection, pdfs }: ViewS
   };
 }
 
-export function restoreView(stores: ViewStores, view: View, { flying = false } = {}): void {
+/** Going back is a visit to the view's card, wherever that is now. */
+export function restoreView(stores: ViewStores, view: View, { goingBack = false } = {}): void {
   const { model, display, viewport, selection, focus, pdfs } = stores;
   const card = model.card(view.node_id) ?? model.root;
   if (!card) return;
@@ -67,11 +70,10 @@ export function restoreView(stores: ViewStores, view: View, { flying = false } =
   const isShown = mode === display.mode.peek() && (mode === "canvas" || selection.current.peek() === card);
   if (isShown) display.scrollTo(card, mode === "reader" ? view.scroll : (view.scrolls[card.id] ?? 0));
 
-  const camera =
-    view.view && !isForeign
-      ? viewport.narrowed(view.view, (view.width ?? 0) - innerWidth, card.box)
-      : viewport.readingCamera(card.box, COLUMN_GAP + DEFAULT_SIZES.answer.w);
-  if (flying) viewport.flyTo(camera);
+  if (goingBack && mode === "canvas") unfold(model, card, false);
+  const kept = isForeign ? undefined : cameraFor(stores, view, card, goingBack);
+  const camera = kept ?? viewport.readingCamera(card.box, COLUMN_GAP + DEFAULT_SIZES.answer.w);
+  if (goingBack) viewport.flyTo(camera);
   else viewport.jumpTo(camera);
 
   batch(() => {
@@ -80,8 +82,16 @@ export function restoreView(stores: ViewStores, view: View, { flying = false } =
     display.mode.value = mode;
     selection.setCurrent(card);
     display.landing.value = view.words && { card, target: view.words, mode };
-    if (mode === "reader" || flying) focus.moveTo(card, "body");
+    if (mode === "reader" || goingBack) focus.moveTo(card, "body");
   });
+}
+
+/** The view's camera, unless that would now miss its card on the way back, or show nothing at all. */
+function cameraFor({ model, viewport }: ViewStores, view: View, card: Card, goingBack: boolean): Camera | undefined {
+  if (!view.view) return undefined;
+  const followed = view.at && card.id === view.node_id ? follow(view.view, view.at, card.box) : view.view;
+  const camera = viewport.narrowed(followed, (view.width ?? 0) - innerWidth, card.box);
+  return (goingBack ? [card] : model.shown.peek()).some(({ box }) => viewport.hasInFrame(box, camera)) ? camera : undefined;
 }
 
 export function showCard(stores: ViewStores, card: Card, { mode = stores.display.mode.peek(), landOn }: ShowOptions): void {

@@ -100,6 +100,21 @@ export class Viewport {
     );
   }
 
+  /** Whether text as wide as `width` is too small to read in comfort, and need not be on this screen. */
+  isFar(scale: number, width: number): boolean {
+    return scale < Math.min(COMFORTABLE_SCALE, this.frame.w / width) * 0.8;
+  }
+
+  hasInFrame(rect: Rect, camera = this.resting): boolean {
+    const { frame } = this;
+    return overlaps(rect, visibleRect(panBy(camera, -frame.x, -frame.y), frame));
+  }
+
+  /** Pans to `rect` if none of it is in view. */
+  glanceAt(rect: Rect): void {
+    if (!this.hasInFrame(rect)) this.flyTo(bringIntoView(this.resting, rect, this.frame));
+  }
+
   /** Whether these can be read together. */
   holds(rects: readonly Rect[]): boolean {
     return scaleToFit(bounds(rects), this.frame) >= COMFORTABLE_SCALE;
@@ -109,10 +124,9 @@ export class Viewport {
   show(rect: Rect, context?: Rect): void {
     const { frame, resting } = this;
     const screen = this.screen.peek();
-    if (resting.scale < Math.min(COMFORTABLE_SCALE, frame.w / rect.w) * 0.8)
-      return this.flyTo(this.readingCamera(rect));
     const both = bounds(context ? [rect, context] : [rect]);
     const keepsContext = context && this.holds([rect, context]);
+    if (this.isFar(resting.scale, rect.w)) return this.flyTo(keepsContext ? fit(both, frame) : this.readingCamera(rect));
     const scale = Math.min(
       resting.scale,
       keepsContext ? Math.min(frame.w / both.w, frame.h / both.h) : frame.w / rect.w,

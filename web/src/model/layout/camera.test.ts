@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { between, bringIntoView, fit, parseCamera, toWorld, visibleRect, zoomTo } from "./camera";
+import { between, bringIntoView, edgePull, fit, parseCamera, toWorld, visibleRect, zoomTo } from "./camera";
 import { chooseMounted } from "./culling";
 
 const HOME = { x: 0, y: 0, scale: 1 };
@@ -32,6 +32,16 @@ test.for([
   ["taller than the screen", { x: 100, y: 300, w: 200, h: 5000 }, [0, -300]],
 ] as const)("a rect %s is brought into view by the least pan", ([, rect, [x, y]]) => {
   expect(bringIntoView(HOME, rect, FRAME)).toEqual({ x, y, scale: 1 });
+});
+
+test.for([
+  ["in the middle", [500, 400], [600, 300], [0, 0]],
+  ["at the right edge", [500, 400], [1000, 400], [-1, 0]],
+  ["past the top left corner", [500, 400], [-200, -200], [1, 1]],
+  ["along the edge that it began at", [990, 400], [985, 300], [0, 0]],
+] as const)("a drag %s pans only towards an edge that it is pushing at", ([, [x, y], [toX, toY], signs]) => {
+  const pull = edgePull({ x, y }, { x: toX, y: toY }, FRAME);
+  expect([Math.sign(pull.x), Math.sign(pull.y)]).toEqual(signs);
 });
 
 test("a flight starts and ends on its cameras", () => {

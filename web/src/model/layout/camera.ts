@@ -10,6 +10,7 @@ export interface Camera {
 
 const MIN_SCALE = 0.0002;
 const MAX_SCALE = 2.5;
+const EDGE = { width: 48, speed: 900 };
 
 export function toWorld({ x, y, scale }: Camera, point: Point): Point {
   return { x: (point.x - x) / scale, y: (point.y - y) / scale };
@@ -21,6 +22,20 @@ export function visibleRect(camera: Camera, screen: Size): Rect {
 
 export function panBy(camera: Camera, dx: number, dy: number): Camera {
   return { ...camera, x: camera.x + dx, y: camera.y + dy };
+}
+
+/** Keeps something at its place on the screen as it moves on the canvas. */
+export function follow(camera: Camera, from: Point, to: Point): Camera {
+  return panBy(camera, (from.x - to.x) * camera.scale, (from.y - to.y) * camera.scale);
+}
+
+/** How fast to pan, in pixels a second, while a drag that began at `start` is near an edge that it has moved towards. */
+export function edgePull(start: Point, now: Point, screen: Size): Point {
+  const pull = (from: number, at: number, length: number) => {
+    const depth = at < from ? Math.max(0, EDGE.width - at) : at > from ? Math.min(0, length - EDGE.width - at) : 0;
+    return clamp(depth / EDGE.width, -1, 1) * EDGE.speed;
+  };
+  return { x: pull(start.x, now.x, screen.w), y: pull(start.y, now.y, screen.h) };
 }
 
 /** Puts a point of the canvas at a point of the screen. */

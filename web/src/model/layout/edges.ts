@@ -17,10 +17,14 @@ export function departureY(parent: Card, branchId: string): number {
   return clamp(y + parent.documentTop + mark.y + mark.height / 2 - parent.scrollTop, y + HEADER_HEIGHT / 2, lowest);
 }
 
+export function isLeftOf(child: Rect, parent: Rect): boolean {
+  return child.x + child.w <= parent.x;
+}
+
 /** From the side of `parent` that faces `child`, to the child's header. */
 export function edgeBetween(parent: Rect, fromY: number, child: Rect): Edge {
   const toY = child.y + HEADER_HEIGHT / 2;
-  const isLeft = child.x + child.w <= parent.x;
+  const isLeft = isLeftOf(child, parent);
   // A child above or below its parent is reached round the right of both.
   const entersRight = child.x < parent.x + parent.w;
   const from = { x: isLeft ? parent.x : parent.x + parent.w, y: fromY };

@@ -1,5 +1,5 @@
 import type { Rect } from "../../api/types";
-import type { Size } from "./geometry";
+import { bounds, type Size } from "./geometry";
 
 export const COLUMN_GAP = 96;
 export const ROW_GAP = 32;
@@ -7,6 +7,21 @@ export const ROW_GAP = 32;
 const STRIP_WIDTH = 64;
 /** No card is this wide, but a damaged import could say so. */
 const WIDEST = 20_000;
+
+/** The shape that a growing map keeps to, once it is taller or wider than a screen shows with ease. */
+const MAP = { aspect: 1.7, easyHeight: 1900, costOfGrowing: 5 };
+
+/** Right or left. */
+export type Side = 1 | -1;
+
+/** A place from which to look up and down. Its `cost` counts as that much distance. */
+export interface Wish {
+  rect: Rect;
+  cost: number;
+}
+
+/** The first is where the card would most like to be. */
+export type Wishes = readonly [Wish, ...Wish[]];
 
 /** Taken stretches of one vertical strip: sorted, apart, as top, bottom, top, bottom and so on. */
 type Spans = number[];
@@ -17,6 +32,7 @@ export class Placer {
   readonly #reach: number;
   /** The column where the last search from each starting point ended. Space only ever fills up. */
   readonly #lastColumn = new Map<string, number>();
+  #extent: Rect | undefined;
 
   /** `expected` is how many cards there will be, which decides how tall a column may grow. */
   constructor(taken: readonly Rect[], expected = taken.length) {
@@ -24,7 +40,9 @@ export class Placer {
     for (const rect of taken) this.take(rect);
   }
 
-  take({ x, y, w, h }: Rect): void {
+  take(rect: Rect): void {
+    const { x, y, w, h } = rect;
+    this.#extent = bounds([this.#extent ?? rect, rect]);
     const [first, last] = stripsUnder(x, w);
     for (let strip = first; strip <= last; strip++) {
       let spans = this.#strips.get(strip);
@@ -38,21 +56,42 @@ export class Placer {
     return this.#slide(rect.x, rect, 1) === rect.y;
   }
 
-  /** Takes the free place nearest `wanted`: up or down its column, or else in a column further right. */
-  placeNear(wanted: Rect): Rect {
+  /** The free places near some wishes, best first. */
+  choices(wishes: readonly Wish[]): Rect[] {
+    const found: Wish[] = [];
+    for (const { rect: wanted, cost } of wishes) {
+      for (const direction of [1, -1] as const) {
+        const y = this.#slide(wanted.x, wanted, direction);
+        if (y === undefined) continue;
+        const rect = { ...wanted, y };
+        // People read downwards, so going up has to be clearly nearer.
+        found.push({ rect, cost: cost + Math.max(y - wanted.y, 1.5 * (wanted.y - y)) + this.#costOfGrowing(rect) });
+        if (y === wanted.y) break;
+      }
+    }
+    return found.toSorted((a, b) => a.cost - b.cost).map(({ rect }) => rect);
+  }
+
+  /** Takes the best free place near the wishes, or else one in a column further right. */
+  place(wishes: Wishes): Rect {
+    const rect = this.choices(wishes)[0] ?? this.#furtherRight(wishes[0].rect);
+    this.take(rect);
+    return rect;
+  }
+
+  #furtherRight(wanted: Rect): Rect {
     const start = `${wanted.x} ${wanted.y} ${wanted.w} ${wanted.h}`;
-    for (let column = this.#lastColumn.get(start) ?? 0; ; column++) {
-      const x = wanted.x + column * (wanted.w + COLUMN_GAP);
-      const down = this.#slide(x, wanted, 1);
-      const up = this.#slide(x, wanted, -1);
-      if (down === undefined && up === undefined) continue;
-      // People read downwards, so going up has to be clearly nearer.
-      const goesDown = down !== undefined && (up === undefined || down - wanted.y <= 1.5 * (wanted.y - up));
-      const rect = { ...wanted, x, y: (goesDown ? down : up) ?? wanted.y };
+    for (let column = this.#lastColumn.get(start) ?? 1; ; column++) {
+      const [rect] = this.choices([{ rect: columnsAway(wanted, column), cost: 0 }]);
+      if (!rect) continue;
       this.#lastColumn.set(start, column);
-      this.take(rect);
       return rect;
     }
+  }
+
+  #costOfGrowing(rect: Rect): number {
+    const span = ({ w, h }: Size) => Math.max(w / MAP.aspect, h, MAP.easyHeight);
+    return this.#extent ? MAP.costOfGrowing * (span(bounds([this.#extent, rect])) - span(this.#extent)) : 0;
   }
 
   /** The first free `y` in one direction, if there is one within reach. */
@@ -74,9 +113,32 @@ export class Placer {
   }
 }
 
-/** Where a card would like to be: right of its parent, with its top at `y`. */
-export function beside(parent: Rect, size: Size, y = parent.y): Rect {
-  return { x: Math.round(parent.x + parent.w + COLUMN_GAP), y: Math.round(y), w: size.w, h: size.h };
+/** Next to `parent`, with its top at `y`. */
+export function beside(parent: Rect, { w, h }: Size, y = parent.y, side: Side = 1): Rect {
+  return { x: Math.round(side > 0 ? parent.x + parent.w + COLUMN_GAP : parent.x - COLUMN_GAP - w), y: Math.round(y), w, h };
+}
+
+/** As near to a place as may be. */
+export function around(rect: Rect): Wishes {
+  return [
+    { rect, cost: 0 },
+    { rect: columnsAway(rect, 1), cost: 600 },
+  ];
+}
+
+/** A branch grows on the `side` that leads outward. It may also go behind its parent, or in the same column. */
+export function alongside(parent: Rect, size: Size, y: number, side: Side): Wishes {
+  const [ahead, behind] = [beside(parent, size, y, side), beside(parent, size, y, side > 0 ? -1 : 1)];
+  return [
+    { rect: ahead, cost: 0 },
+    { rect: behind, cost: 700 },
+    { rect: { ...ahead, x: parent.x, y: parent.y }, cost: parent.w > size.w ? 900 : 350 },
+    { rect: columnsAway(ahead, side), cost: 1500 },
+  ];
+}
+
+function columnsAway(rect: Rect, columns: number): Rect {
+  return { ...rect, x: rect.x + columns * (rect.w + COLUMN_GAP) };
 }
 
 function stripsUnder(x: number, w: number): [first: number, last: number] {

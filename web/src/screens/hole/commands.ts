@@ -3,7 +3,6 @@ import { resized } from "../../canvas/gestures";
 import { type Card, inReadingOrder } from "../../model/card";
 import { IS_LIVE } from "../../model/link";
 import type { Command } from "../../state/command";
-import { tidyCanvas } from "../../state/edits";
 import type { Stores } from "../../state/stores";
 import { ZOOM_STEP } from "../../state/viewport";
 import { afterPaint } from "../../ui/after-paint";
@@ -31,7 +30,7 @@ const direction = (key = "") => ARROWS[key] ?? [0, 0];
 const branches = (cards: readonly Card[]) => inReadingOrder(cards.filter((card) => !card.isDocked));
 
 export function commandGroups(stores: FindingStores & WritingStores & CanvasStores & Stores<"cardCommands">): CommandGroups {
-  const { model, display, edits, cardCommands } = stores;
+  const { display, edits, cardCommands } = stores;
   return {
     "Find your way": findingCommands(stores),
     Cards: [
@@ -41,7 +40,7 @@ export function commandGroups(stores: FindingStores & WritingStores & CanvasStor
         label: "Collapse or expand",
         keys: ["c"],
         when: () => display.mode.peek() === "canvas",
-        run: (card) => model.setCollapsed(card, !card.node.collapsed),
+        run: (card) => edits.toggleCollapsed(card),
       },
       ...cardCommands.copying,
       ...cardCommands.keeping,
@@ -68,22 +67,30 @@ function findingCommands({ model, selection, overlays, navigation, marks }: Find
     if (next) navigation.visit(next);
   }
 
-  function openWalkedOrFirst(card: Card): void {
-    const branch = selection.walked.peek() ?? branches(card.children)[0];
+  function openBranch(card: Card): void {
+    const [walked, { children }] = [selection.walked.peek(), card];
+    const branch = walked && model.has(walked) ? walked : (children.findLast(({ node }) => node.unread) ?? branches(children)[0]);
     if (branch) marks.follow(card, branch.id);
   }
 
-  const { outlineOpen, dialog } = overlays;
+  const { outlineOpen, questionsOnly, dialog } = overlays;
+
+  function toggleQuestions(): void {
+    questionsOnly.value = !(outlineOpen.peek() && questionsOnly.peek());
+    outlineOpen.value = true;
+  }
+
   return [
     { label: "Next mark", keys: ["j"], run: (card) => walkMarks(card, 1) },
     { label: "Previous mark", keys: ["k"], run: (card) => walkMarks(card, -1) },
-    { label: "Open the mark's branch", keys: ["Enter", "l"], run: openWalkedOrFirst },
+    { label: "Open the mark's branch", keys: ["Enter", "l"], run: openBranch },
     { label: "Back to the origin", keys: ["h"], run: (card) => navigation.visitOrigin(card) },
     { label: "Next sibling", keys: ["J"], run: (card) => visitSibling(card, 1) },
     { label: "Previous sibling", keys: ["K"], run: (card) => visitSibling(card, -1) },
     { label: "Next unread", keys: ["u"], run: () => navigation.visitUnread() },
     { label: "Reader or canvas", keys: ["r"], run: (card) => navigation.toggleReader(card) },
     { label: "Outline", keys: ["o"], run: () => (outlineOpen.value = !outlineOpen.peek()) },
+    { label: "Outline of the questions", keys: ["O"], run: toggleQuestions },
     { label: "Search", keys: ["Mod+k", "/"], run: () => (dialog.value = "search") },
     { label: "Larger text", keys: [">"], run: () => stepTextScale(1) },
     { label: "Smaller text", keys: ["<"], run: () => stepTextScale(-1) },
@@ -139,7 +146,7 @@ function canvasCommands({ model, display, viewport, edits }: CanvasStores): Comm
     { label: "Zoom out", keys: ["-"], when: onCanvas, run: () => viewport.zoomBy(1 / ZOOM_STEP) },
     { label: "Zoom to this card", keys: ["0"], when: onCanvas, run: (card) => viewport.flyTo(viewport.readingCamera(card.box)) },
     { label: "Zoom to fit", keys: ["f"], when: onCanvas, run: () => viewport.fit(model.shown.peek()) },
-    ...(IS_LIVE ? [{ label: "Tidy", keys: ["t"], when: onCanvas, run: () => void tidyCanvas({ model, viewport, edits }) }] : []),
+    ...(IS_LIVE ? [{ label: "Tidy", keys: ["t"], when: onCanvas, run: () => edits.tidy() }] : []),
     {
       label: "Pan",
       keys: arrows(""),

@@ -2,22 +2,25 @@ import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { CardDot } from "../../card/header";
 import { useLabel } from "../../card/use-label";
-import { type Card, inReadingOrder, walk } from "../../model/card";
+import type { Card } from "../../model/card";
 import { clamp } from "../../model/layout/geometry";
 import { useFocus, useModel, useNavigation, useOverlays, useSelection } from "../../state/context";
 import { Icon } from "../../ui/icon";
 import { stepInList } from "../../ui/keys";
 import { isNarrow } from "../../ui/preferences";
+import { Segments } from "../../ui/segments";
+import { outlineRows, questionOf } from "./outline-rows";
 
 const ROW_HEIGHT = 32;
 const SPARE_ROWS = 10;
 const DEEPEST_INDENT = 8;
+const LONGEST_QUESTION = 500;
 
 /** The hole as a tree. Only the rows in view exist, so its size does not matter. */
 export function Outline() {
   const model = useModel();
   const selection = useSelection();
-  const { outlineOpen } = useOverlays();
+  const { outlineOpen, questionsOnly } = useOverlays();
   const focus = useFocus();
   const navigation = useNavigation();
   const list = useRef<HTMLDivElement>(null);
@@ -27,11 +30,12 @@ export function Outline() {
   const current = selection.current.value;
   const hasManyDocuments = model.documents.value.length > 1;
 
-  const { rows, depths } = useComputed(() => {
-    const order = walk(model.roots.value, (card) => (folded.value.has(card) ? [] : inReadingOrder(card.children)));
-    const levels = new Map<Card | undefined, number>();
-    for (const card of order) levels.set(card, (levels.get(card.parent) ?? 0) + 1);
-    return { rows: order, depths: levels };
+  const { tree, rows } = useComputed(() => {
+    // With one document there is no need to say which the questions are about.
+    const isListed = (card: Card) =>
+      !questionsOnly.value || card.node.kind === "answer" || (model.isDocument(card) && model.documents.value.length > 1);
+    const listed = outlineRows(model.roots.value, isListed, folded.value);
+    return { tree: listed, rows: listed.map(({ card }) => card) };
   }).value;
 
   // When its card goes, the cursor stays on that row.
@@ -67,24 +71,27 @@ export function Outline() {
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Escape") outlineOpen.value = false;
     const card = cursor;
     if (!card) return;
     const next = stepInList(event.key, rows.indexOf(card), rows.length);
-    const isOpen = card.children.length > 0 && !folded.value.has(card);
+    const { hasChildren, parent } = tree[rows.indexOf(card)] ?? {};
+    const isOpen = hasChildren && !folded.value.has(card);
     if (next !== undefined) moveTo(rows[next]);
     else if (event.key === "Enter") open(card);
-    else if (event.key === "ArrowLeft") void (isOpen ? toggle(card) : moveTo(card.parent));
+    else if (event.key === "ArrowLeft") void (isOpen ? toggle(card) : moveTo(parent?.card));
     else if (event.key === "ArrowRight") void (isOpen ? moveTo(rows[rows.indexOf(card) + 1]) : toggle(card));
-    else if (event.key === "Escape") outlineOpen.value = false;
-    else return;
+    else if (event.key !== "Escape") return;
     event.preventDefault();
   };
 
   const first = Math.max(0, Math.floor(scrollTop.value / ROW_HEIGHT) - SPARE_ROWS);
-  const inView = rows.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
-  const cursorRow = cursor && inView.includes(cursor) ? `row-${cursor.id}` : undefined;
+  const inView = tree.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
+  const cursorRow = cursor && inView.some(({ card }) => card === cursor) ? `row-${cursor.id}` : undefined;
   return (
     <nav class="outline" aria-label="Outline">
+      <Segments label="List" names={["All cards", "Questions"]} value={questionsOnly.value} onChange={(only) => (questionsOnly.value = only)} />
+      {rows.length === 0 && <p class="outline-empty">Nothing has been asked yet.</p>}
       <div
         ref={list}
         class="outline-list"
@@ -97,26 +104,26 @@ export function Outline() {
         onScroll={({ currentTarget }) => (scrollTop.value = currentTarget.scrollTop)}
       >
         <div role="none" style={{ height: `${rows.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}>
-          {inView.map((card) => (
+          {inView.map(({ card, depth, hasChildren }) => (
             <div
               key={card.id}
               id={`row-${card.id}`}
               class="outline-row"
               role="treeitem"
-              aria-level={depths.get(card)}
+              aria-level={depth}
               aria-selected={card === current}
-              aria-expanded={card.children.length > 0 ? !folded.value.has(card) : undefined}
+              aria-expanded={hasChildren ? !folded.value.has(card) : undefined}
               data-cursor={card === cursor || undefined}
               data-kind={card.node.kind}
               onPointerDown={() => moveTo(card)}
-              style={{ "--depth": Math.min((depths.get(card) ?? 1) - 1, DEEPEST_INDENT), height: `${ROW_HEIGHT}px` }}
+              style={{ "--depth": Math.min(depth - 1, DEEPEST_INDENT), height: `${ROW_HEIGHT}px` }}
             >
               <span class="outline-twist" onClick={() => toggle(card)}>
-                {card.children.length > 0 && <Icon name={folded.value.has(card) ? "right" : "down"} />}
+                {hasChildren && <Icon name={folded.value.has(card) ? "right" : "down"} />}
               </span>
               {hasManyDocuments && model.isDocument(card) && <Icon name="file" />}
               <span class="outline-title" dir="auto" onClick={() => open(card)}>
-                <Label card={card} />
+                {questionsOnly.value && card.node.kind === "answer" ? <Question card={card} /> : <Label card={card} />}
               </span>
               <CardDot card={card} />
             </div>
@@ -125,6 +132,11 @@ export function Outline() {
       </div>
     </nav>
   );
+}
+
+function Question({ card }: { card: Card }) {
+  const question = questionOf(card).slice(0, LONGEST_QUESTION);
+  return <span title={question}>{question}</span>;
 }
 
 function Label({ card }: { card: Card }) {

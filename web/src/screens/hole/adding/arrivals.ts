@@ -73,5 +73,6 @@ function announce(stores: ArrivalStores, cards: Card[], passage: Passage | undef
   if (isWriting || isReading || getSelection()?.isCollapsed === false) return showToast(news, { label: "Show", run: show });
   show();
   if (own.length === 0) return showToast(news);
-  edits.remember(() => own.forEach((card) => model.has(card) && model.write({ type: "remove", nodeId: card.id })), news);
+  const revert = () => own.forEach((card) => model.has(card) && model.write({ type: "remove", nodeId: card.id }));
+  edits.remember({ name: "the adding", revert }, news);
 }

@@ -1,15 +1,11 @@
 import { expect, test } from "vitest";
 import type { Rect } from "../../api/types";
+import { seeded } from "./examples";
 import { bounds, overlaps } from "./geometry";
-import { beside, Placer } from "./placement";
-import { tidy } from "./tidy";
+import { alongside, Placer } from "./placement";
 
 const ROOT = { x: 0, y: 0, w: 640, h: 700 };
 const SIZE = { w: 460, h: 520 };
-
-function seeded(seed: number): (below: number) => number {
-  return (below) => (seed = (seed * 48_271) % 2_147_483_647) % below;
-}
 
 function covering(rects: Rect[]): Rect[] {
   return rects.filter((rect, index) => rects.some((other, at) => at > index && overlaps(rect, other)));
@@ -21,19 +17,17 @@ function growAtRandom(seed: number): Rect[] {
   const placer = new Placer(rects);
   while (rects.length < 600) {
     const parent = rects[random(rects.length)] ?? ROOT;
-    rects.push(
-      placer.placeNear(
-        beside(parent, { w: 260 + random(600) / 1.5, h: 44 + random(900) / 1.5 }, parent.y + random(400)),
-      ),
-    );
+    const size = { w: 260 + random(600) / 1.5, h: 44 + random(900) / 1.5 };
+    rects.push(placer.place(alongside(parent, size, parent.y + random(400), random(2) ? 1 : -1)));
   }
   return rects;
 }
 
-test("a first branch goes beside its parent, and a second below that", () => {
+test("a first branch goes right of its parent, a second below that, and a third on the left", () => {
   const placer = new Placer([ROOT]);
-  expect(placer.placeNear(beside(ROOT, SIZE))).toEqual({ x: 736, y: 0, ...SIZE });
-  expect(placer.placeNear(beside(ROOT, SIZE))).toEqual({ x: 736, y: 552, ...SIZE });
+  expect(placer.place(alongside(ROOT, SIZE, 0, 1))).toEqual({ x: 736, y: 0, ...SIZE });
+  expect(placer.place(alongside(ROOT, SIZE, 0, 1))).toEqual({ x: 736, y: 552, ...SIZE });
+  expect(placer.place(alongside(ROOT, SIZE, 0, 1))).toEqual({ x: -556, y: 0, ...SIZE });
 });
 
 test.for([1, 2, 3])("cards of any size never cover each other, and land the same way twice (seed %i)", (seed) => {
@@ -53,26 +47,8 @@ test("a place is clear only if it covers no card", () => {
 
 test("10,000 branches of one card make a block, not a line", () => {
   const placer = new Placer([ROOT], 10_000);
-  const rects = Array.from({ length: 10_000 }, () => placer.placeNear(beside(ROOT, SIZE)));
+  const rects = Array.from({ length: 10_000 }, () => placer.place(alongside(ROOT, SIZE, 0, 1)));
   const { w, h } = bounds(rects);
   expect(new Set(rects.map(({ x, y }) => `${x} ${y}`)).size).toBe(10_000);
   expect(Math.max(w / h, h / w)).toBeLessThan(2);
-});
-
-test("tidying keeps the root still, puts children to the right, and covers nothing", () => {
-  interface Tree {
-    w: number;
-    h: number;
-    children: Tree[];
-  }
-  const random = seeded(7);
-  const all: Tree[] = Array.from({ length: 300 }, () => ({ w: 260 + random(400), h: 44 + random(600), children: [] }));
-  const roots = all.slice(0, 3);
-  for (const [index, tree] of all.entries()) if (index >= roots.length) all[random(index)]?.children.push(tree);
-
-  const positions = tidy(roots, { x: 50, y: -20 }, { children: (tree) => tree.children, size: (tree) => tree });
-  const rectOf = (tree: Tree) => ({ x: NaN, y: NaN, ...positions.get(tree), w: tree.w, h: tree.h });
-  expect(roots.map(rectOf)[0]).toMatchObject({ x: 50, y: -20 });
-  expect(covering(all.map(rectOf))).toEqual([]);
-  expect(all.every((tree) => tree.children.every((child) => rectOf(child).x > rectOf(tree).x + tree.w))).toBe(true);
 });

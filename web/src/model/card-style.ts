@@ -1,0 +1,1 @@
+export const COLOURS = ["blue", "yellow", "green", "red", "purple"] as const;
