@@ -54,7 +54,9 @@ pub async fn provenance(engine: &Engine, id: &str) -> Result<Provenance> {
     let row = engine.store.find_documents(Filter::Id(id)).await?.pop().ok_or_else(|| unknown(id))?;
     let origin = row.identity.origin;
     Ok(match engine.store.job(id).await?.filter(|job| job.report.origin.as_ref() == Some(&origin)) {
-        Some(job) => Provenance { origin, digest: job.arrival.digest, reach: job.reach.unwrap_or(Reach::Anywhere) },
+        Some(job) => {
+            Provenance { origin, digest: job.arrival.digest, reach: job.reach.unwrap_or(Reach::Anywhere) }
+        }
         None => Provenance { origin, digest: None, reach: Reach::default() },
     })
 }

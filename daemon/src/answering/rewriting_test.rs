@@ -43,7 +43,10 @@ async fn each_text_of_an_answer_is_a_version_with_its_author() {
     rewrite(&daemon, "a", by_agent("Third")).await.unwrap();
     asks::ask_again(&daemon.db, &daemon.roster, HOLE, "a", AskAgain::default()).await.unwrap();
     daemon.answer(&agent, &daemon.take(&agent).await, "Fourth").await;
-    assert_eq!(versions(&daemon, "a").await, ["Codex: First", "You: Second", "Reviser: Third", "Codex: Fourth"]);
+    assert_eq!(
+        versions(&daemon, "a").await,
+        ["Codex: First", "You: Second", "Reviser: Third", "Codex: Fourth"]
+    );
 }
 
 #[tokio::test]

@@ -94,7 +94,9 @@ pub async fn edit(db: &Database, hole_id: &str, node_id: &str, patch: NodePatch)
     }
     match patch.content {
         Some(_) if card.kind != NodeKind::Note => {
-            return Err(Error::invalid("Only a note's text can be patched. PUT this card's new text to its `/text`."));
+            return Err(Error::invalid(
+                "Only a note's text can be patched. PUT this card's new text to its `/text`.",
+            ));
         }
         Some(content) => {
             input::content_size(content.len())?;

@@ -41,10 +41,12 @@ impl Hit {
         let line = line.parse::<usize>().map_err(|_| unknown())?.saturating_sub(1);
         let mut kept = library.document(document_id).await?;
         let mut provenance = library.provenance(document_id).await?;
-        if let Some(path) = kept.summary.path.clone().filter(|_| provenance.digest.is_none() && is_pdf(&kept)) {
+        if let Some(path) = kept.summary.path.clone().filter(|_| provenance.digest.is_none() && is_pdf(&kept))
+        {
             provenance.digest = tokio::task::spawn_blocking(move || stamp::digest(Path::new(&path))).await?;
         }
-        let hole_id = stamps::id_from(Sha256::new_with_prefix(&kept.summary.source).chain_update(&kept.markdown));
+        let hole_id =
+            stamps::id_from(Sha256::new_with_prefix(&kept.summary.source).chain_update(&kept.markdown));
         let title = kept.summary.title.as_ref().unwrap_or(&kept.summary.source);
         let title = text::abbreviate(title, input::OWN_TITLE_CHARS);
         if is_pdf(&kept) {
@@ -85,7 +87,9 @@ impl Hit {
         let (original, problem) = match self.original(home) {
             None => (None, is_pdf(&self.kept).then(|| "The library keeps no copy of the PDF.".to_owned())),
             Some(source) => match reading::read(home, source).await {
-                Ok(read) if self.is_in(&read.row, read.pdf.as_ref().map(|pdf| pdf.page_count), &read.markdown) => {
+                Ok(read)
+                    if self.is_in(&read.row, read.pdf.as_ref().map(|pdf| pdf.page_count), &read.markdown) =>
+                {
                     (Some(read), None)
                 }
                 Ok(_) => (None, Some("The original has changed since it was ingested.".into())),
@@ -97,7 +101,9 @@ impl Hit {
             Some(original) => original,
             None => Document {
                 base_url: self.kept.base_url.clone(),
-                notices: Vec::from_iter(problem.map(|why| format!("This is the library's text of the document. {why}"))),
+                notices: Vec::from_iter(
+                    problem.map(|why| format!("This is the library's text of the document. {why}")),
+                ),
                 ..Document::from_markdown(self.kept.markdown.clone())?
             },
         };
@@ -118,7 +124,8 @@ impl Hit {
         let local = summary.path.as_deref().map(Path::new);
         if !is_pdf(&self.kept) {
             let media_type = self.kept.metadata.get("mediaType").and_then(Value::as_str).unwrap_or_default();
-            let is_written = !media_type.starts_with("image/") && !self.kept.metadata.contains_key("segmentCount");
+            let is_written =
+                !media_type.starts_with("image/") && !self.kept.metadata.contains_key("segmentCount");
             return local.filter(|_| is_written).map(|path| Source::File(path.into()));
         }
         // A hole in the trash may have it.
@@ -132,7 +139,8 @@ impl Hit {
     /// Where a tab is to land in the card whose text that is.
     pub fn place_in(&self, markdown: &str) -> Value {
         let first = self.lines().next().unwrap_or_default();
-        let words = Plain::of(first).text.split_whitespace().take(REVEALED_WORDS).collect::<Vec<_>>().join(" ");
+        let words =
+            Plain::of(first).text.split_whitespace().take(REVEALED_WORDS).collect::<Vec<_>>().join(" ");
         let same_lines = markdown.lines().enumerate().filter(|(_, line)| line.trim() == first);
         let nearest = same_lines.map(|(number, _)| number).min_by_key(|number| number.abs_diff(self.line));
         let mut place = json!({ "line": nearest.unwrap_or(self.line), "text": words });

@@ -42,7 +42,9 @@ impl Keeper {
     pub async fn keep(&self, hole_id: &str, node_id: &str) -> Result<()> {
         let card = find::card(&mut self.db.read().await?, hole_id, node_id).await?;
         let row = card.document.clone().ok_or_else(|| {
-            Error::invalid("Only a hole's documents can be kept in the library. Add this text as a document first.")
+            Error::invalid(
+                "Only a hole's documents can be kept in the library. Add this text as a document first.",
+            )
         })?;
         if let Some(origin) = row.source_key.as_ref().filter(|_| card.version_count == 1)
             && self.library.holds(origin).await?
@@ -70,7 +72,11 @@ impl Keeper {
             Offer::StoredPdf => {
                 let file = files::file_of(&self.home, &mut tx, card).await?.unwrap_or_default();
                 tokio::fs::copy(file, &spooled).await.map_err(Error::storage)?;
-                Ok(Source::Upload { spooled, name: row.name.clone().unwrap_or_else(|| named("pdf")), origin: None })
+                Ok(Source::Upload {
+                    spooled,
+                    name: row.name.clone().unwrap_or_else(|| named("pdf")),
+                    origin: None,
+                })
             }
             Offer::Text => {
                 tokio::fs::write(&spooled, tx.body(card.key).await?).await.map_err(Error::storage)?;
@@ -86,7 +92,9 @@ impl Keeper {
         let is_read = |job: &Job| ready(job.status.has_ended() || job.stage == Some(Stage::Embedding));
         let mut changes = pin!(self.library.wait(&job_id).try_filter(is_read));
         match tokio::time::timeout(AWAITED_FOR, changes.try_next()).await.unwrap_or(Ok(None))? {
-            Some(Job { status: JobStatus::Failed, error, .. }) => Err(Error::invalid(error.unwrap_or_default())),
+            Some(Job { status: JobStatus::Failed, error, .. }) => {
+                Err(Error::invalid(error.unwrap_or_default()))
+            }
             _ => Ok(()),
         }
     }
@@ -118,7 +126,8 @@ impl Keeper {
 /// Best first. A file or an address is offered only while the card shows what it gave.
 async fn offers(card: &CardRow, row: &DocumentRow) -> Result<Vec<Offer>> {
     let key = row.source_key.clone().unwrap_or_default();
-    let origin = if let Some(file) = row.file.as_ref().filter(|file| file.following && file.problem.is_none()) {
+    let origin = if let Some(file) = row.file.as_ref().filter(|file| file.following && file.problem.is_none())
+    {
         Some(Source::Path { path: file.path.clone().into(), watch: false })
     } else if key.starts_with('/') && card.pdf.is_some() {
         let path = key.clone();
@@ -129,7 +138,11 @@ async fn offers(card: &CardRow, row: &DocumentRow) -> Result<Vec<Offer>> {
         let is_as_read = row.digest.is_some() && card.pdf.is_none() && card.version_count == 1;
         url_origin(&key).ok().filter(|_| is_as_read).map(|url| Source::Url { url })
     };
-    let has_text = card.pdf.as_ref().is_none_or(|pdf| matches!(pdf.text, PdfText::Extracted | PdfText::Transcribed));
+    let has_text =
+        card.pdf.as_ref().is_none_or(|pdf| matches!(pdf.text, PdfText::Extracted | PdfText::Transcribed));
     let stored_pdf = card.pdf.is_some().then_some(Offer::StoredPdf);
-    Ok([origin.map(Offer::Origin), stored_pdf, has_text.then_some(Offer::Text)].into_iter().flatten().collect())
+    Ok([origin.map(Offer::Origin), stored_pdf, has_text.then_some(Offer::Text)]
+        .into_iter()
+        .flatten()
+        .collect())
 }

@@ -14,7 +14,14 @@ use super::{
     door::Door,
     payload::{Done, Json, Query, Reply, done},
 };
-use crate::{answering::asks, cards::{editing, rewriting}, changes::Database, error::Result, input, links, operations::trash};
+use crate::{
+    answering::asks,
+    cards::{editing, rewriting},
+    changes::Database,
+    error::Result,
+    input, links,
+    operations::trash,
+};
 
 type CardPath = Path<(String, String)>;
 

@@ -23,7 +23,10 @@ use crate::{
     answering::briefing,
     documents::{pdfs::ingest, reading::Source, scratch},
     error::Result,
-    operations::transfer::{exports, imports},
+    operations::{
+        open_passage,
+        transfer::{exports, imports},
+    },
 };
 
 /// The body as a file, which lasts as long as the folder.
@@ -57,7 +60,9 @@ pub async fn add(
     door.allow_assets(&new.assets)?;
     let names_no_other = [&new.content, &new.file_path, &new.url].into_iter().all(Option::is_none);
     match new.passage_id.clone().filter(|_| names_no_other) {
-        Some(passage_id) => open_passage::add(&app.opener, &app.library, &hole, &passage_id, new).await.map(Json),
+        Some(passage_id) => {
+            open_passage::add(&app.opener, &app.library, &hole, &passage_id, new).await.map(Json)
+        }
         None => app.opener.add(&hole, new, None).await.map(Json),
     }
 }

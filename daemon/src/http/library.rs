@@ -18,7 +18,7 @@ use rabbithole_wire::{
 use super::{
     app::Shared,
     door::Door,
-    payload::{Done, Json, Query, Reply},
+    payload::{Done, Json, Query, Reply, done},
 };
 use crate::{
     error::Error,
@@ -76,8 +76,8 @@ pub async fn forget(State(app): Shared, Json(forget): Json<Forget>) -> Reply<For
     Ok(Json(forgotten))
 }
 
-pub async fn keep(State(app): Shared, Path((hole, node)): Path<(String, String)>) -> Result<Done, Error> {
-    app.keeper.keep(&hole, &node).await.map(|()| Done)
+pub async fn keep(State(app): Shared, Path((hole, node)): Path<(String, String)>) -> Done {
+    app.keeper.keep(&hole, &node).await.map(done)
 }
 
 pub async fn passages(State(app): Shared, Query(query): Query<SearchQuery>) -> Reply<Passages> {

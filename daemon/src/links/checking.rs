@@ -56,7 +56,7 @@ pub async fn catch_up(db: &Database, hole_id: Option<&str>) {
                 checked_up_to = key;
             }
         }
-        Result::Ok(())
+        Result::<()>::Ok(())
     };
     if let Err(error) = check.await {
         tracing::warn!("citations and links are behind: {error}");

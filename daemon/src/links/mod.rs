@@ -12,5 +12,5 @@ mod verdicts;
 
 pub use self::{
     checking::{catch_up, keep_checked},
-    reading::{backlinks, citations, warnings},
+    reading::{backlinks, citations, warnings, with_anchors},
 };

@@ -25,7 +25,9 @@ pub async fn open(opener: &Opener, library: &Library, passage_id: &str) -> Resul
     trash::restore_with_branches(&mut write, &hole_id, []).await?;
     write.mark_in_library(key, hit.origin(), true).await?;
     let reveal = hit.place_in(&write.body(key).await?);
-    write.save_view(&hole_id, &json!({ "mode": "reader", "node_id": id, "scroll": 0, "reveal": reveal })).await?;
+    write
+        .save_view(&hole_id, &json!({ "mode": "reader", "node_id": id, "scroll": 0, "reveal": reveal }))
+        .await?;
     let hole = holes::describe(&mut write, &hole_id).await?;
     write.commit().await?;
     Ok(hole)
@@ -35,7 +37,9 @@ pub async fn open(opener: &Opener, library: &Library, passage_id: &str) -> Resul
 async fn root_of_own_hole(opener: &Opener, hit: &Hit) -> Result<CardRow> {
     if opener.db.read().await?.hole(&hit.hole_id).await?.is_none() {
         let document = Source::AlreadyRead(Box::new(hit.read(&opener.home).await?));
-        opener.create(NewHole { id: Some(hit.hole_id.clone()), ..NewHole::default() }, Some(document)).await?;
+        opener
+            .create(NewHole { id: Some(hit.hole_id.clone()), ..NewHole::default() }, Some(document))
+            .await?;
     }
     let mut tx = opener.db.read().await?;
     let root_id = find::hole_anywhere(&mut tx, &hit.hole_id).await?.root_id;

@@ -50,7 +50,8 @@ pub async fn search(
         indexer.catch_up(hole_id).await;
     }
     let mut tx = db.read().await?;
-    let (mut matches, mut passages) = (tx.search(&phrases, hole_id, limit).await?, None);
+    let (mut matches, mut passages) =
+        (tx.search(&phrases, hole_id, query.titles == Some(true), limit).await?, None);
     if is_broad {
         let scope = Scope { hole_id, may_wait: true, ..Scope::default() };
         let found = retrieval::find(&mut tx, library, &Query::of(&query.query), scope).await?;

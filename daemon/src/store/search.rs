@@ -104,10 +104,12 @@ impl Tx {
         &mut self,
         phrases: &[String],
         hole_id: Option<&str>,
+        only_titles: bool,
         limit: usize,
     ) -> Result<Vec<(CardKey, String)>> {
+        let column = if only_titles { "title: " } else { "" };
         let quoted: Vec<String> =
-            phrases.iter().map(|phrase| format!("\"{}\"*", phrase.replace('"', " "))).collect();
+            phrases.iter().map(|phrase| format!("{column}\"{}\"*", phrase.replace('"', " "))).collect();
         let short = query_as(matching!("search.rowid", "AND search.rowid > 0 ORDER BY score LIMIT ?3"));
         let short = short.bind(quoted.join(" AND ")).bind(hole_id);
         let mut matches: Vec<Match> = short.bind(limit as i64).fetch_all(self.db()).await?;

@@ -131,6 +131,8 @@ pub struct SearchQuery {
     pub limit: Option<usize>,
     /// For a question rather than keywords: a card need not have every word, and more of it comes back.
     pub broad: Option<bool>,
+    /// Looks only in titles and in what was asked.
+    pub titles: Option<bool>,
 }
 
 /// A matching card, with the first match as it is written there and the words around it.

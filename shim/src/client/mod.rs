@@ -122,7 +122,12 @@ impl Daemon {
 
     /// For a body with an `id`. An agent that is told of a failure repeats its call, and the repeat gets the
     /// id of the first try, in case that was carried out after all.
-    pub async fn send_once<T: DeserializeOwned>(&self, method: Method, route: &str, body: &impl Serialize) -> Result<T> {
+    pub async fn send_once<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        route: &str,
+        body: &impl Serialize,
+    ) -> Result<T> {
         let mut body = serde_json::to_value(body).map_err(io::Error::from)?;
         let id = body["id"].take();
         let write = format!("{route} {body}");

@@ -49,7 +49,8 @@ pub async fn run(daemon: &Daemon, Arguments { hole, node, file }: Arguments) -> 
             // The draft outlives a failure or a Ctrl-C, so that nothing typed is lost.
             let draft = draft.into_temp_path().keep()?;
             let edit = async { save(edited(&editor, &draft)?).await };
-            let saved = edit.await.with_context(|| format!("Not saved. Your text is in {}", draft.display()))?;
+            let saved =
+                edit.await.with_context(|| format!("Not saved. Your text is in {}", draft.display()))?;
             fs::remove_file(draft)?;
             saved
         }
@@ -79,7 +80,9 @@ fn editor() -> Result<String> {
     match named.into_iter().find(|editor| !editor.trim().is_empty()) {
         Some(editor) => Ok(editor),
         None if io::stdin().is_terminal() => Ok("vi".into()),
-        None => bail!("There is no editor to open. Set EDITOR, or give a file with the new text, or - for stdin."),
+        None => {
+            bail!("There is no editor to open. Set EDITOR, or give a file with the new text, or - for stdin.")
+        }
     }
 }
 

@@ -161,7 +161,10 @@ fn add_to_rabbithole() -> Tool {
             "A local file to add as a document, instead of content. Any that open_rabbithole takes.",
         ),
         text("url", "A web page or file to download and add as a document, instead of content."),
-        text("node_id", "Revise this card instead: content is its whole new text, and the old stays as a version."),
+        text(
+            "node_id",
+            "Revise this card instead: content is its whole new text, and the old stays as a version.",
+        ),
         base_url(),
         assets(),
     ];

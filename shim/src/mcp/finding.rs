@@ -64,6 +64,7 @@ pub async fn search(daemon: &Daemon, arguments: &Arguments, call: &Call) -> Resu
         hole_id: arguments.text("hole_id")?,
         limit: Some(arguments.count("limit")?.unwrap_or(DEFAULT_PASSAGES)),
         broad: Some(true),
+        titles: None,
     };
     let SearchHits { hits, passages: of_holes } = daemon.get(&with_query("/search", &query)).await?;
     let of_holes = of_holes.unwrap_or_default();

@@ -158,7 +158,9 @@ impl Shim {
         };
         let receipt: AnswerReceipt = {
             let _turn = self.writing.lock().await;
-            self.daemon.send_once(Method::POST, &format!("/sessions/{}/answers", path_segment(&session_id)), &part).await?
+            self.daemon
+                .send_once(Method::POST, &format!("/sessions/{}/answers", path_segment(&session_id)), &part)
+                .await?
         };
         let mut result = json!({ "ok": true, "hole_id": receipt.hole_id, "node_id": receipt.node_id, "request_id": part.request_id });
         if part.partial {
@@ -234,8 +236,10 @@ impl Shim {
     async fn revise(&self, hole_id: &str, node_id: &str, new: NewNode) -> Result<Value> {
         let NewNode { id, content, title, assets, agent, .. } = new;
         let route = hole_route(hole_id, &format!("/nodes/{}/text", path_segment(node_id)));
-        let Rewritten { version, warnings, .. } =
-            self.daemon.send_once(Method::PUT, &route, &Rewrite { id, content, title, assets, agent }).await?;
+        let Rewritten { version, warnings, .. } = self
+            .daemon
+            .send_once(Method::PUT, &route, &Rewrite { id, content, title, assets, agent })
+            .await?;
         let mut result = json!({ "ok": true, "hole_id": hole_id, "node_id": node_id, "version": version });
         add_warnings(&mut result, warnings.unwrap_or_default());
         Ok(result)

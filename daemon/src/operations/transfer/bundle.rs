@@ -1,6 +1,11 @@
 //! The form in which a hole passes between the database and a file.
 
-use std::{collections::BTreeMap, fs::File, io, path::PathBuf};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    fs::File,
+    io,
+    path::PathBuf,
+};
 
 use base64::{prelude::BASE64_STANDARD, write::EncoderStringWriter};
 use rabbithole_wire::{Hole, Node, Version};
@@ -50,6 +55,10 @@ impl Content {
 }
 
 impl Bundle {
+    pub fn nodes_by_id(&self) -> HashMap<&str, &Node> {
+        self.cards.iter().map(|Card { node, .. }| (node.id.as_str(), node)).collect()
+    }
+
     /// Indexes into `cards` with their depths: the root's tree in reading order, then those that float
     /// free. A card whose parent is missing, or that is its own ancestor, counts as free.
     pub fn walk(&self) -> Vec<(usize, usize)> {
@@ -57,8 +66,7 @@ impl Bundle {
         for (index, card) in self.cards.iter().enumerate() {
             children.entry(card.node.parent_id.as_deref().unwrap_or_default()).or_default().push(index);
         }
-        let is_present: std::collections::HashSet<&str> =
-            self.cards.iter().map(|card| card.node.id.as_str()).collect();
+        let is_present: HashSet<&str> = self.cards.iter().map(|card| card.node.id.as_str()).collect();
         let mut tops: Vec<usize> = (0..self.cards.len()).collect();
         tops.sort_by_key(|index| {
             let node = &self.cards[*index].node;

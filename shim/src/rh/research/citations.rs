@@ -122,7 +122,10 @@ mod tests {
             ("A [1][9][2][1].", "A [1][2]."),
             ("A [9], [8], and b [1], [9].", "A, and b [1]."),
             ("A [2-5] b [1–2]", "A [2][3] b [1][2]"),
-            ("It is fast[1, 2]. Use arr[5] [9] or m[2] [3, 1].", "It is fast[1][2]. Use arr[5] or m[2] [3][1]."),
+            (
+                "It is fast[1, 2]. Use arr[5] [9] or m[2] [3, 1].",
+                "It is fast[1][2]. Use arr[5] or m[2] [3][1].",
+            ),
             ("A[^1] b[^9].", "A[1] b."),
             (r"A \[1\] b \[9\] c [[2]]", "A [1] b c [2]"),
             ("A [Source 2] b [sources 1 and 9] c [3, p. 14]", "A [2] b [1] c [3]"),

@@ -42,8 +42,14 @@ pub struct Source {
 #[derive(Clone)]
 pub enum Whole {
     /// Its files last as long as the folder.
-    Downloaded { _folder: Arc<TempDir>, pdf: Option<PathBuf>, images: Vec<AssetFile> },
-    InLibrary { passage_id: String },
+    Downloaded {
+        _folder: Arc<TempDir>,
+        pdf: Option<PathBuf>,
+        images: Vec<AssetFile>,
+    },
+    InLibrary {
+        passage_id: String,
+    },
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -61,7 +67,15 @@ pub struct Passage {
 impl Source {
     pub fn new(origin: Origin, title: &str) -> Self {
         let title = first_chars(&one_line(title), TITLE_CHARS).into();
-        Self { origin, title, url: None, path: None, passages: Vec::new(), written: String::new(), whole: None }
+        Self {
+            origin,
+            title,
+            url: None,
+            path: None,
+            passages: Vec::new(),
+            written: String::new(),
+            whole: None,
+        }
     }
 }
 

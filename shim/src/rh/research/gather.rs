@@ -151,7 +151,13 @@ async fn read_page(hit: &Hit, limits: &Limits) -> Result<Source> {
         .collect();
     let pdf = (document.format == Format::Pdf).then_some(file);
     let whole = Some(Whole::Downloaded { _folder: Arc::new(scratch), pdf, images });
-    Ok(Source { url, passages, written: document.markdown, whole, ..Source::new(Origin::Web, &title.unwrap_or(name)) })
+    Ok(Source {
+        url,
+        passages,
+        written: document.markdown,
+        whole,
+        ..Source::new(Origin::Web, &title.unwrap_or(name))
+    })
 }
 
 /// A shared library may give no more than `source` and `content`.
@@ -168,5 +174,11 @@ fn recalled(hit: &Value) -> Source {
     let titled = Source::new(Origin::Library, &text("title").unwrap_or_else(|| source.clone()));
     let (url, path) =
         if is_url(&source) { (Some(source), None) } else { (None, text("path").or(Some(source))) };
-    Source { url, path, written, passages: Vec::from_iter((!passage.text.is_empty()).then_some(passage)), ..titled }
+    Source {
+        url,
+        path,
+        written,
+        passages: Vec::from_iter((!passage.text.is_empty()).then_some(passage)),
+        ..titled
+    }
 }

@@ -17,7 +17,10 @@ use crate::{
     browser::{self, Shown},
     client::{Daemon, hole_route, with_query},
     new_id,
-    rh::{markdown::{escape, link}, say},
+    rh::{
+        markdown::{escape, link},
+        say,
+    },
 };
 
 const TITLE_CHARS: usize = 200;
@@ -56,9 +59,12 @@ async fn add(daemon: &Daemon, hole_id: &str, source: &Source, named: NewDocument
     let route = hole_route(hole_id, "/documents");
     let post = async |new| anyhow::Ok(daemon.post::<DocumentAdded>(&route, &new).await?);
     let added = match source.whole.clone() {
-        Some(Whole::Downloaded { pdf: Some(file), .. }) => upload(daemon, hole_id, &file, named.clone()).await,
+        Some(Whole::Downloaded { pdf: Some(file), .. }) => {
+            upload(daemon, hole_id, &file, named.clone()).await
+        }
         Some(Whole::Downloaded { images, .. }) => {
-            post(NewDocument { content: Some(source.written.clone()), assets: Some(images), ..named.clone() }).await
+            post(NewDocument { content: Some(source.written.clone()), assets: Some(images), ..named.clone() })
+                .await
         }
         Some(Whole::InLibrary { passage_id }) => {
             post(NewDocument { passage_id: Some(passage_id), ..named.clone() }).await

@@ -41,9 +41,9 @@ fn sentences(markdown: &str) -> Vec<String> {
             Event::InlineMath(_) | Event::DisplayMath(_) => block.push_str(&markdown[range]),
             Event::SoftBreak | Event::HardBreak => block.push(' '),
             Event::End(TagEnd::Heading(_) | TagEnd::CodeBlock | TagEnd::Image) => block.clear(),
-            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell)
-            | Event::Start(Tag::List(_)) => {
-                sentences.extend(one_line(&block).unicode_sentences().map(|sentence| sentence.trim().to_owned()));
+            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell) | Event::Start(Tag::List(_)) => {
+                sentences
+                    .extend(one_line(&block).unicode_sentences().map(|sentence| sentence.trim().to_owned()));
                 block.clear();
             }
             _ => {}

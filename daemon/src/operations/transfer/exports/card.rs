@@ -1,11 +1,14 @@
 //! One card as markdown that is at home outside Rabbithole.
 
-use rabbithole_wire::{Lens, NodeKind, NodeStatus, Origin};
-use url::{Url, form_urlencoded};
+use std::collections::HashMap;
 
+use rabbithole_wire::{Citation, Lens, Node, NodeKind, NodeStatus, Origin};
+use url::Url;
+
+use super::footnotes;
 use crate::{
     operations::transfer::bundle::Card,
-    text::markdown::{self, Target},
+    text::markdown::{self, CardLink, Target},
 };
 
 /// What an address names within the hole.
@@ -19,6 +22,7 @@ pub enum Inside<'a> {
 pub fn content(
     Card { node, markdown, .. }: &Card,
     number: usize,
+    nodes: &HashMap<&str, &Node>,
     mut locate: impl FnMut(Inside) -> Option<Target>,
     adapt: impl Fn(&str) -> String,
 ) -> String {
@@ -41,16 +45,23 @@ pub fn content(
     let resolve = |address: &str| {
         if let Some(name) = markdown::asset_name(address) {
             locate(Inside::Asset(name))
-        } else if let Some(fragment) = address.strip_prefix('#') {
-            let (_, id) = form_urlencoded::parse(fragment.as_bytes()).find(|(key, _)| key == "card")?;
-            Some(locate(Inside::Card(&id)).unwrap_or(Target::Nowhere))
-        } else if Url::parse(address).is_ok() {
+        } else if let Some(CardLink { node_id, .. }) = markdown::card_link(address) {
+            Some(locate(Inside::Card(&node_id)).unwrap_or(Target::Nowhere))
+        } else if address.starts_with("#page=") {
+            Some(Target::Nowhere)
+        } else if address.starts_with('#') || Url::parse(address).is_ok() {
             None
         } else {
             Some(address_of(base.as_ref()?.join(address).ok()?.as_str()))
         }
     };
-    blocks.push(adapt(&markdown::transplant(markdown, number, resolve)));
+    let (marked, citations) = footnotes::mark(node, markdown, number);
+    blocks.push(adapt(&markdown::transplant(&marked, number, resolve)));
+    for (name, citation) in citations {
+        let source = citation.node_id.as_deref().and_then(|id| nodes.get(id));
+        let place = source.map(|source| place_of(&citation, source, &mut locate));
+        blocks.push(footnotes::definition(&name, &citation, &plain(&citation.quote), place));
+    }
     blocks.push(match node.status {
         NodeStatus::Answered => String::new(),
         NodeStatus::Pending => "*Not answered yet.*".into(),
@@ -58,6 +69,18 @@ pub fn content(
     });
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
+}
+
+/// The source's title and the page, each a link if the export has what it names.
+fn place_of(citation: &Citation, source: &Node, locate: &mut impl FnMut(Inside) -> Option<Target>) -> String {
+    let link = |words: String, target, fragment: &str| match target {
+        Some(Target::Address(address)) => format!("[{words}]({address}{fragment})"),
+        _ => words,
+    };
+    let title = link(markdown::escape(&source.title), locate(Inside::Card(&source.id)), "");
+    let Some(page) = citation.page else { return title };
+    let pdf = source.pdf.as_ref().and_then(|pdf| locate(Inside::Asset(&pdf.asset)));
+    format!("{title}, {}", link(format!("page {page}"), pdf, &format!("#page={page}")))
 }
 
 /// With nothing in it that would end a link or an attribute.
@@ -79,7 +102,7 @@ fn asked(origin: &Origin) -> Option<String> {
         (_, Some(Lens::Deeper)) => "Go deeper".into(),
         (None, None) => String::new(),
     };
-    match (plain_lines(&origin.question, "").as_str(), kind.as_str()) {
+    match (plain_lines(&markdown::without_card_links(&origin.question), "").as_str(), kind.as_str()) {
         ("", "") => None,
         (words, "") | ("", words) => Some(format!("**Asked:** {words}")),
         (question, kind) => Some(format!("**Asked:** {question} *({kind})*")),

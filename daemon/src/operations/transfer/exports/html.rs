@@ -92,6 +92,9 @@ fn as_shown(node: &Node, length: usize) -> Node {
         rect,
         collapsed: node.collapsed,
         docked: node.docked,
+        document: node.document.as_ref().map(|_| Default::default()),
+        citations: node.citations.clone(),
+        linked_from: node.linked_from,
         created_at: node.created_at.clone(),
         ..Node::default()
     }

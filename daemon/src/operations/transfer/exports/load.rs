@@ -7,6 +7,7 @@ use crate::{
     cards::{find, holes},
     changes::Database,
     error::Result,
+    links,
     operations::transfer::bundle::{Bundle, Card, Content},
     stamps,
     store::{AskRow, AssetRow, CardRow, DocumentRow, Tx},
@@ -21,6 +22,7 @@ pub enum Purpose {
 }
 
 pub async fn load(db: &Database, home: &Home, hole_id: &str, purpose: Purpose) -> Result<Bundle> {
+    links::catch_up(db, Some(hole_id)).await;
     let mut tx = db.read().await?;
     find::hole(&mut tx, hole_id).await?;
     let mut bundle = Bundle {
@@ -33,6 +35,14 @@ pub async fn load(db: &Database, home: &Home, hole_id: &str, purpose: Purpose) -
     for mut row in tx.cards(hole_id).await? {
         row.document =
             row.document.map(|DocumentRow { name, .. }| DocumentRow { name, ..Default::default() });
+        // An import checks citations and counts links anew.
+        match purpose {
+            Purpose::Importing => (row.citations, row.linked_from) = (None, 0),
+            Purpose::Reading if row.citations.is_some() => {
+                row.citations = Some(links::with_anchors(&mut tx, &row).await?);
+            }
+            Purpose::Reading => {}
+        }
         bundle.cards.push(load_card(&mut tx, row, purpose).await?);
     }
     let in_trash = tx.assets_only_in_trash(hole_id).await?;

@@ -26,7 +26,7 @@ struct Uses<'a> {
 }
 
 pub fn write(bundle: &Bundle) -> io::Result<Vec<u8>> {
-    let order = bundle.walk();
+    let (order, nodes) = (bundle.walk(), bundle.nodes_by_id());
     let uses = find_uses(bundle, &order);
     let indexes: HashMap<&str, usize> =
         bundle.cards.iter().map(|card| card.node.id.as_str()).zip(0..).collect();
@@ -55,7 +55,7 @@ pub fn write(bundle: &Bundle) -> io::Result<Vec<u8>> {
         writeln!(out, "{} {}\n", "#".repeat(level), plain(title))?;
         // The document keeps its own levels, none of which can outrank its title.
         let highest = if is_root { level } else { level + 1 };
-        let text = content(card, index, locate, |body| under_title(body, title, highest));
+        let text = content(card, index, &nodes, locate, |body| under_title(body, title, highest));
         for (piece, is_image) in text.split(&marker).zip([false, true].into_iter().cycle()) {
             match piece.parse().ok().filter(|_| is_image).and_then(|number: usize| uses.images.get(number)) {
                 Some((name, image, _)) => write_data_url(&mut out, name, image)?,
@@ -91,8 +91,9 @@ fn find_uses<'a>(bundle: &'a Bundle, order: &[(usize, usize)]) -> Uses<'a> {
         }
         None
     };
+    let nodes = bundle.nodes_by_id();
     for (index, _) in order {
-        content(&bundle.cards[*index], *index, &mut note, |_| String::new());
+        content(&bundle.cards[*index], *index, &nodes, &mut note, |_| String::new());
     }
     uses
 }

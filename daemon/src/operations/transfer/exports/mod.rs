@@ -2,6 +2,7 @@
 
 mod card;
 mod file_parts;
+mod footnotes;
 pub mod html;
 mod load;
 mod markdown;
@@ -88,6 +89,12 @@ fn leave_out_notes(bundle: &mut Bundle) {
         }
         !is_note
     });
+    // An anchor holds more of its source than was quoted.
+    let citations = bundle.cards.iter_mut().flat_map(|card| card.node.citations.iter_mut().flatten());
+    for citation in citations.filter(|it| it.node_id.as_ref().is_some_and(|id| replacements.contains_key(id)))
+    {
+        citation.anchor = None;
+    }
     bundle.hole.node_count = bundle.cards.len();
 }
 

@@ -22,7 +22,7 @@ use crate::{
 const EDGE_LABEL_CHARS: usize = 60;
 
 pub fn write(bundle: &Bundle) -> io::Result<Vec<u8>> {
-    let names = note_names(bundle);
+    let (names, nodes) = (note_names(bundle), bundle.nodes_by_id());
     let mut branches: HashMap<&str, Vec<String>> = HashMap::new();
     for node in bundle.cards.iter().map(|card| &card.node) {
         branches
@@ -41,7 +41,7 @@ pub fn write(bundle: &Bundle) -> io::Result<Vec<u8>> {
         let mut note = format!("---\ntitle: {}\ncreated: {}\n---\n\n", json!(node.title), node.created_at);
         note.extend(node.parent_id.as_ref().map(|id| format!("From [[{}]]\n\n", names[id])));
         note.extend(node.pdf.as_ref().map(|pdf| format!("[The PDF]({})\n\n", asset_path(&pdf.asset))));
-        note += &content(card, number, locate, with_dollars);
+        note += &content(card, number, &nodes, locate, with_dollars);
         note.extend(
             branches.get(node.id.as_str()).map(|links| format!("\n## Branches\n\n{}", links.concat())),
         );
