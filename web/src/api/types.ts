@@ -105,7 +105,11 @@ export type SearchQuery = { query: string, hole_id?: string, limit?: number,
 /**
  * For a question rather than keywords: a card need not have every word, and more of it comes back.
  */
-broad?: boolean, };
+broad?: boolean,
+/**
+ * Looks only in titles and in what was asked.
+ */
+titles?: boolean, };
 
 /**
  * A matching card, with the first match as it is written there and the words around it.

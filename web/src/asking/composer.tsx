@@ -1,19 +1,24 @@
 import type { RefObject } from "preact";
-import type { Lens } from "../api/types";
+import type { Colour, Lens } from "../api/types";
+import { useLinkPicker } from "../card/link-picker";
+import { imagesIn } from "../card/paste-image";
 import { useDraftBox } from "../card/use-draft-box";
 import { LONGEST_QUESTION } from "../model/asks";
+import { HIGHLIGHT_COLOURS } from "../model/card-style";
 import { LENS_LABELS, LENSES, lensPickedBy } from "../model/lenses";
+import { imagesAsMarkdown } from "../model/pasted";
 import type { Subject } from "../state/boxes";
 import { useDrafts, useSender } from "../state/context";
 import type { Draft } from "../state/drafts";
 import { IconButton } from "../ui/icon";
 import { isComposing, MOD_LABEL } from "../ui/keys";
 import { isByTouch } from "../ui/preferences";
+import { Swatch } from "../ui/swatch";
 import { showError } from "../ui/toasts";
 import { noticeSent } from "../ui/typing";
 import { useGrowingField } from "../ui/use-growing-field";
 import { Addressee, Disclosure } from "./addressee";
-import { imagesIn, PastedImages, usePastedImages } from "./pasted-images";
+import { PastedImages, usePastedImages } from "./pasted-images";
 
 interface ComposerProps {
   field: RefObject<HTMLTextAreaElement | null>;
@@ -40,11 +45,14 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
   const heldImages = () => drafts.get(draftKey).images;
   const images = usePastedImages(heldImages, (names) => change({ images: names }));
   const box = useDraftBox(draftKey, field, onTaken);
+  const picker = useLinkPicker(field, (next) => change({ text: next }));
   useGrowingField(field, text);
 
   const pickedLens = passage && lensPickedBy(text);
   const words = pickedLens ? "" : text.trim();
   const canAsk = Boolean(words || pickedLens || images.names.length + images.pending > 0 || synthesis);
+
+  const canHighlight = passage !== undefined && passage.nodeId === subject.parent?.id && !canAsk;
 
   // By touch that would bring up the keyboard.
   const refocus = () => isByTouch.peek() || field.current?.focus({ preventScroll: true });
@@ -67,10 +75,16 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
     finish();
   };
 
+  const highlight = (colour: Colour) => {
+    sender.addNote(subject, "", colour);
+    finish();
+  };
+
   const sendNote = () => {
-    if (!text.trim() || synthesis) return;
-    if (heldImages().length > 0) return showError("A note cannot hold pasted images. Remove them, or ask instead.");
-    sender.addNote(subject, text.trim());
+    const content = [text.trim(), imagesAsMarkdown(heldImages())].filter(Boolean).join("\n\n");
+    if (!content && canHighlight) return highlight(HIGHLIGHT_COLOURS[0]);
+    if (!content || synthesis) return;
+    sender.addNote(subject, content);
     finish();
   };
 
@@ -81,7 +95,8 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
+    picker.onKeyDown(event);
+    if (event.key !== "Enter" || event.shiftKey || event.defaultPrevented || isComposing(event)) return;
     event.preventDefault();
     send(event.ctrlKey || event.metaKey ? "note" : purpose);
   };
@@ -114,27 +129,38 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
           placeholder={`${label}…`}
           enterkeyhint="send"
           value={text}
-          onInput={({ currentTarget }) => change({ text: currentTarget.value })}
+          onInput={({ currentTarget }) => {
+            change({ text: currentTarget.value });
+            picker.onInput(currentTarget);
+          }}
           onKeyDown={onKeyDown}
+          {...picker.aria}
         />
+        {picker.list}
         <Addressee value={addressee} onChange={(agent) => change({ addressee: agent })} />
-        {!synthesis && (
-          <IconButton
-            icon="note"
-            label="Keep as a note"
-            shortcut={purpose === "note" ? "Enter" : `${MOD_LABEL} Enter`}
-            class={purpose === "note" ? "primary" : ""}
-            disabled={!text.trim()}
-            onClick={() => send("note")}
-          />
+        {canHighlight ? (
+          <div class="highlighters" role="group" aria-label="Highlight">
+            {HIGHLIGHT_COLOURS.map((colour, index) => (
+              <button key={colour} type="button" aria-label={`Highlight in ${colour}`} title={index === 0 ? `Highlight (${MOD_LABEL} Enter)` : "Highlight"} onClick={() => highlight(colour)}>
+                <Swatch colour={colour} />
+              </button>
+            ))}
+          </div>
+        ) : (
+          <>
+            {!synthesis && (
+              <IconButton
+                icon="note"
+                label="Keep as a note"
+                shortcut={purpose === "note" ? "Enter" : `${MOD_LABEL} Enter`}
+                class={purpose === "note" ? "primary" : ""}
+                disabled={!text.trim() && images.names.length + images.pending === 0}
+                onClick={() => send("note")}
+              />
+            )}
+            <IconButton icon="send" label="Ask" class={purpose === "ask" ? "primary" : ""} disabled={!canAsk} onClick={() => send("ask")} />
+          </>
         )}
-        <IconButton
-          icon="send"
-          label="Ask"
-          class={purpose === "ask" ? "primary" : ""}
-          disabled={!canAsk}
-          onClick={() => send("ask")}
-        />
       </div>
       <Disclosure addressee={addressee} lead={purpose === "note" ? "If you ask, " : ""} />
       {passage && (

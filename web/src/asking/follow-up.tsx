@@ -4,7 +4,8 @@ import { useBoxes, useFocusRequest } from "../state/context";
 import { followUpKey } from "../state/draft-keys";
 import { Composer } from "./composer";
 
-export function FollowUp({ card }: { card: Card }) {
+/** `after` is the last card of the conversation that `card` begins. */
+export function FollowUp({ card, after = card }: { card: Card; after?: Card | undefined }) {
   const boxes = useBoxes();
   const field = useRef<HTMLTextAreaElement>(null);
   useFocusRequest(card, "follow-up", field);
@@ -15,7 +16,7 @@ export function FollowUp({ card }: { card: Card }) {
       <Composer
         field={field}
         draftKey={followUpKey(card)}
-        subject={{ parent: card }}
+        subject={{ parent: after }}
         label="Ask a follow-up"
         onTaken={() => boxes.rescueDraft(card, followUpKey(card))}
       />

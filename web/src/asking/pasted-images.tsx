@@ -1,14 +1,10 @@
 import { useRef, useState } from "preact/hooks";
+import { keepPastedImage } from "../card/paste-image";
 import { Thumbnail } from "../card/thumbnail";
 import { forgetImages } from "../sync/image-store";
 import { showError } from "../ui/toasts";
-import { keepPastedImage } from "./paste-image";
 
 const MOST_IMAGES = 8;
-
-export function imagesIn(transfer: DataTransfer | null): File[] {
-  return [...(transfer?.files ?? [])].filter(({ type }) => type.startsWith("image/"));
-}
 
 /** The images of a draft, which `held` reads and `keep` writes. Each takes a moment to scale and store. */
 export function usePastedImages(held: () => string[], keep: (images: string[]) => void) {

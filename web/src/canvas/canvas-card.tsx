@@ -28,7 +28,7 @@ function CardFrame({ card }: { card: Card }) {
   const frame = useRef<HTMLElement>(null);
   const isCurrent = useComputed(() => selection.current.value === card).value;
   const isChosen = useComputed(() => selection.chosen.value.has(card)).value;
-  const { kind, status, collapsed, unread } = card.node;
+  const { kind, status, collapsed, unread, colour, text_scale } = card.node;
   const isNew = useRef(card.isProvisional).current;
 
   // Moving writes styles and renders nothing.
@@ -80,6 +80,8 @@ function CardFrame({ card }: { card: Card }) {
       data-card={card.id}
       data-kind={lookOf(card.node)}
       data-status={status}
+      data-colour={colour}
+      style={{ "--card-scale": text_scale }}
       data-unread={unread || undefined}
       data-chosen={isChosen || undefined}
       data-new={isNew || undefined}
@@ -96,14 +98,14 @@ function CardFrame({ card }: { card: Card }) {
 /** Edges start from marks, so they must follow when something above the document comes, goes or grows. */
 function trackDocumentTop(display: Display, card: Card, scroller: HTMLElement): () => void {
   const resizes = new ResizeObserver(() => {
-    const top = scroller.offsetTop + (scroller.querySelector<HTMLElement>(":scope > .card-document")?.offsetTop ?? 0);
+    const top = scroller.offsetTop + (scroller.querySelector<HTMLElement>(".card-document")?.offsetTop ?? 0);
     if (top === card.documentTop) return;
     card.documentTop = top;
     display.redraw();
   });
   const observeParts = () => {
     resizes.disconnect();
-    for (const part of scroller.children) resizes.observe(part);
+    for (const part of scroller.querySelectorAll(":scope > *, :scope > .pdf-body > *")) resizes.observe(part);
   };
   const changes = new MutationObserver(observeParts);
   changes.observe(scroller, { childList: true });

@@ -24,6 +24,12 @@ export function paintCard(context: CanvasRenderingContext2D, card: Card, { camer
   fillBox(context, x - outline, y - outline, w + 2 * outline, h + 2 * outline);
   context.fillStyle = node.kind === "note" ? colours.note : colours.card;
   fillBox(context, x, y, w, h);
+  const tint = colours.tints[node.colour ?? "plain"];
+  if (tint) {
+    Object.assign(context, { fillStyle: tint, globalAlpha: w < TITLED_WIDTH ? 0.8 : 0.25 });
+    fillBox(context, x, y, w, h);
+    context.globalAlpha = 1;
+  }
 
   const padding = clamp(w * 0.08, 2, 24);
   let top = y + Math.min(padding, h / 5);

@@ -2,12 +2,14 @@ import { useComputed } from "@preact/signals";
 import type { Node } from "../api/types";
 import { type Card, walk } from "../model/card";
 import { IS_LIVE } from "../model/link";
+import { withoutLinks } from "../model/question-links";
 import { statusOf } from "../model/status";
 import { useCardCommands, useEdits, useModel, useNavigation, useOverlays, useWriting } from "../state/context";
 import { IconButton } from "../ui/icon";
 import { MenuButton } from "../ui/menu";
 import { plural } from "../ui/plural";
 import { TitleInput } from "../ui/title-input";
+import { Backlinks } from "./backlinks";
 import { Keep } from "./keep";
 
 export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: boolean }) {
@@ -26,6 +28,7 @@ export function CardHeader({ card, onCanvas = false }: { card: Card; onCanvas?: 
           +{below}
         </span>
       )}
+      <Backlinks card={card} />
       {IS_LIVE && isKept && <Keep card={card} />}
       <div class="card-buttons">
         {IS_LIVE && kind === "note" && !collapsed && (
@@ -76,7 +79,7 @@ function echoesTheAsk({ title, origin, status, collapsed }: Node): boolean {
   return (
     status !== "answered" &&
     !collapsed &&
-    [origin?.question, origin?.selected_text].some((words) => words?.startsWith(start))
+    [withoutLinks(origin?.question ?? ""), origin?.selected_text].some((words) => words?.startsWith(start))
   );
 }
 

@@ -1,20 +1,24 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Card, showsEarlierText } from "../model/card";
+import { citationOf } from "../model/citations";
+import { isListing } from "../model/listing";
+import type { Link } from "../model/markdown/links";
 import type { TextTarget } from "../model/marks";
+import type { HoleModel } from "../model/model";
 import { scrollerAround, wordsInView } from "../state/body-view";
-import { useDisplay, useMarks, useModel, useNavigation } from "../state/context";
+import { useDisplay, useLinks, useMarks, useModel, useNavigation } from "../state/context";
 import type { Stores } from "../state/stores";
-import { showToast } from "../ui/toasts";
 import { bindBody, BodyHost } from "./body";
 import { marksLost } from "./lost-marks";
 import { DocumentView } from "./markdown";
+import type { Chip } from "./markdown/blocks/drawing";
 import { resultsFor } from "./markdown/blocks/quiz-results";
 
 /** Where each card was as it left the page. Unseen sections have guessed heights, so pixels alone would not lead back. */
 const leftAt = new WeakMap<Card, { scroll: number; words: TextTarget }>();
 
-type BodyStores = Stores<"model" | "display" | "navigation" | "marks">;
+type BodyStores = Stores<"model" | "display" | "navigation" | "marks" | "links">;
 
 interface CardDocumentProps {
   card: Card;
@@ -24,7 +28,7 @@ interface CardDocumentProps {
 
 /** A card's markdown. */
 export function CardDocument({ card, onFirstDrawn }: CardDocumentProps) {
-  const stores = { model: useModel(), display: useDisplay(), navigation: useNavigation(), marks: useMarks() };
+  const stores = { model: useModel(), display: useDisplay(), navigation: useNavigation(), marks: useMarks(), links: useLinks() };
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => (host.current ? bindDocument(stores, card, host.current, onFirstDrawn) : undefined), [card]);
   return <BodyHost card={card} host={host} />;
@@ -35,17 +39,21 @@ export function assetFinder(assets: Record<string, string>) {
   return (name: string) => (Object.hasOwn(assets, name) ? assets[name] : undefined);
 }
 
+function chipOf(model: HoleModel, card: Card, link: Link): Chip {
+  const citation = citationOf(card, link);
+  if (!citation) return { state: card.node.status === "pending" ? "checking" : "unverified", title: "Source" };
+  const title = model.card(citation.node_id)?.title ?? citation.title ?? "No source";
+  return { state: citation.verified ? "verified" : "unverified", title, page: citation.page };
+}
+
 /** Feeds a document view from the model, without rendering any component. Returns a function that ends it. */
 function bindDocument(stores: BodyStores, card: Card, host: HTMLElement, onFirstDrawn?: () => void): () => void {
-  const { model, display, navigation, marks } = stores;
+  const { model, display, navigation, marks, links } = stores;
   const view = new DocumentView(host, {
     onQuiz: (id, result) => model.write({ type: "patch", nodeId: card.id, body: { checks: { [id]: result } } }),
     jump: (move) => navigation.jump(move),
-    onCardLink(cardId, landOn) {
-      const linked = model.card(cardId);
-      if (linked) navigation.visit(linked, { landOn });
-      else showToast("That card is no longer in this hole.");
-    },
+    onLink: (link, from, isByTouch) => links.follow({ card, link, from }, isByTouch),
+    onPeek: (peek) => links.peek(peek && { card, ...peek }),
     onMarksLaidOut: (boxes) => marks.laidOut(card, boxes),
     onMarksLost: marksLost(card),
   });
@@ -70,6 +78,13 @@ function bindDocument(stores: BodyStores, card: Card, host: HTMLElement, onFirst
     model.bodies.use(card),
     computed(() => card.node.base_url).subscribe((baseUrl) => view.setOptions({ baseUrl })),
     computed(() => resultsFor(card.node.version, card.node.checks)).subscribe((quizzes) => view.setOptions({ quizzes })),
+    computed(() => model.folders.value.length > 0).subscribe((linksFiles) => view.setOptions({ linksFiles })),
+    computed(() => isListing(card)).subscribe((listing) => view.setOptions({ isListing: listing })),
+    // Chips change with their verdicts, and with the titles of their sources.
+    effect(() => {
+      for (const { node_id } of card.node.citations ?? []) void model.card(node_id)?.title;
+      view.setOptions({ chipOf: (link) => untracked(() => chipOf(model, card, link)) });
+    }),
     model.assets.subscribe((assets) => view.setOptions({ assetUrl: assetFinder(assets) })),
     effect(() => {
       const [markdown, streaming] = [card.body.value, isStreaming.value];

@@ -3,8 +3,10 @@ import { quoteOf } from "../model/anchoring/pdf";
 import type { Card } from "../model/card";
 import { LENS_LABELS } from "../model/lenses";
 import { IS_LIVE } from "../model/link";
+import { parseLink } from "../model/markdown/links";
+import { partsOf } from "../model/question-links";
 import { askedOf } from "../model/whole-hole";
-import { useModel, useNavigation } from "../state/context";
+import { useLinks, useModel, useNavigation } from "../state/context";
 import { onDemand } from "../ui/on-demand";
 import { plural } from "../ui/plural";
 import { LostOrigin } from "./lost-marks";
@@ -34,7 +36,7 @@ export function Origin({ card }: { card: Card }) {
       {(label || question) && (
         <p class="origin-question" dir="auto">
           {label && <span class="tag">{label}</span>}
-          {question}
+          <Question text={question ?? ""} />
         </p>
       )}
       {attachments.length > 0 && (
@@ -45,6 +47,19 @@ export function Origin({ card }: { card: Card }) {
         </div>
       )}
     </div>
+  );
+}
+
+function Question({ text }: { text: string }) {
+  const links = useLinks();
+  return partsOf(text).map(({ words, href }, index) =>
+    href ? (
+      <button key={index} type="button" class="link" onClick={() => links.visit(parseLink(href) ?? {})}>
+        {words}
+      </button>
+    ) : (
+      words
+    ),
   );
 }
 

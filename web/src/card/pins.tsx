@@ -44,7 +44,7 @@ function Pin({ id, card, branch, top, box }: PinProps) {
   const node = branch?.node;
   const isLit = branch !== undefined && selection.lit.value.includes(branch);
   const isOnLeft = useComputed(() => branch?.rect && card.rect && isLeftOf(branch.rect, card.rect)).value;
-  const label = !node ? "Unsent draft" : node.kind === "note" ? "Note" : `Branch: ${branch?.title}`;
+  const label = !node || !branch ? "Unsent draft" : branch.isHighlight ? "Highlight" : node.kind === "note" ? "Note" : `Branch: ${branch?.title}`;
   return (
     <>
       {isLit && box && (
@@ -58,6 +58,7 @@ function Pin({ id, card, branch, top, box }: PinProps) {
         title={label}
         data-pin={id}
         data-kind={node?.kind ?? "draft"}
+        data-colour={node?.colour}
         data-lit={isLit || undefined}
         data-left={isOnLeft || undefined}
         data-unread={node?.unread || undefined}

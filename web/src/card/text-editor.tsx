@@ -1,12 +1,16 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Card } from "../model/card";
+import { imagesAsMarkdown } from "../model/pasted";
 import { useBoxes, useFocus, useFocusRequest, useModel, useTextEdits } from "../state/context";
 import { editKey } from "../state/draft-keys";
 import { whyNotEditable } from "../state/text-edits";
 import { isComposing, MOD_LABEL } from "../ui/keys";
+import { showError } from "../ui/toasts";
 import { noticeSent } from "../ui/typing";
 import { useGrowingField } from "../ui/use-growing-field";
+import { useLinkPicker } from "./link-picker";
+import { imagesIn, keepPastedImage } from "./paste-image";
 import { VersionsButton } from "./source";
 import { useDraftBox } from "./use-draft-box";
 
@@ -23,6 +27,7 @@ export function TextEditor({ card }: { card: Card }) {
   const isNote = card.node.kind === "note";
   const obstacle = whyNotEditable(card);
   const box = useDraftBox(key, field, () => boxes.rescueDraft(card, key));
+  const picker = useLinkPicker(field, (next) => textEdits.change(card, next));
   useGrowingField(field, text);
   // Before the focus, which scrolls to the caret.
   useLayoutEffect(() => {
@@ -47,7 +52,20 @@ export function TextEditor({ card }: { card: Card }) {
     focus.moveTo(card, "body");
   };
 
+  const pasteImages = (event: ClipboardEvent) => {
+    const files = event.clipboardData?.getData("text/plain") ? [] : imagesIn(event.clipboardData);
+    if (files.length === 0) return;
+    event.preventDefault();
+    Promise.all(files.map(keepPastedImage)).then((names) => {
+      const element = field.current;
+      if (!element) return;
+      element.setRangeText(imagesAsMarkdown(names), element.selectionStart, element.selectionEnd, "end");
+      textEdits.change(card, element.value);
+    }, showError);
+  };
+
   const onKeyDown = (event: KeyboardEvent) => {
+    picker.onKeyDown(event);
     const saves = event.ctrlKey || event.metaKey || (isNote && !event.shiftKey);
     if (event.key !== "Enter" || !saves || event.defaultPrevented || isComposing(event)) return;
     event.preventDefault();
@@ -63,9 +81,15 @@ export function TextEditor({ card }: { card: Card }) {
         dir="auto"
         rows={2}
         value={text}
-        onInput={({ currentTarget }) => textEdits.change(card, currentTarget.value)}
+        onInput={({ currentTarget }) => {
+          textEdits.change(card, currentTarget.value);
+          picker.onInput(currentTarget);
+        }}
         onKeyDown={onKeyDown}
+        onPaste={pasteImages}
+        {...picker.aria}
       />
+      {picker.list}
       {obstacle ? <Warning>{obstacle} Your edit is kept meanwhile.</Warning> : textEdits.isOvertaken(card) && <Overtaken card={card} />}
       <div class="actions">
         {!isNote && <small class="wide-only">{MOD_LABEL} Enter saves a new version</small>}

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Node, NodeKind, Rect } from "../api/types";
-import { pdfPosition } from "./anchoring/pdf";
+import { pdfPosition, quoteOf } from "./anchoring/pdf";
 import type { Size } from "./layout/geometry";
 import type { MarkBox } from "./marks";
 
@@ -86,6 +86,7 @@ export class Card {
 
   /** Its title, or for a note that has none its words, if they are at hand. */
   get label(): string {
+    if (this.isHighlight) return quoteOf(this.node.origin).slice(0, LONGEST_LABEL);
     const isUntitledNote = this.node.kind === "note" && this.title === NOTE_TITLE;
     return (isUntitledNote && this.body.value?.slice(0, LONGEST_LABEL)) || this.title;
   }
@@ -98,6 +99,11 @@ export class Card {
   /** It was asked of all the documents, and so hangs from none. */
   get isAskedOfHole(): boolean {
     return this.node.origin?.whole_hole === true;
+  }
+
+  /** Marked words, with nothing said about them. */
+  get isHighlight(): boolean {
+    return this.node.kind === "note" && this.node.length === 0 && quoteOf(this.node.origin) !== "";
   }
 
   /** A note in its parent's margin. One that has branches needs a card for them to hang from. */

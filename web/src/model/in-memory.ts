@@ -27,6 +27,7 @@ export function holeInMemory({ bodies, ...outline }: Snapshot): HoleModel {
     saveView() {},
     versions: needsDaemon,
     addDocument: needsDaemon,
+    openFile: needsDaemon,
     keep: needsDaemon,
     export: needsDaemon,
     done: needsDaemon,

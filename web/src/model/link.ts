@@ -1,6 +1,6 @@
 import type { ReadonlySignal } from "@preact/signals";
 import type { Connection } from "../api/live";
-import type { Backlink, Bodies, Citation, DocumentAdded, ExportQuery, JsonValue, NewDocument, Presence, SearchHit, VersionQuery, Versions } from "../api/types";
+import type { Backlink, Bodies, Citation, DocumentAdded, ExportQuery, JsonValue, NewDocument, OpenFile, Presence, SearchHit, VersionQuery, Versions } from "../api/types";
 import type { HeldWrite, Write } from "./writes";
 
 /** The one switch for read-only. It is false in a snapshot's build, which leaves out the code that stands behind it. */
@@ -29,6 +29,8 @@ export interface HoleLink {
   versions(cardId: string, query?: VersionQuery): Promise<Versions>;
   /** Resolves once it is read. `id` becomes its card's, unless the hole has that document already. */
   addDocument(id: string, source: NewDocument | SentFile): Promise<DocumentAdded>;
+  /** Makes a card of a file in one of the hole's folders, by its path there or by its id. Resolves to the id. */
+  openFile(file: OpenFile): Promise<string>;
   /** Puts a document in the library. */
   keep(cardId: string): Promise<void>;
   search(query: string, everywhere: boolean): Promise<SearchHit[]>;

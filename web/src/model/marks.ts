@@ -1,4 +1,4 @@
-import type { Anchor } from "../api/types";
+import type { Anchor, Colour } from "../api/types";
 
 export interface Mark {
   id: string;
@@ -6,6 +6,8 @@ export interface Mark {
   /** Without one, the mark is found by its words. */
   anchor?: Anchor | undefined;
   kind: "ask" | "note" | "draft";
+  /** Of a highlight. */
+  colour?: Colour | undefined;
   active?: boolean | undefined;
 }
 
@@ -25,4 +27,6 @@ export interface TextTarget {
   page?: number | undefined;
   /** For a return to where one was: how far below the top of the scroller the words were. They are not flashed. */
   top?: number | undefined;
+  /** The words stay marked until the person clicks, as they are to be compared with a claim. */
+  stays?: boolean | undefined;
 }

@@ -45,6 +45,8 @@ export class HoleModel {
     return untracked(() => roots.filter((card) => this.isDocument(card)));
   });
 
+  readonly folders = computed(() => this.documents.value.filter(({ node }) => node.document?.folder));
+
   /** The cards on the canvas, parents first: all but margin notes and those under a collapsed card. */
   readonly shown = computed(() => {
     const roots = this.roots.value;
@@ -53,7 +55,6 @@ export class HoleModel {
 
   readonly unread = this.#cardsWhere((node) => node.unread);
   readonly waiting = this.#cardsWhere((node) => node.ask?.state === "queued");
-  readonly citing = this.#cardsWhere((node) => node.citations !== undefined);
 
   /** `fetched` are the bodies that came with the outline. */
   constructor(outline: Outline, link: HoleLink, fetched?: Bodies) {
@@ -104,6 +105,11 @@ export class HoleModel {
   /** For a link that has nowhere to send a write, and so does not hold it. */
   applyForGood(write: Write): void {
     batch(() => this.#applyWrite(write));
+  }
+
+  /** Takes a card ahead of the change that announces it. */
+  adopt(node: Node | undefined): void {
+    if (node && !this.#cards.has(node.id)) batch(() => this.#put(node));
   }
 
   markRead(card: Card): void {

@@ -1,7 +1,8 @@
 import type { AskAgain, Bodies, Layout, NewAsk, NewDocument, NewNode, Node, NodePatch, Readdress, Rewrite } from "../api/types";
 import { type AskChange, NOTE_TITLE } from "./card";
 import { LENS_LABELS } from "./lenses";
-import { firstLine } from "./pasted";
+import { firstLine, pastedImagesIn } from "./pasted";
+import { withoutLinks } from "./question-links";
 
 /**
  * Everything a person can change in a hole. Each is safe to send, and to apply, twice. Browsers store these as they are,
@@ -45,6 +46,12 @@ export function parentIdOf(write: Creation): string | undefined {
   return write.type === "document" ? undefined : write.body.parent_node_id;
 }
 
+/** The pasted images that it needs in the hole. */
+export function imagesOf(write: Write): string[] {
+  if (write.type === "ask") return write.body.attachments ?? [];
+  return write.type === "note" || write.type === "patch" || write.type === "rewrite" ? pastedImagesIn(write.body.content) : [];
+}
+
 export function askChangeOf(write: Write): AskChange | undefined {
   if (write.type === "patch") return write.body.version === undefined ? undefined : "version";
   const { type } = write;
@@ -72,13 +79,14 @@ export function provisionalNode(write: Creation): Node {
   const { selected_text = "", anchor } = write.body;
   if (write.type === "note") {
     const origin = { question: "", selected_text, anchor };
-    return { ...common, kind: "note", title: NOTE_TITLE, status: "answered", docked: write.body.docked ?? false, origin };
+    const { docked = false, colour, content } = write.body;
+    return { ...common, kind: "note", title: NOTE_TITLE, status: "answered", length: content.length, docked, colour, origin };
   }
   const { question, lens, attachments, synthesis, second_opinion_of, whole_hole, left_out } = write.body;
   return {
     ...common,
     kind: "answer",
-    title: question || selected_text || (lens && LENS_LABELS[lens]) || (synthesis ? "Synthesis" : "Question"),
+    title: withoutLinks(question) || selected_text || (lens && LENS_LABELS[lens]) || (synthesis ? "Synthesis" : "Question"),
     status: "pending",
     docked: false,
     ask: { state: "queued", saved: false },

@@ -3,7 +3,7 @@ import type { Card } from "../model/card";
 import { useModel, useNavigation, useOverlays } from "../state/context";
 import { plural } from "../ui/plural";
 
-const LONGEST_TRAIL = 5;
+const LONGEST_TRAIL = 4;
 
 export function Breadcrumbs({ card }: { card: Card }) {
   const { root, documents } = useModel();
@@ -12,14 +12,15 @@ export function Breadcrumbs({ card }: { card: Card }) {
   const navigation = useNavigation();
   const [whole, setWhole] = useState(false);
   const trail = card.trail[0] === root || !root || count > 1 ? card.trail : [root, ...card.trail];
-  const isHidden = (index: number) => !whole && trail.length > LONGEST_TRAIL && index > 0 && index < trail.length - 3;
+  const isTop = trail.length === 1;
+  const isHidden = (index: number) => !whole && trail.length > LONGEST_TRAIL && index > 0 && index < trail.length - 2;
   const goTo = (crumb: Card, next: Card) =>
     next.parent === crumb ? navigation.visitOrigin(next) : navigation.visit(crumb);
   return (
     <nav class="breadcrumbs" aria-label="Trail">
       {(trail.length > 1 || count > 1) && (
         <ol>
-          {count > 1 && (
+          {count > 1 && isTop && (
             <li>
               <button type="button" title="Show them in the outline" onClick={() => (outlineOpen.value = true)}>
                 {plural(count, "document")}

@@ -4,35 +4,41 @@ import { askLabel } from "../card/origin";
 import { Quote } from "../card/quote";
 import { useLabel } from "../card/use-label";
 import { quoteOf } from "../model/anchoring/pdf";
-import type { Card } from "../model/card";
+import { type Card, inReadingOrder } from "../model/card";
 import { IS_LIVE } from "../model/link";
 import { statusOf } from "../model/status";
+import { followUpsOf, isFollowUp } from "../model/threads";
 import { useModel, useNavigation, useSelection } from "../state/context";
 
 const CARDS_AT_ONCE = 60;
 
-/** What hangs from a card, and beside the top of a tree the hole's other trees. */
-export function Rail({ card, branches }: { card: Card; branches: Card[] }) {
+/** What hangs from a conversation. Highlights are on the words themselves, and in the outline. */
+export function branchesOf(head: Card): Card[] {
+  const isBranch = (child: Card) => !isFollowUp(child) && !child.isHighlight;
+  return [head, ...followUpsOf(head)].flatMap((each) => inReadingOrder(each.children.filter(isBranch)));
+}
+
+/** What hangs from a document, and the hole's other trees. */
+export function Rail({ card, onChosen }: { card: Card; onChosen: () => void }) {
   const model = useModel();
-  const others = card.parent ? [] : model.roots.value.filter((each) => each !== card);
-  const documents = model.documents.value.length > 1 ? others.filter((each) => model.isDocument(each)) : [];
+  const branches = branchesOf(card);
+  const others = model.roots.value.filter((each) => each !== card);
+  const documents = others.filter((each) => model.isDocument(each));
   const askedOfHole = others.filter((each) => each.isAskedOfHole);
   return (
-    <aside class="rail" aria-label="Branches">
+    <aside class="rail" aria-label="Branches" onClick={({ target }) => (target as Element).closest(".rail-item") && onChosen()}>
       <h2 class="eyebrow">Branches</h2>
-      {branches.length === 0 && (
-        <p>{IS_LIVE ? "Select any words to ask about them. The answers gather here." : "None."}</p>
-      )}
+      {branches.length === 0 && <p>{IS_LIVE ? "Select any words to ask about them. The answer opens here." : "None."}</p>}
       <RailItems cards={branches} />
       {askedOfHole.length > 0 && <h2 class="eyebrow">Asked of the whole hole</h2>}
       <RailItems cards={askedOfHole} />
-      {documents.length > 0 && <h2 class="eyebrow">{model.isDocument(card) ? "Other documents" : "Documents"}</h2>}
+      {documents.length > 0 && <h2 class="eyebrow">Other documents</h2>}
       <RailItems cards={documents} />
     </aside>
   );
 }
 
-function RailItems({ cards }: { cards: Card[] }) {
+export function RailItems({ cards }: { cards: Card[] }) {
   const [limit, setLimit] = useState(CARDS_AT_ONCE);
   return (
     <>
@@ -60,6 +66,7 @@ function RailItem({ card }: { card: Card }) {
       type="button"
       class="rail-item"
       data-kind={kind}
+      data-colour={card.node.colour}
       data-lit={selection.lit.value.includes(card) || undefined}
       onPointerEnter={() => (selection.hovered.value = card)}
       onPointerLeave={() => (selection.hovered.value = undefined)}

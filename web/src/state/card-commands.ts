@@ -11,6 +11,7 @@ import { copyText } from "../ui/toasts";
 import { type Command, menuItems } from "./command";
 import type { Display } from "./display";
 import type { Edits } from "./edits";
+import { lookItems } from "./look-items";
 import type { Navigation } from "./navigation";
 import type { Overlays } from "./overlays";
 import type { CardSelection } from "./selection";
@@ -55,6 +56,7 @@ export class CardCommands {
       menuItems(this.asking, card),
       IS_LIVE ? addressItems(this.#model, card) : [],
       menuItems([...this.keeping, ...this.copying], card),
+      IS_LIVE ? lookItems(this.#model, card) : [],
       menuItems(this.deleting, card),
     ];
   }

@@ -12,6 +12,7 @@ export class Display {
   readonly mode = signal<Mode>("canvas");
   /** The bodies now in the DOM. */
   readonly bodies = new Map<Card, BodyView>();
+  /** By the card at the head of each pane. */
   readonly readerScrolls = new WeakMap<Card, number>();
   /** Taken up by its card as soon as that is on screen. */
   readonly landing = signal<{ card: Card; target: Landing; mode: Mode } | undefined>(undefined);
@@ -20,6 +21,13 @@ export class Display {
 
   redraw(): void {
     this.drawVersion.value = this.drawVersion.peek() + 1;
+  }
+
+  isMarkInSight(card: Card, id: string): boolean {
+    const [host, mark] = [this.bodies.get(card)?.host, card.markBoxes.peek().get(id)];
+    const frame = scrollerAround(host)?.getBoundingClientRect();
+    const top = host && mark && host.getBoundingClientRect().top + mark.y;
+    return frame !== undefined && top !== undefined && top >= frame.top && top <= frame.bottom;
   }
 
   scrollOf(card: Card): number {

@@ -82,7 +82,7 @@ export class Edits {
       .find(({ write, refusal }) => refusal && isCreation(write) && write.nodeId === card.id);
     if (refused) return model.link.discard(refused);
     const below = walk([card]).length - 1;
-    const what = card.node.kind === "note" ? "Note" : model.isDocument(card) ? "Document" : "Card";
+    const what = card.isHighlight ? "Highlight" : card.node.kind === "note" ? "Note" : model.isDocument(card) ? "Document" : "Card";
     model.write({ type: "remove", nodeId: card.id });
     const current = selection.current.peek();
     if (current && !document.activeElement?.closest(".outline")) focus.moveTo(current, "body");

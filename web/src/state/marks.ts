@@ -7,11 +7,13 @@ import type { Display } from "./display";
 import type { Drafts } from "./drafts";
 import type { Navigation } from "./navigation";
 import type { Overlays } from "./overlays";
+import type { Panes } from "./panes";
 import type { CardSelection } from "./selection";
 
 interface Needs {
   model: HoleModel;
   display: Display;
+  panes: Panes;
   drafts: Drafts;
   selection: CardSelection;
   boxes: Boxes;
@@ -28,16 +30,15 @@ export class Marks {
   }
 
   on(card: Card): Mark[] {
-    const { selection, boxes, drafts } = this.#stores;
-    const lit = selection.lit.value;
+    const { display, panes, selection, boxes, drafts } = this.#stores;
+    const lit = [...selection.lit.value, ...(display.mode.value === "reader" ? panes.threads.value : [])];
     const box = boxes.shown.value;
     const marks = card.children.flatMap((child): Mark[] => {
-      const { origin, kind } = child.node;
+      const { origin, kind, colour } = child.node;
       if (!origin || !quoteOf(origin)) return [];
       const { selected_text: selectedText, anchor } = origin;
-      return [
-        { id: child.id, selectedText, anchor, kind: kind === "note" ? "note" : "ask", active: lit.includes(child) },
-      ];
+      const mark = { id: child.id, selectedText, anchor, active: lit.includes(child) };
+      return [kind === "note" ? { ...mark, kind, colour } : { ...mark, kind: "ask" }];
     });
     for (const [id, { nodeId, selectedText, anchor }] of drafts.passages.value) {
       if (nodeId === card.id && id !== box?.draftKey) marks.push({ id, selectedText, anchor, kind: "draft" });

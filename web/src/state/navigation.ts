@@ -1,6 +1,8 @@
 import { quoteOf } from "../model/anchoring/pdf";
 import type { Card } from "../model/card";
+import { headOf } from "../model/threads";
 import type { Mode } from "../model/view";
+import { isNarrow } from "../ui/preferences";
 import { showToast } from "../ui/toasts";
 import { scrollerAround, wordsInView } from "./body-view";
 import { ViewHistory } from "./view-history";
@@ -72,11 +74,13 @@ export class Navigation {
 
   /** Puts a card, or just its header, on screen at once, since what is typed next is meant for a field in it. */
   reach(card: Card, part: "header" | "inside" = "inside"): void {
-    const { model, display, viewport, selection, overlays } = this.#stores;
+    const { model, display, viewport, selection, overlays, panes } = this.#stores;
     if (card.isDocked) {
       if (overlays.openNote.peek() !== card) this.visit(card);
     } else if (display.mode.peek() === "reader") {
-      if (selection.current.peek() !== card && (part === "inside" || !display.bodies.has(card))) this.visit(card);
+      const isHidden = isNarrow.peek() && panes.mayCoverSource.peek() === (headOf(card) === panes.source.peek());
+      if (display.bodies.has(card) && !isHidden) selection.setCurrent(card);
+      else this.visit(card);
     } else {
       unfold(model, card, part === "inside");
       selection.setCurrent(card);

@@ -1,11 +1,11 @@
-import type { NewAsk, Rect } from "../api/types";
-import { quoteOf } from "../model/anchoring/pdf";
+import type { Colour, NewAsk, Rect } from "../api/types";
 import { type Card, DEFAULT_SIZES, HEADER_HEIGHT } from "../model/card";
 import { besideDocuments, freePlace } from "../model/layout/arrange";
 import { departureY } from "../model/layout/edges";
 import type { Size } from "../model/layout/geometry";
 import { claimPlace } from "../model/layout/moves";
 import type { HoleModel } from "../model/model";
+import { isFollowUp } from "../model/threads";
 import { type Creation, parentIdOf } from "../model/writes";
 import { isByTouch, isNarrow } from "../ui/preferences";
 import { showToast } from "../ui/toasts";
@@ -14,6 +14,7 @@ import type { Display } from "./display";
 import type { Focus } from "./focus";
 import type { LeftOut } from "./left-out";
 import type { Navigation } from "./navigation";
+import type { Panes } from "./panes";
 import type { CardSelection } from "./selection";
 import type { Viewport } from "./viewport";
 
@@ -28,6 +29,7 @@ const GLIMPSE_HEIGHT = 340;
 interface Needs {
   model: HoleModel;
   display: Display;
+  panes: Panes;
   viewport: Viewport;
   selection: CardSelection;
   focus: Focus;
@@ -50,11 +52,11 @@ export class Sender {
     this.#create({ type: "ask", nodeId: crypto.randomUUID(), body });
   }
 
-  /** A note on words goes in the margin, and any other note gets a card. */
-  addNote(subject: Subject, content: string): void {
+  /** A note on words goes in the margin, and any other note gets a card. One with no text is a highlight. */
+  addNote(subject: Subject, content: string, colour?: Colour): void {
     const docked = subject.passage !== undefined && subject.parent !== undefined;
     const rect = docked ? undefined : this.#placeFor(subject, DEFAULT_SIZES.note);
-    this.#create({ type: "note", nodeId: crypto.randomUUID(), body: { content, docked, rect, ...origin(subject) } });
+    this.#create({ type: "note", nodeId: crypto.randomUUID(), body: { content, colour, docked, rect, ...origin(subject) } });
   }
 
   askSecondOpinion(card: Card): void {
@@ -87,7 +89,7 @@ export class Sender {
   }
 
   #create(write: Creation): void {
-    const { model, display, viewport, selection, focus, navigation } = this.#stores;
+    const { model, display, panes, viewport, selection, focus, navigation } = this.#stores;
     const parent = model.card(parentIdOf(write));
     if (parent?.node.collapsed) model.setCollapsed(parent, false);
     model.write(write);
@@ -106,7 +108,11 @@ export class Sender {
       else if (focus.typedIn() && !isByTouch.peek()) offer();
       // Leaving the words behind is a visit like any other: keys act on the new card, and Back returns.
       else navigation.visit(card);
-    } else if (isNarrow.peek() && (quoteOf(card.node.origin) || parent?.node.pdf)) offer();
+    } else if (isNarrow.peek() && !isFollowUp(card)) navigation.visit(card);
+    else {
+      panes.open(card, { keepsAnswer: true });
+      if (!panes.shows(selection.current.peek()!)) selection.setCurrent(card);
+    }
   }
 }
 

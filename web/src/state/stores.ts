@@ -8,9 +8,11 @@ import { Drafts } from "./drafts";
 import { Edits } from "./edits";
 import { Focus } from "./focus";
 import { LeftOut } from "./left-out";
+import { Links } from "./links";
 import { Marks } from "./marks";
 import { Navigation } from "./navigation";
 import { Overlays } from "./overlays";
+import { Panes } from "./panes";
 import { PdfReadings } from "./pdf-readings";
 import { CardSelection } from "./selection";
 import { Sender } from "./sender";
@@ -23,6 +25,7 @@ export function openStores(model: HoleModel) {
   const display = new Display();
   const viewport = new Viewport();
   const overlays = new Overlays();
+  const panes = new Panes(model);
   const pdfs = new PdfReadings();
   const drafts = new Drafts(model.id);
   const selection = new CardSelection(model);
@@ -31,11 +34,12 @@ export function openStores(model: HoleModel) {
   const leftOut = new LeftOut({ model, drafts });
   const boxes = new Boxes({ model, display, drafts, viewport });
   const edits = new Edits({ model, display, viewport, selection, focus });
-  const navigation = new Navigation({ model, display, viewport, selection, focus, overlays, boxes, pdfs });
-  const marks = new Marks({ model, display, drafts, selection, boxes, overlays, navigation });
-  const sender = new Sender({ model, display, viewport, selection, focus, navigation, leftOut });
+  const navigation = new Navigation({ model, display, viewport, selection, focus, overlays, boxes, panes, pdfs });
+  const links = new Links({ model, navigation });
+  const marks = new Marks({ model, display, panes, drafts, selection, boxes, overlays, navigation });
+  const sender = new Sender({ model, display, panes, viewport, selection, focus, navigation, leftOut });
   const additions = new Additions(model);
-  const writing = new Writing({ model, display, drafts, selection, boxes, focus, overlays, navigation, textEdits });
+  const writing = new Writing({ model, display, panes, drafts, selection, boxes, focus, overlays, navigation, textEdits });
   const cardCommands = new CardCommands({ model, display, selection, overlays, navigation, edits, sender, writing, textEdits });
   const stops = [selection.keepCurrentRead(), selection.keepCurrentShown(display.mode)];
 
@@ -45,6 +49,7 @@ export function openStores(model: HoleModel) {
       display,
       viewport,
       overlays,
+      panes,
       pdfs,
       drafts,
       selection,
@@ -54,6 +59,7 @@ export function openStores(model: HoleModel) {
       boxes,
       edits,
       navigation,
+      links,
       marks,
       sender,
       additions,

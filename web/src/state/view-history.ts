@@ -26,13 +26,13 @@ export class ViewHistory {
   }
 
   start(): void {
-    const { model, display, viewport, selection } = this.#stores;
+    const { model, display, viewport, selection, panes } = this.#stores;
     this.#open();
     this.#lastSaved = JSON.stringify(captureView(this.#stores));
     this.reveal(model.storedView);
     this.#updateEntry();
     this.#stopWatching = effect(() => {
-      for (const source of [viewport.camera, display.mode, selection.current, display.drawVersion])
+      for (const source of [viewport.camera, display.mode, selection.current, panes.threads, display.drawVersion])
         void source.value;
       clearTimeout(this.#saving);
       this.#saving = setTimeout(() => {
@@ -77,7 +77,7 @@ export class ViewHistory {
     const entry: unknown = history.state?.view;
     const revisited = parseView(entry && session?.address === location.search ? session.view : entry);
     const remembered = revisited ?? parseView(session?.view ?? model.storedView);
-    restoreView(this.#stores, remembered ?? { mode: "canvas", scroll: 0, scrolls: {}, pdfs: {} });
+    restoreView(this.#stores, remembered ?? { mode: model.root?.node.pdf || model.root?.node.document?.folder ? "reader" : "canvas", scroll: 0, scrolls: {}, pdfs: {} });
 
     const linked = revisited ? undefined : parseCardQuery(location.search);
     if (!linked) return;

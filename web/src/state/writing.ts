@@ -1,5 +1,6 @@
 import type { Card } from "../model/card";
 import type { HoleModel } from "../model/model";
+import { followUpsOf, headOf, isFollowUp, isLongDocument } from "../model/threads";
 import { showToast } from "../ui/toasts";
 import { type Boxes, OPEN_BOX_MARK } from "./boxes";
 import type { Display } from "./display";
@@ -8,12 +9,14 @@ import { type Drafts, isWritten } from "./drafts";
 import type { Focus } from "./focus";
 import type { Navigation } from "./navigation";
 import type { Overlays } from "./overlays";
+import type { Panes } from "./panes";
 import type { CardSelection } from "./selection";
 import { type TextEdits, whyNotEditable } from "./text-edits";
 
 interface Needs {
   model: HoleModel;
   display: Display;
+  panes: Panes;
   drafts: Drafts;
   selection: CardSelection;
   boxes: Boxes;
@@ -32,11 +35,17 @@ export class Writing {
   }
 
   startFollowUp(card: Card): void {
-    const { display, boxes, navigation, focus } = this.#stores;
-    const hasNoBox = card.isDocked || (card.node.kind === "note" && display.mode.peek() === "canvas");
-    if (hasNoBox) return boxes.openLoose(followUpKey(card));
-    navigation.reach(card);
-    focus.moveTo(card, "follow-up");
+    const { display, drafts, panes, boxes, navigation, focus } = this.#stores;
+    const isReading = display.mode.peek() === "reader";
+    // A conversation has one box, which follows on from its last card.
+    const endsThread = isReading && followUpsOf(headOf(card)).at(-1) === card && !isWritten(drafts.get(followUpKey(card)));
+    const owner = endsThread ? headOf(card) : card;
+    const hasNoBox = owner.isDocked || (isReading ? isFollowUp(owner) : owner.node.kind === "note");
+    if (hasNoBox) return boxes.openLoose(followUpKey(owner));
+    // A long document's box stands where the answers do.
+    if (isReading && isLongDocument(owner) && panes.threads.peek().length > 0) navigation.visit(owner);
+    else navigation.reach(owner);
+    focus.moveTo(owner, "follow-up");
   }
 
   edit(card: Card): void {

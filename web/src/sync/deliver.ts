@@ -1,16 +1,19 @@
 import { holePath, request } from "../api/client";
-import type { HeldWrite } from "../model/writes";
+import { type HeldWrite, imagesOf, type Write } from "../model/writes";
 import { forgetImages, loadImage } from "./image-store";
 
-/** Makes the request that a write stands for. */
+/** Sends the images that a write names, and then the write. */
 export async function deliver({ holeId, write }: HeldWrite): Promise<void> {
+  const names = imagesOf(write);
+  await Promise.all(names.map((name) => uploadImage(holeId, name)));
+  await send(holeId, write);
+  if (names.length > 0) await forgetImages(names);
+}
+
+function send(holeId: string, write: Write): Promise<void> {
   switch (write.type) {
-    case "ask": {
-      const names = write.body.attachments ?? [];
-      await Promise.all(names.map((name) => uploadImage(holeId, name)));
-      await request("POST", holePath(holeId, "asks"), { ...write.body, id: write.nodeId });
-      return forgetImages(names);
-    }
+    case "ask":
+      return request("POST", holePath(holeId, "asks"), { ...write.body, id: write.nodeId });
     case "note":
       return request("POST", holePath(holeId, "nodes"), { ...write.body, id: write.nodeId });
     case "document":

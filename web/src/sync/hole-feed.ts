@@ -12,6 +12,7 @@ import type {
   ExportQuery,
   JsonValue,
   NewDocument,
+  OpenFile,
   Presence,
   SearchHit,
   SearchHits,
@@ -132,6 +133,13 @@ export class HoleFeed implements HoleLink {
   addDocument(id: string, source: NewDocument | SentFile): Promise<DocumentAdded> {
     if ("file" in source) return this.#daemon.addFile(this.#holeId, id, source);
     return request("POST", holePath(this.#holeId, "documents"), { ...source, id });
+  }
+
+  async openFile(file: OpenFile): Promise<string> {
+    const { node_id: id } = await request<DocumentAdded>("POST", holePath(this.#holeId, "files"), file);
+    // The change may still be on its way.
+    if (!this.model.peek()?.card(id)) this.model.peek()?.adopt((await this.#daemon.outline(this.#holeId)).nodes.find((node) => node.id === id));
+    return id;
   }
 
   async keep(cardId: string): Promise<void> {

@@ -21,6 +21,7 @@ interface FloatingProps {
   passive?: boolean;
   onClose: (cause: Event) => void;
   onKeyDown?: (event: KeyboardEvent) => void;
+  onHover?: (isOver: boolean) => void;
   children: ComponentChildren;
 }
 
@@ -39,6 +40,10 @@ export function Floating(props: FloatingProps) {
     if (!element) return;
     const middleware = [offset(8), flip({ padding: 8 }), shift({ padding: 8, crossAxis: true })];
     const position = async () => {
+      // A phone that is zoomed in shows only part of the page, which the panel must fit at its usual size.
+      const { width = innerWidth, scale = 1 } = visualViewport ?? {};
+      element.style.maxWidth = scale > 1 ? `${width - 16}px` : "";
+      element.style.setProperty("--zoomed", String(scale));
       const { x, y } = await computePosition(anchor, element, { placement, middleware, strategy: "fixed" });
       element.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
     };
@@ -85,6 +90,8 @@ export function Floating(props: FloatingProps) {
       aria-label={props.label}
       tabIndex={-1}
       onKeyDown={props.onKeyDown}
+      onMouseEnter={() => props.onHover?.(true)}
+      onMouseLeave={() => props.onHover?.(false)}
     >
       {props.children}
     </div>,

@@ -23,6 +23,8 @@ const PATHS = {
   copy: "M9 9h11v11H9zM15 9V4H4v11h5",
   keep: "M7 4h10v16l-5-4-5 4z",
   documents: "M8.5 3.5h7L19.5 7.5v10h-11zM15 3.5V8h4.5M5 7v13.5h10.5",
+  link: "M10 14a4 4 0 005.7 0l3.3-3.3A4 4 0 0013.3 5L12 6.3M14 10a4 4 0 00-5.7 0L5 13.3A4 4 0 0010.7 19l1.3-1.3",
+  folder: "M3.5 6h6l2 2.5h9V19h-17z",
   check: "M5 12.5l4.5 4.5L19 7.5",
 } as const;
 

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Floating } from "./floating";
 import { Icon, type IconName } from "./icon";
@@ -12,17 +13,21 @@ export interface MenuItem {
   /** How deep it lies in an outline. */
   indent?: number;
   staysOpen?: boolean;
+  /** Shown in place of the label. A group of such items is one row. */
+  sign?: ComponentChildren;
   run: () => void;
 }
 
 interface MenuButtonProps {
   icon?: IconName;
   label: string;
+  /** Shown beside the icon. */
+  count?: number;
   /** Called only while the menu is open. */
   groups: () => MenuItem[][];
 }
 
-export function MenuButton({ icon = "more", label, groups }: MenuButtonProps) {
+export function MenuButton({ icon = "more", label, count, groups }: MenuButtonProps) {
   const [anchor, setAnchor] = useState<HTMLElement | undefined>(undefined);
   const close = () => setAnchor(undefined);
 
@@ -55,13 +60,14 @@ export function MenuButton({ icon = "more", label, groups }: MenuButtonProps) {
         onClick={(event) => setAnchor(anchor ? undefined : event.currentTarget)}
       >
         <Icon name={icon} />
+        {count !== undefined && <small>{count}</small>}
       </button>
       {anchor && (
         <Floating anchor={anchor} role="menu" label={label} class="menu" onClose={close} onKeyDown={onKeyDown}>
           {groups()
             .filter((items) => items.length > 0)
             .map((items, index) => (
-              <div key={index} role="group">
+              <div key={index} role="group" class={items[0]?.sign ? "menu-signs" : undefined}>
                 {items.map((item, at) => (
                   <MenuRow key={at} item={item} onChoose={() => choose(item)} />
                 ))}
@@ -75,6 +81,13 @@ export function MenuButton({ icon = "more", label, groups }: MenuButtonProps) {
 
 function MenuRow({ item, onChoose }: { item: MenuItem; onChoose: () => void }) {
   const role = item.checked === undefined ? "menuitem" : "menuitemradio";
+  if (item.sign) {
+    return (
+      <button type="button" role={role} aria-checked={item.checked} aria-label={item.label} title={item.label} tabIndex={-1} onClick={onChoose}>
+        {item.sign}
+      </button>
+    );
+  }
   return (
     <button
       type="button"

@@ -32,8 +32,12 @@ const systemIsDark = mediaQuery("(prefers-color-scheme: dark)");
 /** Changes only once the page has the theme's colours. */
 export const appliedTheme = signal("light");
 
+export function nextTextScale(scale: number, step: 1 | -1): number {
+  return (step > 0 ? TEXT_SCALES.find((each) => each > scale) : TEXT_SCALES.findLast((each) => each < scale)) ?? scale;
+}
+
 export function stepTextScale(step: 1 | -1): void {
-  textScale.value = TEXT_SCALES[TEXT_SCALES.indexOf(textScale.value) + step] ?? textScale.value;
+  textScale.value = nextTextScale(textScale.value, step);
 }
 
 export function applyPreferences(): void {

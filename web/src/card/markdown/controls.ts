@@ -6,22 +6,34 @@ import type { SectionView } from "./section-view";
 
 interface Controlled {
   sections(): readonly SectionView[];
-  follow(fragment: string): void;
+  follow(link: Element, isByTouch: boolean): void;
+  /** The pointer or the focus is on a citation, or has left it. */
+  peek(chip: Element | undefined): void;
 }
 
 const COPIED_FOR = 1500;
 
 export function attachControls(root: HTMLElement, controlled: Controlled): void {
+  let isByTouch = false;
+  root.addEventListener("pointerdown", ({ pointerType }) => (isByTouch = pointerType === "touch"));
+  for (const type of ["pointerover", "pointerout", "focusin", "focusout"]) {
+    root.addEventListener(type, (event) => {
+      const chip = (event.target as Element).closest(".doc-cite");
+      const isMeant = event instanceof PointerEvent ? event.pointerType !== "touch" && event.buttons === 0 : !isByTouch;
+      if (chip && isMeant) controlled.peek(type.endsWith("out") ? undefined : chip);
+    });
+  }
   root.addEventListener("click", (event) => {
     const path = event.composedPath().filter((node) => node instanceof Element);
     const target = path[0]!;
     // KaTeX's hidden MathML ends a paragraph as far as a triple click is concerned.
     const block = event.detail === 3 ? target.closest("p, li, td, th") : null;
     if (block?.querySelector(".doc-maths")) getSelection()?.selectAllChildren(block);
-    const href = path.find((node) => node.matches("a[*|href]"))?.getAttribute("href");
+    const link = path.find((node) => node.matches("a[*|href]"));
+    const href = link?.getAttribute("href");
     if (href === null || href?.startsWith("#")) {
       event.preventDefault();
-      if (href) controlled.follow(href);
+      if (href) controlled.follow(link!, isByTouch);
     }
     // A figure's own markup may use any class, so only what is outside the frames is a control.
     if (href !== undefined || !root.contains(target)) return;

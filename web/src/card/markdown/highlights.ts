@@ -3,8 +3,11 @@
  * In a browser without that API, words go unpainted and their marks keep their pins and edges.
  */
 
+import { COLOURS } from "../../model/card-style";
+
 /** From the bottom layer up. */
 const TINTS = {
+  ...(Object.fromEntries(COLOURS.map((colour) => [colour, `color-mix(in srgb, var(--${colour}) 30%, transparent)`])) as Record<(typeof COLOURS)[number], string>),
   note: "var(--hl-note)",
   ask: "var(--hl)",
   overlap: "var(--hl)",

@@ -2,6 +2,8 @@
 
 import "./prose.css";
 import "./blocks.css";
+import "./citations.css";
+import "./listing.css";
 import "./lightbox.css";
 
 export { showQuote } from "./quote";

@@ -2,7 +2,7 @@ import type { Mark, MarkBox } from "../../model/marks";
 import { scaleOf } from "../../ui/dom";
 import type { Flow } from "./flow";
 import { paint, type Paintable } from "./highlights";
-import { findQuote, type Passage, type Piece } from "./passage";
+import { findOnPage, findQuote, type Passage, type Piece } from "./passage";
 import { firstLineOf, nodesOf, rectsOf } from "./passage-boxes";
 
 /** A long document's marks are found a few at a time, for about this many milliseconds a frame. */
@@ -22,6 +22,7 @@ export class Marks {
   #found = new Map<string, Passage | undefined>();
   #placed: Placed[] = [];
   #erasers: (() => void)[] = [];
+  #markdown = "";
 
   constructor(flow: Flow) {
     this.#flow = flow;
@@ -31,13 +32,14 @@ export class Marks {
     this.#marks = marks;
   }
 
-  forgetPassages(): void {
+  forgetPassages(markdown: string): void {
+    this.#markdown = markdown;
     this.#found.clear();
   }
 
   passageOf(mark: Mark): Passage | undefined {
     const key = quoteKey(mark);
-    if (!this.#found.has(key)) this.#found.set(key, findQuote(this.#flow, mark));
+    if (!this.#found.has(key)) this.#found.set(key, findOnPage(this.#flow, this.#markdown, mark) ?? findQuote(this.#flow, mark));
     return this.#found.get(key);
   }
 
@@ -64,8 +66,8 @@ export class Marks {
     this.#placed.sort(({ passage: [a] }, { passage: [b] }) => a.view.section.offset - b.view.section.offset || a.start - b.start);
 
     for (const { mark, nodes } of this.#placed) {
-      this.#erasers.push(paint(mark.kind, nodes));
-      if (mark.active && mark.kind !== "draft") this.#erasers.push(paint(mark.kind === "note" ? "active-note" : "active", nodes));
+      this.#erasers.push(paint(mark.colour && mark.colour !== "plain" ? mark.colour : mark.kind, nodes));
+      if (mark.active && mark.kind !== "draft" && !mark.colour) this.#erasers.push(paint(mark.kind === "note" ? "active-note" : "active", nodes));
     }
     const asks = this.#placed.flatMap(({ mark, passage }) => (mark.kind === "ask" ? passage : []));
     this.#erasers.push(paint("overlap", { ...nodesOf(overlaps(asks), ""), elements: [] }));
@@ -109,7 +111,7 @@ export class Marks {
 }
 
 function quoteKey({ selectedText, anchor }: Mark): string {
-  return `${anchor?.start} ${anchor?.prefix} ${selectedText}`;
+  return `${anchor?.pdf?.fragments[0]?.page ?? anchor?.start} ${anchor?.prefix} ${selectedText}`;
 }
 
 /** Where two pieces cover the same words, which a single highlight would paint only once. */

@@ -2,8 +2,11 @@
 
 import { best, occurrences, type Span } from "../../model/anchoring/fold";
 import { locate, locateWords, type Quote } from "../../model/anchoring/locate";
+import { locateLoosely } from "../../model/anchoring/loose";
 import { Prose } from "../../model/anchoring/prose";
 import { shortlist } from "../../model/anchoring/shortlist";
+import { spanOfPage } from "../../model/markdown/pages";
+import { countLines } from "../../model/markdown/sections";
 import type { TextTarget } from "../../model/marks";
 import type { Flow } from "./flow";
 import type { SectionView } from "./section-view";
@@ -44,8 +47,22 @@ export function findQuote({ sections, isShort }: Flow, quote: Quote): Passage | 
   return winner && passageIn(winner.views, winner.span);
 }
 
+/** Finds a mark that was made on a PDF's page in the text of that page. */
+export function findOnPage({ sections }: Flow, markdown: string, { selectedText, anchor }: Quote): Passage | undefined {
+  const page = anchor?.pdf?.fragments[0]?.page;
+  const span = page === undefined ? undefined : spanOfPage(markdown, page);
+  if (!span) return undefined;
+  const first = Math.max(0, sections.findLastIndex(({ section }) => section.offset <= span.start));
+  const views = sections.slice(first).filter(({ section }) => section.offset < span.end);
+  const line = countLines(markdown.slice(0, span.start)) - (views[0]?.section.line ?? 0);
+  // A paragraph that runs on from the page before starts there.
+  const from = views[0]?.map.blocks.findLast((block) => block.line <= line)?.start ?? 0;
+  const found = locateLoosely(proseOf(views).text.slice(from), selectedText);
+  return found && passageIn(views, { start: from + found.start, end: from + found.end });
+}
+
 /** Lands on the words nearest their line, or failing that on the block at that line. */
-export function findText(flow: Flow, { text, line }: TextTarget): Passage | undefined {
+export function findText(flow: Flow, { text, line, page }: TextTarget): Passage | undefined {
   const view = line === undefined ? undefined : (flow.sections.findLast(({ section }) => section.line <= line) ?? flow.sections[0]);
   if (!view) return findQuote(flow, { selectedText: text });
   const { prose, blocks } = view.map;
@@ -58,9 +75,10 @@ export function findText(flow: Flow, { text, line }: TextTarget): Passage | unde
   const fenced = /^\s*(?:```|~~~)/.test(view.section.source.split("\n")[block.line] ?? "");
   const lineStarts = occurrences(prose.text.slice(start, end), "\n").map((gap) => start + gap.end);
   const from = lineStarts[localLine - block.line - 1 - Number(fenced)] ?? start;
+  if (!text) return start < end ? [{ view, start: from, end: (lineStarts.find((next) => next > from + 1) ?? end + 1) - 1 }] : undefined;
   const onward = locateWords(new Prose(prose.text.slice(from, end)), text, 0);
   if (onward) return [{ view, start: from + onward.start, end: from + onward.end }];
-  const span = locateWords(prose, text, from);
+  const span = locateWords(prose, text, from) ?? (page === undefined ? undefined : locateLoosely(prose.text, text));
   return span ? [{ view, ...span }] : (findQuote(flow, { selectedText: text }) ?? (start < end ? [{ view, start, end }] : undefined));
 }
 

@@ -5,7 +5,7 @@ import { countLines, type Section } from "../../model/markdown/sections";
 import { afterPaint } from "../../ui/after-paint";
 import { element } from "../../ui/dom";
 import { drawBlocks } from "./blocks";
-import type { QuizBook } from "./blocks/drawing";
+import type { Drawing, QuizBook } from "./blocks/drawing";
 import { keepingSelection } from "./browser-selection";
 import type { Lazy } from "./libraries/lazy";
 import { morph } from "./morph";
@@ -16,6 +16,9 @@ import { TextMap } from "./text-map";
 export interface Setting {
   addresses: AddressBook;
   quizzes: QuizBook;
+  chipOf: Drawing["chipOf"];
+  linksFiles: boolean;
+  isListing: boolean;
   definitions: Definitions;
   /** Called after a section's nodes have changed. */
   onDrawn(): void;
@@ -52,10 +55,11 @@ export class SectionView {
   }
 
   update(section: Section, unfinished: boolean): void {
-    const changed = section.source !== this.section.source || section.continues !== this.section.continues || unfinished !== this.#unfinished;
+    const isRenumbered = this.#setting.isListing && section.line !== this.section.line;
+    const changed = isRenumbered || section.source !== this.section.source || section.continues !== this.section.continues || unfinished !== this.#unfinished;
     this.section = section;
     this.#unfinished = unfinished;
-    if (changed) this.refresh();
+    if (changed) this.refresh({ all: isRenumbered });
     if (changed && !this.mounted) this.#reserveSpace();
   }
 
@@ -120,7 +124,7 @@ export class SectionView {
   }
 
   #draw(blocks: DocumentFragment, need: <T>(lazy: Lazy<T>) => T | undefined): DocumentFragment {
-    drawBlocks(blocks, { addresses: this.#setting.addresses, quizzes: this.#setting.quizzes, forShow: this.mounted, need });
+    drawBlocks(blocks, { ...this.#setting, firstLine: this.#setting.isListing ? this.section.line + 1 : undefined, forShow: this.mounted, need });
     return blocks;
   }
 

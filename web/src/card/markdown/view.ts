@@ -1,7 +1,11 @@
 import type { QuizResult } from "../../api/types";
+import { parseLink } from "../../model/markdown/links";
+import { spanOfPage } from "../../model/markdown/pages";
+import { countLines } from "../../model/markdown/sections";
 import type { Mark, MarkBox, TextTarget } from "../../model/marks";
 import type { BodyView, DocumentSelection } from "../../state/body-view";
 import { element, scrollerOf } from "../../ui/dom";
+import { labelChips } from "./blocks/citation";
 import { refreshQuizzes } from "./blocks/quiz";
 import { holds, selectedPoints } from "./browser-selection";
 import { attachControls } from "./controls";
@@ -38,7 +42,9 @@ export class DocumentView implements BodyView {
   #marksAreStale = false;
   #reportedBoxes = "[]";
   #frame = 0;
-  #flash: { passage: Passage; words: string; erase: () => void; timer: ReturnType<typeof setTimeout> } | undefined;
+  #flash: { passage: Passage; words: string; erase: () => void; timer: ReturnType<typeof setTimeout> | undefined } | undefined;
+  /** Keeps what was last gone to in sight, until the person moves on. */
+  #landed: AbortController | undefined;
 
   static readonly #resizes = new ResizeObserver((entries) => {
     for (const view of entries.flatMap(({ target }) => views.get(target) ?? [])) view.#scheduleLayout();
@@ -49,6 +55,9 @@ export class DocumentView implements BodyView {
     this.#setting = {
       addresses: {},
       quizzes: { resultOf: (id) => this.#results.get(id), record: (id, result) => this.#recordQuiz(id, result) },
+      chipOf: (citation) => this.#options.chipOf?.(citation) ?? { state: "checking", title: "Source" },
+      linksFiles: false,
+      isListing: false,
       definitions: { links: new Map(), footnotes: new Map() },
       onDrawn: () => this.#invalidateMarks(),
     };
@@ -56,7 +65,12 @@ export class DocumentView implements BodyView {
     this.#marks = new Marks(this.#flow);
     this.setOptions(options);
 
-    attachControls(this.#root, { sections: () => this.#flow.sections, follow: (href) => this.#follow(href) });
+    attachControls(this.#root, {
+      sections: () => this.#flow.sections,
+      follow: (link, isByTouch) => this.#follow(link, isByTouch),
+      peek: (from) => this.#options.onPeek?.(from && { from, link: parseLink(from.getAttribute("href")!) ?? {} }),
+    });
+    this.#root.addEventListener("pointerdown", () => this.#endFlash());
     this.#root.addEventListener("copy", (event) => this.#copySelection(event));
     host.append(this.#root);
     views.set(this.#root, this);
@@ -69,17 +83,20 @@ export class DocumentView implements BodyView {
     this.#shown = { markdown, streaming };
     this.#endFlash();
     this.#flow.setMarkdown(markdown, streaming);
-    this.#marks.forgetPassages();
+    this.#marks.forgetPassages(markdown);
     this.#invalidateMarks();
   }
 
   /** Merges into the options given so far. Pass `assetUrl` again when assets arrive. */
   setOptions(options: DocumentOptions): void {
-    const movedBase = "baseUrl" in options && options.baseUrl !== this.#options.baseUrl;
+    const redraws = (["baseUrl", "isListing", "linksFiles"] as const).some((name) => name in options && options[name] !== this.#options[name]);
     this.#options = { ...this.#options, ...options };
-    this.#setting.addresses = this.#options;
+    const { isListing = false, linksFiles = false } = this.#options;
+    Object.assign(this.#setting, { addresses: this.#options, isListing, linksFiles });
+    this.#root.toggleAttribute("data-listing", isListing);
+    if (options.chipOf) labelChips(this.#root, this.#setting);
     for (const view of this.#flow.sections) {
-      if (view.mounted && (movedBase || (options.assetUrl && view.section.source.includes("asset:")))) view.refresh({ all: true });
+      if (view.mounted && (redraws || (options.assetUrl && view.section.source.includes("asset:")))) view.refresh({ all: true });
     }
     // A result on its way back from the daemon may be older than the one just given here.
     for (const [id, result] of Object.entries(options.quizzes ?? {})) {
@@ -109,7 +126,7 @@ export class DocumentView implements BodyView {
   /** Scrolls the nearest scroll container to a mark (by id) or to words, and flashes them. False if not found. */
   reveal(target: string | TextTarget): boolean {
     const mark = typeof target === "string" ? this.#marks.byId(target) : undefined;
-    const passage = typeof target === "string" ? mark && this.#marks.passageOf(mark) : findText(this.#flow, target);
+    const passage = typeof target === "string" ? mark && this.#marks.passageOf(mark) : findText(this.#flow, this.#withLine(target));
     if (!passage) return false;
     const words = typeof target === "string" ? mark!.selectedText : target.text;
     this.#flow.mountAround(passage[0].view);
@@ -118,10 +135,11 @@ export class DocumentView implements BodyView {
       scrollerOf(this.#root)?.scrollBy({ top: Math.round(depthOf(this.#root, measure()) - target.top), behavior: "instant" });
       return true;
     }
-    bringIntoView(this.#root, elementAt(passage)!, measure);
+    this.#keepInSight(() => bringIntoView(this.#root, elementAt(passage) ?? this.#root, measure));
 
     this.#endFlash();
-    this.#flash = { passage, words, erase: paint("flash", nodesOf(passage, words)), timer: setTimeout(() => this.#endFlash(), FLASH_FOR) };
+    const timer = typeof target !== "string" && target.stays ? undefined : setTimeout(() => this.#endFlash(), FLASH_FOR);
+    this.#flash = { passage, words, erase: paint("flash", nodesOf(passage, words)), timer };
     return true;
   }
 
@@ -147,6 +165,7 @@ export class DocumentView implements BodyView {
     views.delete(this.#root);
     DocumentView.#resizes.unobserve(this.#root);
     cancelAnimationFrame(this.#frame);
+    this.#landed?.abort();
     this.#endFlash();
     this.#marks.erase();
     this.#flow.destroy();
@@ -159,18 +178,36 @@ export class DocumentView implements BodyView {
     this.#options.onQuiz?.(id, result);
   }
 
-  #follow(href: string): void {
-    const { onCardLink, jump = (move) => move() } = this.#options;
-    const link = new URLSearchParams(href.slice(1));
-    const [cardId, text] = [link.get("card"), link.get("text")];
-    if (cardId) onCardLink?.(cardId, text ? { text } : undefined);
+  /** A place among a PDF's pages is also one in its text. Its page may have a fraction, for how far down it is. */
+  #withLine(target: TextTarget): TextTarget {
+    const { line, page } = target;
+    const markdown = this.#shown?.markdown ?? "";
+    const span = line === undefined && page !== undefined ? spanOfPage(markdown, Math.floor(page)) : undefined;
+    return span ? { ...target, line: 2 + countLines(markdown.slice(0, span.start + (page! % 1) * (span.end - span.start))) } : target;
+  }
+
+  /** Images take their room only as they load, and push down what is below them. */
+  #keepInSight(show: () => void): void {
+    this.#landed?.abort();
+    const landed = (this.#landed = new AbortController());
+    const options = { capture: true, passive: true, signal: landed.signal };
+    this.#root.addEventListener("load", show, options);
+    for (const type of ["wheel", "pointerdown", "keydown", "popstate"]) addEventListener(type, () => landed.abort(), options);
+    show();
+  }
+
+  #follow(from: Element, isByTouch: boolean): void {
+    const { onLink, jump = (move) => move() } = this.#options;
+    const href = from.getAttribute("href")!;
+    const link = parseLink(href);
+    if (link) onLink?.(link, from, isByTouch);
     else jump(() => this.#showFragment(href));
   }
 
   #showFragment(href: string): void {
     const target = findFragment(this.#flow.sections, href, (view) => this.#flow.mountAround(view));
     if (!(target instanceof HTMLElement)) return;
-    bringIntoView(this.#root, target, () => target.getBoundingClientRect());
+    this.#keepInSight(() => bringIntoView(this.#root, target, () => target.getBoundingClientRect()));
     if (target.tabIndex < 0) target.tabIndex = -1;
     target.focus({ preventScroll: true });
     target.animate({ backgroundColor: ["var(--hl-strong)", "transparent"] }, { duration: FLASH_FOR, easing: "ease-in" });

@@ -5,7 +5,7 @@ import { element } from "../../ui/dom";
 import { cover } from "./areas";
 import type { Page } from "./page";
 import type { Pages } from "./pages";
-import { linesOf, type Stretch } from "./selection";
+import { linesOf, type Stretch, stretchesIn } from "./selection";
 import { readText } from "./text";
 
 /** The `nth` match on a page, from 0. */
@@ -99,15 +99,8 @@ export class Finder {
   }
 
   #stretchesOn({ runs }: Page): Stretch[][] {
-    let length = 0;
-    const placed = runs.map((run) => ({ run, from: length, to: (length += run.textContent.length) }));
     const folded = fold(runs.map((run) => run.textContent).join("").replaceAll("-", " "));
-    return occurrences(folded.text, this.#wanted).map((span) => {
-      const { start, end } = folded.original(span);
-      return placed
-        .filter(({ from, to }) => from < end && start < to)
-        .map(({ run, from, to }) => ({ run, start: Math.max(start, from) - from, end: Math.min(end, to) - from }));
-    });
+    return occurrences(folded.text, this.#wanted).map((span) => stretchesIn(runs, folded.original(span)));
   }
 
   /** A page that cannot be read has no matches. */

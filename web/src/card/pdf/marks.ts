@@ -79,7 +79,7 @@ export class PdfMarks {
           return quads.map((quad) => {
             const area = areaOf(viewport, quad);
             const patch = cover(element("div", "pdf-mark"), area);
-            Object.assign(patch.dataset, { mark: mark.id, shape: pdf.kind, kind: mark.kind, active: mark.active ?? false });
+            Object.assign(patch.dataset, { mark: mark.id, shape: pdf.kind, kind: mark.kind, colour: mark.colour ?? "plain", active: mark.active ?? false });
             page.element.append(patch);
             return { mark, page, area, element: patch };
           });

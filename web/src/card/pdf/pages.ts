@@ -34,6 +34,8 @@ export class Pages {
   readonly #listening = new AbortController();
   readonly #resizes = new ResizeObserver(() => this.#resized());
   #frame = 0;
+  /** That at which `place` was taken. */
+  #width = 0;
   #settling: ReturnType<typeof setTimeout> | undefined;
 
   constructor(file: PdfFile, first: PageViewport, host: HTMLElement, scroller: HTMLElement, events: PagesEvents) {
@@ -71,12 +73,13 @@ export class Pages {
     if (!this.root.isConnected) return;
     const page = this.all[Math.min(Math.floor(place), this.all.length) - 1] ?? this.all[0]!;
     const { top, height } = page.element.getBoundingClientRect();
-    this.#scrollBy(place <= 1 ? -this.#scroller.scrollHeight * scaleOf(this.root) : top + (place % 1) * height - this.#window().top);
+    this.#scrollBy(place <= 1 ? -this.#scroller.scrollHeight * scaleOf(this.root) : top + (place % 1) * height - this.window().top);
   }
 
   /** Scrolls to a part of a page, unless it is well in view. */
   show(page: Page, area: Area): void {
-    const [view, part] = [this.#window(), onScreen(page.element.getBoundingClientRect(), area)];
+    const [view, part] = [this.window(), onScreen(page.element.getBoundingClientRect(), area)];
+    if (part.left < view.left || part.left > view.right - view.width / 4) this.#scroller.scrollLeft += (part.left - view.left - view.width / 8) / scaleOf(this.root);
     if (part.top >= view.top && part.bottom <= view.bottom - view.height / 10) return;
     this.#scrollBy(part.top - view.top - Math.max(0, view.height - part.height) * 0.3);
   }
@@ -91,7 +94,13 @@ export class Pages {
   }
 
   update(): void {
-    const view = this.#window();
+    const [before, width] = [this.#width, this.root.offsetWidth];
+    this.#width = width;
+    if (before > 0 && width > 0 && width !== before) {
+      this.#scroller.scrollLeft = (this.#scroller.scrollWidth - this.#scroller.clientWidth) / 2;
+      return this.goTo(this.place);
+    }
+    const view = this.window();
     const [first, last] = [this.at(view.top), this.at(view.bottom)];
     const inView = this.all.slice(first.number - 1, last.number);
     const near = this.all.slice(Math.max(0, first.number - 1 - SPARE_PAGES), last.number + SPARE_PAGES);
@@ -101,7 +110,7 @@ export class Pages {
     const drawn = inView.map((page) => this.#fill(page, pixels));
     // The spare pages wait their turn, and are not worth a zoomed picture.
     void Promise.all(drawn).then(() => {
-      if (this.#listening.signal.aborted || this.#frame || this.at(this.#window().top) !== first) return;
+      if (this.#listening.signal.aborted || this.#frame || this.at(this.window().top) !== first) return;
       const modest = Math.min(pixels, Math.round(this.root.offsetWidth * devicePixelRatio));
       for (const page of near) if (!page.isDrawn) void this.#fill(page, modest);
     });
@@ -147,7 +156,7 @@ export class Pages {
   }
 
   /** The part of the scroller that the toolbar leaves free, on the screen. */
-  #window(): DOMRect {
+  window(): DOMRect {
     const { left, top, width, height } = this.#scroller.getBoundingClientRect();
     const bar = this.#scroller.querySelector<HTMLElement>(".pdf-bar");
     const barBottom = bar ? Number.parseFloat(getComputedStyle(bar).top) + bar.offsetHeight : 0;
@@ -164,7 +173,9 @@ export class Pages {
     for (const page of this.#live) page.fitText();
     this.#events.onLaidOut();
     this.sharpen();
-    this.#schedule();
+    // Before the frame is painted at the wrong place.
+    if (this.#width > 0 && this.#width !== this.root.offsetWidth) this.update();
+    else this.#schedule();
   }
 
   #schedule(): void {

@@ -1,14 +1,17 @@
-import { effect, type Signal, useComputed, useSignal } from "@preact/signals";
+import { batch, effect, type Signal, useComputed, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { borrowFile } from "../../api/pdf-file";
 import type { Pdf } from "../../api/types";
 import type { Card } from "../../model/card";
-import { scrollerAround } from "../../state/body-view";
+import { pageAtLine } from "../../model/markdown/pages";
+import type { TextTarget } from "../../model/marks";
+import { scrollerAround, wordsInView } from "../../state/body-view";
 import { useBoxes, useDisplay, useMarks, useModel, useNavigation, usePdfs, useViewport } from "../../state/context";
 import type { Stores } from "../../state/stores";
 import { messageOf } from "../../ui/errors";
 import { bindBody, BodyHost } from "../body";
 import { CardDocument } from "../markdown-body";
+import { LinkPreview } from "./link-preview";
 import { TextState, Transcribing } from "./text-state";
 import { PageTools, Toolbar } from "./toolbar";
 import { PdfView } from "./view";
@@ -29,6 +32,9 @@ export function PdfBody({ card, pdf, onFirstDrawn }: PdfBodyProps) {
   const view = useSignal<PdfView | undefined>(undefined);
   const drawsBoxes = useSignal(false);
 
+  const mode = display.mode.value;
+  const zoom = showsText.value ? 1 : pdfs.zoomOf(card, mode);
+
   const show = (text: boolean) => {
     if (text === showsText.peek()) return;
     display.scrollTo(card, 0);
@@ -36,22 +42,33 @@ export function PdfBody({ card, pdf, onFirstDrawn }: PdfBodyProps) {
     display.redraw();
   };
 
-  // Searches find words in the text. A mark that is not on show is where it was made.
+  /** The other view opens at the same words. */
+  const switchTo = (text: boolean) => {
+    const here = text ? view.peek()?.wordsInView() : onItsPage(card, wordsInView(display.bodies.get(card)));
+    if (text === showsText.peek()) return;
+    batch(() => {
+      show(text);
+      pdfs.of(card).place = undefined;
+      if (here) display.landing.value = { card, target: here, mode };
+    });
+  };
+
+  // Words with a page are shown on it, and others in the text. A mark that is not on show is where it was made.
   useLayoutEffect(
     () =>
       effect(() => {
         const landing = display.landing.value;
         if (landing?.card !== card) return;
         const { target } = landing;
-        if (typeof target !== "string") show(true);
+        if (typeof target !== "string") void (target.top === undefined && show(target.page === undefined));
         else if (!card.markBoxes.peek().has(target)) show(!model.card(target)?.node.origin?.anchor?.pdf);
       }),
     [],
   );
 
   return (
-    <>
-      <Toolbar showsText={showsText.value} onShow={show} status={<Transcribing card={card} />}>
+    <div class="pdf-body" style={{ "--zoom": zoom }} data-wide={zoom > 1 || undefined}>
+      <Toolbar showsText={showsText.value} onShow={switchTo} status={<Transcribing card={card} />}>
         {view.value && <PageTools card={card} view={view.value} drawsBoxes={drawsBoxes} />}
       </Toolbar>
       {showsText.value ? (
@@ -62,8 +79,13 @@ export function PdfBody({ card, pdf, onFirstDrawn }: PdfBodyProps) {
       ) : (
         <PdfPages card={card} asset={pdf.asset} view={view} drawsBoxes={drawsBoxes} onFirstDrawn={onFirstDrawn} />
       )}
-    </>
+    </div>
   );
+}
+
+function onItsPage(card: Card, words: TextTarget | undefined): TextTarget | undefined {
+  const page = words && pageAtLine(card.body.peek() ?? "", words.line ?? 0);
+  return page ? { ...words, page } : undefined;
 }
 
 interface PdfPagesProps {
@@ -104,6 +126,7 @@ function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps
         onScrolled: (place) => (reading.place = place),
         jump: (move) => navigation.jump(move),
         onMarksLaidOut: (markBoxes) => marks.laidOut(card, markBoxes),
+        onZoom: (step) => pdfs.zoom(card, "reader", step),
         onRegion(region) {
           drawsBoxes.value = false;
           boxes.openOnSelection(card, region, { passive: false });
@@ -142,6 +165,7 @@ function PdfPages({ card, asset, view, drawsBoxes, onFirstDrawn }: PdfPagesProps
           </button>
         </div>
       )}
+      {view.value && <LinkPreview view={view.value} />}
       <BodyHost card={card} host={host} class={problem ? "" : "pdf"} drags={drawsBoxes.value} />
     </>
   );

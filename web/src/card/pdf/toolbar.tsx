@@ -3,7 +3,7 @@ import type { ComponentChildren, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Card } from "../../model/card";
 import { clamp } from "../../model/layout/geometry";
-import { useFocus, useFocusRequest, useOverlays, useSelection } from "../../state/context";
+import { useDisplay, useFocus, useFocusRequest, useOverlays, usePdfs, useSelection } from "../../state/context";
 import { IconButton } from "../../ui/icon";
 import { chord, isComposing, isTyping, MOD_LABEL } from "../../ui/keys";
 import { MenuButton } from "../../ui/menu";
@@ -57,6 +57,7 @@ export function PageTools({ card, view, drawsBoxes }: ToolProps & { drawsBoxes: 
   return (
     <>
       <PageNumber card={card} view={view} />
+      <Zoom card={card} />
       <Contents view={view} />
       <IconButton
         icon="region"
@@ -67,6 +68,23 @@ export function PageTools({ card, view, drawsBoxes }: ToolProps & { drawsBoxes: 
       <IconButton icon="search" label="Find in the PDF" shortcut={`${MOD_LABEL} F`} onClick={() => setFinding(true)} />
       {finding && <Find card={card} view={view} field={field} onClose={() => setFinding(false)} />}
     </>
+  );
+}
+
+function Zoom({ card }: { card: Card }) {
+  const pdfs = usePdfs();
+  const mode = useDisplay().mode.value;
+  const zoom = pdfs.zoomOf(card, mode);
+  return (
+    <div class="pdf-zoom">
+      <IconButton icon="minus" label="Smaller pages" onClick={() => pdfs.zoom(card, mode, -1)} />
+      {zoom !== 1 && (
+        <button type="button" aria-label="Fit to the width" title="Fit to the width" onClick={() => pdfs.zoom(card, mode, 0)}>
+          {Math.round(zoom * 100)}%
+        </button>
+      )}
+      <IconButton icon="plus" label="Larger pages" onClick={() => pdfs.zoom(card, mode, 1)} />
+    </div>
   );
 }
 

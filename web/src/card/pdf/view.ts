@@ -7,10 +7,16 @@ import { showError, showToast } from "../../ui/toasts";
 import { attachBoxDrag } from "./box-drag";
 import { type Destination, placeOf } from "./contents";
 import { Finder } from "./finder";
-import { showLinks } from "./links";
+import { FoundWords } from "./found-words";
+import { type PointedLink, showLinks } from "./links";
 import { PdfMarks } from "./marks";
 import { Pages, type Place } from "./pages";
 import { describeRegion, describeWords, steadySelection } from "./selection";
+
+/** A pinch reports many times a second. */
+const ZOOM_STEP_MS = 180;
+/** Enough of a line to find it in the text. */
+const TELLING_CHARS = 30;
 
 interface PdfOptions {
   /** What scrolls the pages. */
@@ -19,6 +25,8 @@ interface PdfOptions {
   jump: (move: () => void) => void;
   onMarksLaidOut: (boxes: ReadonlyMap<string, MarkBox>) => void;
   onRegion: (selection: DocumentSelection) => void;
+  /** A pinch in the reader, or a turn of the wheel with Ctrl. */
+  onZoom: (step: 1 | -1) => void;
 }
 
 /** Shows a PDF's pages inside `host`, as `DocumentView` does markdown. */
@@ -29,7 +37,10 @@ export class PdfView implements BodyView {
   readonly finder: Finder;
   /** The number of the page that is most in view. */
   readonly page = signal(1);
+  /** The link within the file that the pointer or the focus is on. */
+  readonly pointed = signal<PointedLink | undefined>(undefined);
   readonly #marks: PdfMarks;
+  readonly #found: FoundWords;
   readonly #options: PdfOptions;
   readonly #listening = new AbortController();
   #reportedBoxes = "";
@@ -47,14 +58,25 @@ export class PdfView implements BodyView {
       onTextShown: (page) => {
         this.finder.paint(page);
         // A page whose links cannot be read has none.
-        showLinks(page, (destination) => this.follow(destination, { offersWayBack: true })).catch(() => undefined);
+        showLinks(page, (destination) => this.follow(destination, { offersWayBack: true }), this.pointed).catch(() => undefined);
       },
     });
     this.#marks = new PdfMarks(this.pages);
+    this.#found = new FoundWords(this.pages);
     this.finder = new Finder(file, this.pages);
 
     const { signal: untilDestroyed } = this.#listening;
     steadySelection(this.pages.root, untilDestroyed);
+    this.pages.root.addEventListener("pointerdown", () => this.#found.clear(), { signal: untilDestroyed });
+    let zoomedAt = 0;
+    const zoomByWheel = (event: WheelEvent) => {
+      if (!event.ctrlKey || !host.closest(".reader")) return;
+      event.preventDefault();
+      if (event.timeStamp - zoomedAt < ZOOM_STEP_MS) return;
+      zoomedAt = event.timeStamp;
+      options.onZoom(event.deltaY < 0 ? 1 : -1);
+    };
+    host.addEventListener("wheel", zoomByWheel, { signal: untilDestroyed, passive: false });
     attachBoxDrag(
       this.pages,
       (page, area) => void this.pages.showText(page).then(() => options.onRegion({ ...describeRegion(page, area), view: this, host })),
@@ -67,6 +89,7 @@ export class PdfView implements BodyView {
   }
 
   follow(destination: Destination, { offersWayBack = false } = {}): void {
+    this.pointed.value = undefined;
     const [from, page] = [this.pages.place, this.page.peek()];
     placeOf(this.file.document, destination).then((place) => {
       this.jumpTo(place);
@@ -83,9 +106,16 @@ export class PdfView implements BodyView {
     return this.#marks.at(clientX, clientY);
   }
 
-  /** Words are landed on in the text version, so only a mark's id counts here. */
   reveal(target: string | TextTarget): void {
-    if (typeof target === "string") void this.#marks.reveal(target);
+    void (typeof target === "string" ? this.#marks.reveal(target) : this.#found.show(target));
+  }
+
+  /** What the text version is to land on, for the same place. */
+  wordsInView(): TextTarget | undefined {
+    const { place, all } = this.pages;
+    const { top } = this.pages.window();
+    const line = all[Math.floor(place) - 1]?.runs.find((run) => run.textContent.length >= TELLING_CHARS && run.getBoundingClientRect().top >= top);
+    return place > 1 ? { text: line?.textContent.replace(/\S*-$/, "") ?? "", page: place, top: 64 } : undefined;
   }
 
   selection(): DocumentSelection | undefined {

@@ -5,17 +5,19 @@
 
 import createParser, { type MarkdownIt, type Token } from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
+import { citations } from "./citations";
 import { type Definitions, linkDefinitionsFor } from "./definitions";
 import type { SectionEnv } from "./env";
 import { fences } from "./fences";
 import { footnotes } from "./footnotes";
 import { github } from "./github";
+import { type Link, parseLink } from "./links";
 import { maths } from "./maths";
 import { rawHtml, replaceKnownTags } from "./raw-html";
 import { unfinished, withoutUndecidedLines } from "./unfinished";
 
 const parser = createParser({ html: true, linkify: true });
-for (const plugin of [cjkFriendly, maths, fences, footnotes, github, rawHtml, unfinished, lines]) parser.use(plugin);
+for (const plugin of [cjkFriendly, maths, fences, footnotes, citations, github, rawHtml, unfinished, lines]) parser.use(plugin);
 // Addresses are judged in one place, after parsing, where those in raw HTML are too.
 parser.validateLink = () => true;
 
@@ -36,6 +38,12 @@ export function renderPhrase(text: string): string {
 
 export function blocksOf(source: string): Token[] {
   return parser.parse(source, {});
+}
+
+/** Those that stay in Rabbithole, in the order of the text. */
+export function linksIn(source: string): Link[] {
+  const tokens = blocksOf(source).flatMap(({ children }) => children ?? []);
+  return tokens.flatMap((token) => (token.type === "link_open" && parseLink(String(token.attrGet("href")))) || []);
 }
 
 /** The words on one line, for an excerpt. Maths stays as TeX. */

@@ -1,6 +1,7 @@
 /** Makes half-streamed markdown look as it will when finished, or holds back what cannot yet be told. */
 
 import type { MarkdownIt } from "markdown-it";
+import { tailAt } from "./citations";
 import { sectionEnv } from "./env";
 import { formulaAt } from "./maths";
 import { countLines } from "./sections";
@@ -35,7 +36,7 @@ export function unfinished(md: MarkdownIt): void {
 
 /** The start of maths, an image, a tag, an entity or a footnote, which would show as something else. */
 const UNDECIDED_SPAN = /(?:\$\$[^$]*\$?|\$(?![\s\d])[^$\n]{0,120}|\\[([][^]*|\\|(?<!\S)!|!\[[^\]]*(?:\](?:\([^)]*)?)?|\[\^[^\]\s]*|<\/?(?:[a-z][^<>\n]{0,200})?|&#?\w*)$/iy;
-const UNFINISHED_LINK = /\[(?!\^)([^[\]]*)(?:\](?:\([^)]*)?)?$/y;
+const UNFINISHED_LINK = /\[(?!\^)([^[\]]*)(?:\](?:\((?:cite:[^\s()]*\s+["“'](?:(?!["”']\s*\))[^])*|[^)]*))?)?$/y;
 /** Each cut reads the paragraph again, and a model that has run wild may repeat a marker thousands of times. */
 const MOST_CUTS = 8;
 const SHELL_VARIABLE = /^\$[A-Z_]{3,}\b/;
@@ -48,7 +49,8 @@ function closeSpans(text: string, cuts = 0): string {
   const finish = (kept: string) => kept.trimEnd() + open.toReversed().join("");
   for (let at = 0; at < text.length; at++) {
     const char = text[at]!;
-    if (char === "`") {
+    if (char === "]") at = (tailAt(text, at)?.end ?? at + 1) - 1;
+    else if (char === "`") {
       const ticks = matchAt(/`+/y, text, at)![0];
       const closer = text.indexOf(ticks, at + ticks.length);
       const code = text.slice(at).replace(/`+$/, "");

@@ -10,7 +10,7 @@ import { stepTextScale } from "../../ui/preferences";
 import { showToast } from "../../ui/toasts";
 
 type FindingStores = Stores<"model" | "selection" | "overlays" | "navigation" | "marks">;
-type WritingStores = Stores<"model" | "display" | "selection" | "boxes" | "focus" | "overlays" | "navigation" | "pdfs" | "writing">;
+type WritingStores = Stores<"model" | "display" | "selection" | "boxes" | "focus" | "overlays" | "navigation" | "panes" | "pdfs" | "writing">;
 type CanvasStores = Stores<"model" | "display" | "viewport" | "edits">;
 
 /** Every command that has a key, under the headings of the list of keys. */
@@ -98,7 +98,7 @@ function findingCommands({ model, selection, overlays, navigation, marks }: Find
   ];
 }
 
-function writingCommands({ model, display, selection, boxes, focus, overlays, navigation, pdfs, writing }: WritingStores): Command[] {
+function writingCommands({ model, display, selection, boxes, focus, overlays, navigation, panes, pdfs, writing }: WritingStores): Command[] {
   function startSelecting(card: Card): void {
     const select = () => {
       const view = display.bodies.get(card);
@@ -129,6 +129,13 @@ function writingCommands({ model, display, selection, boxes, focus, overlays, na
       run: (card) => (display.mode.peek() === "canvas" ? boxes.openOnCanvas() : boxes.openOnCard(card)),
     },
     { label: "Go to a page of a PDF", keys: ["g"], when: ({ node }) => node.pdf !== undefined, run: startPageNumber },
+    {
+      label: "Zoom a PDF in the reader, or fit it",
+      keys: ["+", "=", "-", "0"],
+      shownAs: "+ - 0",
+      when: () => display.mode.peek() === "reader" && panes.source.peek()?.node.pdf !== undefined,
+      run: (_, key) => pdfs.zoom(panes.source.peek()!, "reader", key === "0" ? 0 : key === "-" ? -1 : 1),
+    },
     {
       label: "Write the synthesis",
       keys: ["X"],

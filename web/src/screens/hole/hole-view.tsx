@@ -4,11 +4,12 @@ import { AskBox } from "../../asking/ask-box";
 import { watchSelection } from "../../asking/selecting";
 import { SynthesisBar } from "../../asking/synthesis-bar";
 import { Canvas } from "../../canvas/canvas";
+import { CitationPreview } from "../../card/citation-preview";
 import { MarginNote } from "../../card/margin-note";
 import { IS_LIVE } from "../../model/link";
 import type { HoleModel } from "../../model/model";
 import { Reader } from "../../reader/reader";
-import { StoresProvider, useBoxes, useModel, useOverlays } from "../../state/context";
+import { StoresProvider, useBoxes, useLinks, useModel, useOverlays } from "../../state/context";
 import { openStores } from "../../state/stores";
 import { Adding } from "./adding/adding";
 import { commandGroups } from "./commands";
@@ -62,12 +63,14 @@ function Popovers() {
   const model = useModel();
   const { openNote } = useOverlays();
   const box = useBoxes().shown;
+  const mention = useLinks().previewed.value;
   const note = useComputed(() =>
     openNote.value && model.has(openNote.value) && openNote.value.isDocked ? openNote.value : undefined,
   ).value;
   return (
     <>
       {IS_LIVE && box.value && <AskBox box={box.value} />}
+      {mention?.from.isConnected && <CitationPreview mention={mention} />}
       {note && <MarginNote key={note.id} card={note} />}
     </>
   );

@@ -1,6 +1,7 @@
 import { quoteOf } from "../../model/anchoring/pdf";
 import { type Card, inReadingOrder, walk } from "../../model/card";
 import { LENS_LABELS } from "../../model/lenses";
+import { withoutLinks } from "../../model/question-links";
 
 export interface Row {
   card: Card;
@@ -31,5 +32,5 @@ export function outlineRows(roots: readonly Card[], isListed: (card: Card) => bo
 export function questionOf({ node: { origin }, title }: Card): string {
   const quote = quoteOf(origin);
   const lens = origin?.lens && LENS_LABELS[origin.lens];
-  return origin?.question || [lens, quote && `“${quote}”`].filter(Boolean).join(": ") || title;
+  return withoutLinks(origin?.question ?? "") || [lens, quote && `“${quote}”`].filter(Boolean).join(": ") || title;
 }

@@ -9,6 +9,7 @@ import { Icon } from "../../ui/icon";
 import { stepInList } from "../../ui/keys";
 import { isNarrow } from "../../ui/preferences";
 import { Segments } from "../../ui/segments";
+import { Swatch } from "../../ui/swatch";
 import { outlineRows, questionOf } from "./outline-rows";
 
 const ROW_HEIGHT = 32;
@@ -122,6 +123,7 @@ export function Outline() {
                 {hasChildren && <Icon name={folded.value.has(card) ? "right" : "down"} />}
               </span>
               {hasManyDocuments && model.isDocument(card) && <Icon name="file" />}
+              {card.node.colour && card.node.colour !== "plain" && <Swatch colour={card.node.colour} />}
               <span class="outline-title" dir="auto" onClick={() => open(card)}>
                 {questionsOnly.value && card.node.kind === "answer" ? <Question card={card} /> : <Label card={card} />}
               </span>

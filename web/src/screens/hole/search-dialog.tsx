@@ -13,7 +13,7 @@ import { Segments } from "../../ui/segments";
 import { showError } from "../../ui/toasts";
 import { HitSummary } from "../search/hit-summary";
 import { PassageSummary } from "../search/passage-summary";
-import { useSearch } from "../search/use-search";
+import { useSearch } from "../../ui/use-search";
 
 /** The other holes and the library. */
 export interface Elsewhere {

@@ -13,7 +13,7 @@ import { themeItems } from "../../ui/theme-menu";
 import { showError } from "../../ui/toasts";
 import { HitSummary } from "../search/hit-summary";
 import { PassageSummary } from "../search/passage-summary";
-import { useSearch } from "../search/use-search";
+import { useSearch } from "../../ui/use-search";
 import { Confirm } from "./confirm";
 import { HoleRow } from "./hole-row";
 import { NewHole } from "./new-hole";

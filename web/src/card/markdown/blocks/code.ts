@@ -16,7 +16,16 @@ export function drawCode(placeholder: HTMLElement, drawing: Drawing): HTMLElemen
   const copy = Object.assign(button("doc-tool doc-copy"), { ariaLabel: "Copy code" });
   const tools = element("div", `${CHROME} doc-tools`, copy);
   if (language) tools.dataset["language"] = language;
-  return element("div", "doc-code", listing, tools);
+  const block = element("div", "doc-code", listing, tools);
+  if (drawing.firstLine !== undefined) block.prepend(lineNumbers(code, drawing.firstLine + Number(placeholder.dataset["mdLine"] ?? 0)));
+  return block;
+}
+
+/** Code does not wrap, so one column of numbers stays level with it. */
+function lineNumbers(code: string, first: number): HTMLElement {
+  const gutter = Object.assign(element("div", `${CHROME} doc-lines`), { ariaHidden: "true" });
+  gutter.dataset["numbers"] = code.split("\n").map((_, index) => first + index).join("\n");
+  return gutter;
 }
 
 function highlight(code: string, language: string, drawing: Drawing): string | undefined {

@@ -1,5 +1,6 @@
 import type { QuizResult } from "../../../api/types";
 import type { AddressBook } from "../../../model/markdown/addresses";
+import type { Link } from "../../../model/markdown/links";
 import { element } from "../../../ui/dom";
 import type { Lazy } from "../libraries/lazy";
 import { CHROME } from "../text-map";
@@ -9,10 +10,20 @@ export interface QuizBook {
   record(key: string, result: QuizResult): void;
 }
 
+export interface Chip {
+  state: "checking" | "verified" | "unverified";
+  title: string;
+  page?: number | undefined;
+}
+
 /** What a block may use while it is drawn. */
 export interface Drawing {
   addresses: AddressBook;
   quizzes: QuizBook;
+  chipOf(citation: Link): Chip;
+  linksFiles: boolean;
+  /** In a file's listing, the number of the first line of the section's code. */
+  firstLine: number | undefined;
   /** False when only its text is wanted. */
   forShow: boolean;
   /** The value if it is at hand. If not, the block is drawn again once it is. */

@@ -2,9 +2,11 @@ import { element } from "../../../ui/dom";
 import { messageOf } from "../../../ui/errors";
 import { CHROME } from "../text-map";
 import { resolveAddresses } from "./addresses";
+import { drawCitations } from "./citation";
 import { drawCode } from "./code";
 import { drawDiagram } from "./diagram";
 import { type Drawing, problemNote, sourceListing } from "./drawing";
+import { linkFiles } from "./file-links";
 import { drawShow } from "./frame";
 import { drawMaths } from "./maths";
 import { drawQuiz } from "./quiz";
@@ -26,6 +28,8 @@ export function drawBlocks(root: DocumentFragment, drawing: Drawing): void {
   resolveAddresses(root, drawing);
   // A frame would lose its style sheets if it were moved between documents later.
   document.adoptNode(root);
+  drawCitations(root, drawing);
+  if (drawing.linksFiles) linkFiles(root);
   for (const image of root.querySelectorAll("img:not(a img)")) image.setAttribute("tabindex", "0");
   for (const table of root.querySelectorAll("table")) {
     const scroller = element("div", "doc-table");

@@ -4,6 +4,10 @@ const LONG_EDGE = 2048;
 /** Above this a picture is probably a photograph, and agents' hosts start to refuse it. */
 const LARGEST_PNG_BYTES = 3 * 1024 * 1024;
 
+export function imagesIn(transfer: DataTransfer | null): File[] {
+  return [...(transfer?.files ?? [])].filter(({ type }) => type.startsWith("image/"));
+}
+
 /** Scales a pasted image down, keeps it in this browser, and returns its asset name. */
 export async function keepPastedImage(file: File): Promise<string> {
   const bitmap = await createImageBitmap(file).catch(() => {

@@ -1,0 +1,3 @@
+export function Swatch({ colour }: { colour: string }) {
+  return <span class="swatch" data-colour={colour} />;
+}
