@@ -121,3 +121,8 @@ pub fn declared_base_url(text: &str) -> Option<String> {
     let mut values = BASE_URL_KEYS.iter().filter_map(|key| markdown::front_matter_value(text, key));
     values.find_map(|value| base_url(Some(value.to_owned())).ok().flatten())
 }
+
+pub fn text_scale(scale: f32) -> Result<f32> {
+    let is_sane = (0.5..=3.0).contains(&scale);
+    is_sane.then_some(scale).ok_or_else(|| Error::invalid("`text_scale` must be from 0.5 to 3. Correct it."))
+}

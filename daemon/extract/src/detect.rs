@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::formats::{code, csv, markdown};
+use crate::formats::{code, csv, diff, markdown};
 use crate::{ExtractError, ReadJob, Result, assets, decode, pdf};
 
 const PREVIEW_BYTES: usize = 64 * 1024;
@@ -21,6 +21,7 @@ pub enum TextKind {
     Markdown,
     Plain,
     Code(&'static str),
+    Diff,
     Html,
     Csv,
 }
@@ -84,6 +85,7 @@ fn text_kind(text: &str, extension: &str, job: &ReadJob) -> TextKind {
         _ => {}
     }
     match (extension, code::language(&job.name, extension, text)) {
+        (_, None | Some("diff")) if diff::looks_like_diff(text) => TextKind::Diff,
         (_, Some(language)) if language != "xml" => TextKind::Code(language),
         _ if WHOLE_PAGE.is_match(text) => TextKind::Html,
         (_, Some(language)) => TextKind::Code(language),

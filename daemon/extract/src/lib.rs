@@ -24,7 +24,9 @@ pub use decode::decode;
 pub use error::{ErrorKind, ExtractError};
 pub use files::reading_advice;
 pub use job::{CropJob, Job, Quad, ReadJob, Region, RenderJob, RenderSize};
+pub use markup::fence;
 pub use output::{Asset, Crop, Document, Format, Output, Page, PageText, Picture, RenderedPage, Rendering};
+pub use read::source_file;
 pub use sent::SentImage;
 
 /// What a child process reports to its parent.

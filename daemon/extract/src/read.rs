@@ -5,7 +5,7 @@ use rabbithole_wire::limits::CONTENT_BYTES;
 use crate::assets::Assets;
 use crate::decode::decode;
 use crate::detect::{Kind, TextKind, detect};
-use crate::formats::{code, csv, html, image, markdown, office, text};
+use crate::formats::{code, csv, diff, html, image, markdown, office, text};
 use crate::{Document, ExtractError, Format, ReadJob, Result, files, pdf};
 
 /// Far more than the limit on text, since most of a saved page may be scripts and inlined images.
@@ -32,6 +32,23 @@ pub fn read(job: &ReadJob) -> Result<Document> {
     Ok(document)
 }
 
+/// A repository's text file, line for line: markdown as it is, and all else as code. None for any other file.
+pub fn source_file(name: &str, bytes: &[u8]) -> Option<String> {
+    let file_name = name.rsplit('/').next()?;
+    let extension = file_name.rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase();
+    let job = ReadJob::new(file_name, "");
+    // Other encodings need the detector, which is too large for any process but a parser's.
+    let text =
+        decode(str::from_utf8(bytes).ok().filter(|text| !text.contains(['\0', '\x1b']))?.as_bytes(), None);
+    match detect(text.as_bytes(), &job).ok()? {
+        Kind::Text(_) if matches!(&*extension, "md" | "markdown") => Some(text),
+        Kind::Text(TextKind::Html) => Some(code::read(&text, "html").markdown),
+        Kind::Text(TextKind::Code(language)) => Some(code::read(&text, language).markdown),
+        Kind::Text(_) => Some(code::read(&text, "text").markdown),
+        _ => None,
+    }
+}
+
 fn read_text(bytes: &[u8], kind: TextKind, job: &ReadJob, assets: &mut Assets) -> Result<Document> {
     let (byte_limit, charset) = match kind {
         TextKind::Html => (HTML_BYTES, job.charset.clone().or_else(|| html::declared_charset(bytes))),
@@ -51,6 +68,7 @@ fn read_text(bytes: &[u8], kind: TextKind, job: &ReadJob, assets: &mut Assets) -
         TextKind::Markdown => markdown::read(&source, assets),
         TextKind::Plain => text::read(&source),
         TextKind::Code(language) => code::read(&source, language),
+        TextKind::Diff => diff::read(&source),
         TextKind::Csv => csv::read(&source),
     })
 }

@@ -34,7 +34,7 @@ pub use rabbithole_outside::{Reach, Secret, fetch::Download, openai::Endpoint};
 pub use self::{
     copy::{Copied, copy_to_postgres, take_over_model},
     documents::Provenance,
-    ingest::{origin_of, upload_origin, url_origin},
+    ingest::{origin_of, upload_origin, url_origin, walk_folder},
     library::Library,
     listening::Listening,
     pipeline::Pipeline,

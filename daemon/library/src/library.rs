@@ -233,12 +233,23 @@ impl Library {
 
     /// `k` is 8 unless given, and from 1 to 50.
     pub async fn recall(&self, query: &str, k: Option<usize>, mode: RecallMode) -> Result<Recall> {
+        self.recall_within(query, k, mode, None).await
+    }
+
+    /// `path` is a file or a folder to keep to.
+    pub async fn recall_within(
+        &self,
+        query: &str,
+        k: Option<usize>,
+        mode: RecallMode,
+        path: Option<&str>,
+    ) -> Result<Recall> {
         let query = query.trim();
         if query.is_empty() {
             return Err(Error::invalid("The query is empty. Give some words to look for."));
         }
         match self.existing().await? {
-            Some(engine) => recall::recall(engine, query, k, mode).await,
+            Some(engine) => recall::recall(engine, query, k, mode, path).await,
             None => Ok(Recall { query: query.to_owned(), ..Recall::default() }),
         }
     }

@@ -2,7 +2,8 @@
 
 use rabbithole_home::Home;
 use rabbithole_wire::{
-    Anchor, Bodies, Layout, NewNode, NodeAdded, NodeKind, NodePatch, Origin, Version, VersionQuery, Versions,
+    Anchor, Bodies, Colour, Layout, NewNode, NodeAdded, NodeKind, NodePatch, Origin, Version, VersionQuery,
+    Versions,
 };
 
 use super::{asset_names, assets, authors, find, versions, warnings};
@@ -50,6 +51,7 @@ pub async fn add(db: &Database, home: &Home, hole_id: &str, new: NewNode) -> Res
         card.origin = (origin != Origin::default()).then_some(origin);
         card.base_url = base_url.or(card.base_url);
         card.rect = new.rect.map(input::rect).transpose()?;
+        card.colour = new.colour.filter(|colour| *colour != Colour::Plain);
         card.docked = new.docked == Some(true) && parent.is_some();
         if let Some(agent) = &new.agent {
             card.author = Some(authors::name_agent(&mut write, agent).await?);
@@ -88,6 +90,9 @@ pub async fn edit(db: &Database, hole_id: &str, node_id: &str, patch: NodePatch)
     card.collapsed = patch.collapsed.unwrap_or(card.collapsed);
     card.unread = patch.unread.unwrap_or(card.unread);
     card.docked = patch.docked.unwrap_or(card.docked) && card.parent_key.is_some();
+    card.colour = patch.colour.or(card.colour).filter(|colour| *colour != Colour::Plain);
+    card.text_scale =
+        patch.text_scale.map(input::text_scale).transpose()?.or(card.text_scale).filter(|it| *it != 1.0);
     if let Some(results) = patch.checks {
         card.quiz_results.get_or_insert_default().extend(results);
         input::quiz_results(&card.quiz_results)?;

@@ -43,6 +43,8 @@ impl From<CardRow> for Node {
             collapsed: row.collapsed,
             unread: row.unread,
             docked: row.docked,
+            colour: row.colour,
+            text_scale: row.text_scale,
             citations: row.citations,
             linked_from: (row.linked_from > 0).then_some(row.linked_from as usize),
             checks: row.quiz_results,
@@ -50,16 +52,15 @@ impl From<CardRow> for Node {
             notices: row.notices,
             document: row.document.map(DocumentSource::from),
             created_at: row.created_at,
-            ..Self::default()
         }
     }
 }
 
 impl From<DocumentRow> for DocumentSource {
-    fn from(DocumentRow { name, in_library, file, .. }: DocumentRow) -> Self {
+    fn from(DocumentRow { name, in_library, is_folder, paper, file, .. }: DocumentRow) -> Self {
         let file =
             file.map(|FileRow { path, following, problem, .. }| SourceFile { path, following, problem });
-        Self { name, file, in_library: in_library.then_some(true) }
+        Self { name, file, in_library: in_library.then_some(true), folder: is_folder.then_some(true), paper }
     }
 }
 

@@ -4,7 +4,7 @@ use rabbithole_wire::{DocumentAdded, NewDocument, NodeKind};
 
 use super::{
     opening::{Opener, warnings_about},
-    reading::{self, Source},
+    reading::Source,
 };
 use crate::{
     cards::{asset_names, assets, authors, find},
@@ -31,7 +31,7 @@ impl Opener {
         let source = given.or(Source::first_of(new.content, new.file_path, new.url)).ok_or_else(|| {
             Error::invalid("There is no document to add. Give `content`, `file_path`, `url` or `passage_id`.")
         })?;
-        let mut document = reading::read(&self.home, source).await?;
+        let mut document = self.read(source).await?;
         let title = title.or(document.title.take()).unwrap_or_else(|| first_words(&document.markdown));
         let named_by_sender = assets::store_files(&self.home, new.assets).await?;
 

@@ -77,7 +77,12 @@ impl Readers {
 
 async fn reload(db: &Database, home: &Home, file: &FileRow) -> Result<()> {
     let stamp = stamp::of(Path::new(&file.path));
-    let document = reading::read(home, Source::File(file.path.clone().into())).await;
+    let card = db.read().await?.card_by_key(file.card_key).await?;
+    let source = match card.document.clone().filter(|_| card.is_in_folder()).and_then(|row| row.name) {
+        Some(name) => Source::InFolder(file.path.clone().into(), name),
+        None => Source::File(file.path.clone().into()),
+    };
+    let document = reading::read(home, source).await;
     let mut write = db.write(Durability::Committed).await?;
     // The person may have stopped following meanwhile.
     if !write.file(file.card_key).await?.is_some_and(|now| now.following) {
@@ -96,7 +101,12 @@ async fn reload(db: &Database, home: &Home, file: &FileRow) -> Result<()> {
     write.commit().await
 }
 
-async fn replace_text(write: &mut Write, home: &Home, key: CardKey, document: Document) -> Result<()> {
+pub(super) async fn replace_text(
+    write: &mut Write,
+    home: &Home,
+    key: CardKey,
+    document: Document,
+) -> Result<()> {
     let mut card = write.card_by_key(key).await?;
     let row = DocumentRow { digest: document.row.digest, ..card.document.clone().unwrap_or_default() };
     write.save_document(key, &row).await?;

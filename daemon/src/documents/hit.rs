@@ -1,10 +1,10 @@
 //! A passage of the library, and the document that it is from.
 
-use std::path::Path;
+use std::{cmp::Reverse, collections::HashSet, path::Path};
 
 use rabbithole_home::Home;
 use rabbithole_library::{Library, Provenance, url_origin};
-use rabbithole_text::pages;
+use rabbithole_text::{first_bytes, is_stop_word, pages, terms};
 use rabbithole_wire::{ErrorCode, library};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -21,6 +21,8 @@ use crate::{
 };
 
 const REVEALED_WORDS: usize = 8;
+/// No passage is much longer.
+const PASSAGE_BYTES: usize = 2000;
 /// The longest of a passage's first few lines tells whether a text has the passage.
 const TELLING_LINES: usize = 3;
 
@@ -136,15 +138,28 @@ impl Hit {
             .or(url_origin(origin).ok().map(|url| Source::Url(url, reach.clone())))
     }
 
-    /// Where a tab is to land in the card whose text that is.
-    pub fn place_in(&self, markdown: &str) -> Value {
-        let first = self.lines().next().unwrap_or_default();
-        let words =
-            Plain::of(first).text.split_whitespace().take(REVEALED_WORDS).collect::<Vec<_>>().join(" ");
-        let same_lines = markdown.lines().enumerate().filter(|(_, line)| line.trim() == first);
-        let nearest = same_lines.map(|(number, _)| number).min_by_key(|number| number.abs_diff(self.line));
-        let mut place = json!({ "line": nearest.unwrap_or(self.line), "text": words });
-        if let Some(page) = pages::page_at(&self.kept.markdown, self.offset()) {
+    /// Where a tab is to land in the card whose text that is: at the passage's words of `query`, or at its start.
+    pub fn place_in(&self, markdown: &str, query: &str) -> Value {
+        let (start, text) = (self.offset(), &self.kept.markdown);
+        let lines = first_bytes(&text[start..], PASSAGE_BYTES).split_inclusive('\n');
+        let lines =
+            lines.scan(start, |next, line| Some((std::mem::replace(next, *next + line.len()), line.trim())));
+        let wanted = terms(query).into_iter().filter(|term| !is_stop_word(term)).collect::<HashSet<_>>();
+        let worth =
+            |text: &str| terms(text).into_iter().collect::<HashSet<_>>().intersection(&wanted).count();
+        let worded = lines.filter(|(_, line)| !line.is_empty() && !pages::is_marker(line));
+        let (at, best) = worded.min_by_key(|(_, line)| Reverse(worth(line))).unwrap_or((start, ""));
+
+        let plain = Plain::of(best).text;
+        let words: Vec<_> = plain.split_whitespace().collect();
+        let windows =
+            (0..words.len()).map(|first| words[first..words.len().min(first + REVEALED_WORDS)].join(" "));
+        let words = windows.min_by_key(|window| Reverse(worth(window))).unwrap_or_default();
+        let own_line = text::line_at(text, at);
+        let same_lines = markdown.lines().enumerate().filter(|(_, line)| line.trim().starts_with(best));
+        let nearest = same_lines.map(|(number, _)| number).min_by_key(|number| number.abs_diff(own_line));
+        let mut place = json!({ "line": nearest.unwrap_or(own_line), "text": words });
+        if let Some(page) = pages::page_at(text, at) {
             place["page"] = page.into();
         }
         place

@@ -129,6 +129,8 @@ async fn offers(card: &CardRow, row: &DocumentRow) -> Result<Vec<Offer>> {
     let origin = if let Some(file) = row.file.as_ref().filter(|file| file.following && file.problem.is_none())
     {
         Some(Source::Path { path: file.path.clone().into(), watch: false })
+    } else if row.is_folder && key.starts_with('/') {
+        return Ok(vec![Offer::Origin(Source::Path { path: key.into(), watch: false })]);
     } else if key.starts_with('/') && card.pdf.is_some() {
         let path = key.clone();
         let now = tokio::task::spawn_blocking(move || stamp::digest(Path::new(&path))).await?;

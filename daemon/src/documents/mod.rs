@@ -2,10 +2,13 @@
 
 mod adding;
 pub mod fetch;
+mod folders;
 pub mod following;
 pub mod hit;
 pub mod keeping;
+mod listing;
 pub mod opening;
+mod papers;
 pub mod parsers;
 pub mod pdfs;
 pub mod reading;

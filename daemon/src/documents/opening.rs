@@ -1,15 +1,15 @@
 //! A new hole, made whole or not at all.
 
 use rabbithole_home::Home;
-use rabbithole_wire::{HoleMade, NewHole, NodeKind};
+use rabbithole_wire::{HoleMade, NewHole, NodeKind, PdfText};
 
 use super::{
-    following,
+    following, papers,
     pdfs::{cache::Cache, ingest, texts::PdfTexts},
     reading::{self, Document, Source},
 };
 use crate::{
-    cards::{assets, authors, holes, warnings},
+    cards::{assets, authors, holes, versions, warnings},
     changes::{Database, Write},
     error::{Error, Result},
     input, stamps,
@@ -37,7 +37,7 @@ impl Opener {
         let source = given.or(Source::first_of(new.content, new.file_path, new.url)).ok_or_else(|| {
             Error::invalid("A new hole needs a document. Give `content`, `file_path` or `url`.")
         })?;
-        let mut document = reading::read(&self.home, source).await?;
+        let mut document = self.read(source).await?;
         let title = title
             .or(document.title.take())
             .ok_or_else(|| Error::invalid("A new hole needs a `title`. Give it one."))?;
@@ -67,6 +67,15 @@ impl Opener {
         self.made(&hole_id, new.agent.is_some(), warnings).await
     }
 
+    /// An address that names a paper leads to the paper itself.
+    pub(super) async fn read(&self, source: Source) -> Result<Document> {
+        let services = self.pdf_texts.settings.get().papers.clone();
+        match if let Source::Url(url, _) = &source { papers::Name::of(url) } else { None } {
+            Some(name) => papers::read(&self.home, &services, name).await,
+            None => reading::read(&self.home, source).await,
+        }
+    }
+
     /// Inserts the card as that document, and ends the write. Returns what that did to other documents.
     pub(super) async fn commit_document(
         &self,
@@ -79,6 +88,11 @@ impl Opener {
         card.pdf = document.pdf;
         write.insert_with_text(&mut card, &document.markdown).await?;
         write.save_document(card.key, &document.row).await?;
+        if let Some(text) = &document.better_text {
+            versions::begin(&mut write, &mut card).await?;
+            card.pdf.iter_mut().for_each(|pdf| pdf.text = PdfText::Transcribed);
+            write.settle(&mut card, text, false).await?;
+        }
         if let Some(kept) = &document.kept_for_export {
             write.keep_for_export(card.key, kept).await?;
         }
@@ -89,6 +103,9 @@ impl Opener {
         }
         assets::attach(&mut write, &self.home, &card.hole_id, document.assets).await?;
         write.commit().await?;
+        if document.row.is_folder {
+            tokio::spawn(self.clone().catch_up_with_folders(Some(card.hole_id)));
+        }
         if let Some(pdf) = card.pdf {
             self.pdf_texts.begin(card.key, pdf.page_count).await;
         }

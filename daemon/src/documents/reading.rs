@@ -12,7 +12,7 @@ use rabbithole_outside::Reach;
 use rabbithole_wire::{Pdf, PdfText, limits};
 use serde_json::Value;
 
-use super::{fetch, pdfs, scratch, stamp};
+use super::{fetch, listing, pdfs, scratch, stamp};
 use crate::{
     cards::assets,
     error::{Error, Result},
@@ -31,6 +31,8 @@ pub enum Source {
         name: String,
         images: Vec<SentImage>,
     },
+    /// A file of a folder, with its path there.
+    InFolder(PathBuf, String),
     AlreadyRead(Box<Document>),
 }
 
@@ -52,8 +54,24 @@ pub struct Document {
     pub notices: Vec<String>,
     /// Its text is extracted later, so that its pages show at once.
     pub pdf: Option<Pdf>,
+    /// For a PDF, a text from elsewhere that is better than what its pages give.
+    pub better_text: Option<String>,
     pub kept_for_export: Option<Value>,
     pub row: DocumentRow,
+}
+
+impl listing::Listing {
+    pub fn into_document(self) -> Result<Document> {
+        let name = self.root.file_name().map(|name| name.to_string_lossy().into_owned());
+        let source_key = Some(self.root.to_string_lossy().into_owned());
+        let row = DocumentRow { name: name.clone(), source_key, is_folder: true, ..DocumentRow::default() };
+        Ok(Document {
+            title: name,
+            row,
+            notices: self.gaps.clone(),
+            ..Document::from_markdown(self.markdown())?
+        })
+    }
 }
 
 impl Document {
@@ -67,6 +85,24 @@ pub async fn read(home: &Home, source: Source) -> Result<Document> {
     match source {
         Source::AlreadyRead(document) => Ok(*document),
         Source::Markdown(markdown) => Document::from_markdown(markdown),
+        Source::File(path) if path.is_dir() => {
+            let state_folder = home.dir().to_owned();
+            tokio::task::spawn_blocking(move || listing::list(&path, &state_folder)?.into_document()).await?
+        }
+        Source::InFolder(path, name) => {
+            let file = stamp::observe(&path);
+            let (own_path, own_name) = (path.clone(), name.clone());
+            let document = match tokio::task::spawn_blocking(move || {
+                listing::as_written(&own_path, &own_name)
+            })
+            .await??
+            {
+                Some(markdown) => Document { markdown, ..Document::default() },
+                None => parse(home, &path, |job| job).await?,
+            };
+            let row = DocumentRow { name: Some(name.clone()), file, ..document.row };
+            Ok(Document { title: Some(name), row, ..document })
+        }
         Source::File(path) => {
             let file = stamp::observe(&path);
             let name = path.file_name().map(|name| name.to_string_lossy().into_owned());

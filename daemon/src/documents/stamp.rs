@@ -13,9 +13,11 @@ use crate::store::FileRow;
 
 /// Differs whenever the file may have. Empty when it is not there.
 pub fn of(path: &Path) -> String {
-    let describe =
-        |file: fs::Metadata| format!("{}:{}:{}.{}", file.ino(), file.len(), file.ctime(), file.ctime_nsec());
-    fs::metadata(path).map(describe).unwrap_or_default()
+    fs::metadata(path).map(|file| describe(&file)).unwrap_or_default()
+}
+
+pub fn describe(file: &fs::Metadata) -> String {
+    format!("{}:{}:{}.{}", file.ino(), file.len(), file.ctime(), file.ctime_nsec())
 }
 
 /// Taken before the file is read, so that a change made meanwhile is noticed.

@@ -9,8 +9,8 @@ use axum::{
     response::IntoResponse,
 };
 use rabbithole_wire::{
-    DocumentAdded, ExportQuery, HoleMade, ImportPath, Imported, IngestPdf, NewDocument, NewHole, PdfIngested,
-    Upload, limits,
+    DocumentAdded, ExportQuery, HoleMade, ImportPath, Imported, IngestPdf, NewDocument, NewHole, OpenFile,
+    PdfIngested, Upload, limits,
 };
 use tempfile::TempDir;
 
@@ -65,6 +65,14 @@ pub async fn add(
         }
         None => app.opener.add(&hole, new, None).await.map(Json),
     }
+}
+
+pub async fn open_file(
+    State(app): Shared,
+    Path(hole): Path<String>,
+    Json(file): Json<OpenFile>,
+) -> Reply<DocumentAdded> {
+    app.opener.open_file(&hole, file).await.map(Json)
 }
 
 pub async fn add_upload(

@@ -46,7 +46,12 @@ pub async fn create(
 
 pub async fn outline(State(app): Shared, Path(hole): Path<String>) -> Reply<Outline> {
     let outline = holes::outline(&app.db, &hole).await?;
-    // A hole opens without waiting for the library.
+    // A hole opens without waiting for its folders or the library.
+    if outline.nodes.iter().any(|node| node.document.as_ref().is_some_and(|it| it.folder.is_some()))
+        && app.refuse_if_backup().is_ok()
+    {
+        tokio::spawn(app.opener.clone().catch_up_with_folders(Some(hole.clone())));
+    }
     tokio::spawn(async move { app.keeper.catch_up(Some(&hole)).await });
     Ok(Json(outline))
 }

@@ -8,7 +8,7 @@ use axum::{
 };
 use futures_util::TryStreamExt;
 use rabbithole_wire::{
-    Hole, Passages, SearchQuery,
+    Hole, OpenPassage, Passages, SearchQuery,
     library::{
         DocumentPage, DocumentQuery, Enqueued, Forget, Forgotten, Job, JobResult, Jobs, NewJob, Recall,
         RecallQuery, Source,
@@ -63,7 +63,8 @@ pub async fn next_status(State(app): Shared, Path(job): Path<String>, Json(seen)
 }
 
 pub async fn recall(State(app): Shared, Query(query): Query<RecallQuery>) -> Reply<Recall> {
-    Ok(Json(app.library.recall(&query.q, query.top_k, query.mode.unwrap_or_default()).await?))
+    let RecallQuery { q, top_k, mode, within } = query;
+    app.library.recall_within(&q, top_k, mode.unwrap_or_default(), within.as_deref()).await.map(Json)
 }
 
 pub async fn documents(State(app): Shared, Query(query): Query<DocumentQuery>) -> Reply<DocumentPage> {
@@ -84,6 +85,10 @@ pub async fn passages(State(app): Shared, Query(query): Query<SearchQuery>) -> R
     passages::search(&app.library, query).await.map(Json)
 }
 
-pub async fn open_passage(State(app): Shared, Path(passage): Path<String>) -> Reply<Hole> {
-    open_passage::open(&app.opener, &app.library, &passage).await.map(Json)
+pub async fn open_passage(
+    State(app): Shared,
+    Path(passage): Path<String>,
+    Query(open): Query<OpenPassage>,
+) -> Reply<Hole> {
+    open_passage::open(&app.opener, &app.library, &passage, &open.query.unwrap_or_default()).await.map(Json)
 }

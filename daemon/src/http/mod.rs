@@ -46,6 +46,7 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/imports/local", post(documents::import_local))
         .route("/pdf-ingests", post(documents::ingest_pdf))
         .route("/holes/{hole}/documents", post(documents::add))
+        .route("/holes/{hole}/files", post(documents::open_file))
         .route("/holes/{hole}/uploads", post(documents::add_upload))
         .route("/holes/{hole}/export", get(documents::export))
         .route("/holes", get(holes::list).post(holes::create))

@@ -122,13 +122,14 @@ impl Essence {
 
     /// So that 3.5, 35, 3 5, 3-5, -35 and .35 all differ, however they are spaced.
     fn keep_signs_before_digit(&mut self, gap: &str, start: usize) {
+        let follows_word = self.text.ends_with(char::is_alphanumeric);
         if self.text.ends_with(char::is_numeric) {
             let sign = gap.chars().map(narrow).find(|c| ".,:/^".contains(*c));
             self.push(sign.unwrap_or(' '), start);
         }
         let before_point = gap.strip_suffix('.').filter(|before| match before.chars().next_back() {
             Some(last) => last != '.',
-            None => !self.text.ends_with(char::is_alphanumeric),
+            None => !follows_word,
         });
         let before =
             before_point.unwrap_or(gap).trim_end_matches(|c: char| c.is_whitespace() || "*_$`{".contains(c));
@@ -209,7 +210,7 @@ fn may_start((before, words): (&str, &str)) -> bool {
     static SIGN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:[-‐‑−]|(?:^|\P{L})[–.]|\d[,:/])$"));
     let near = &before[before.floor_char_boundary(before.len().saturating_sub(8))..];
     let hyphenated = near.trim_end_matches(' ').strip_suffix(['-', '‐', '‑', '\u{ad}']);
-    let cuts_number = words.starts_with(char::is_numeric) && SIGN.is_match(near);
+    let cuts_number = words.trim_start_matches('.').starts_with(char::is_numeric) && SIGN.is_match(near);
     !(cuts_number || are_joined(hyphenated.unwrap_or(before), words))
 }
 

@@ -30,7 +30,7 @@ fn a_faithful_copy_is_found_and_given_as_the_source_has_it() {
         ("the atten\u{ad}tion layer", "atten- tion", "atten\u{ad}tion"),
         ("the atten-\n\n<!-- page 2 -->\n\ntion layer", "the attention", "the atten- tion"),
         ("one\n\n<!-- page 2 -->\n\ntwo", "one <!-- page 2 --> two", "one two"),
-        ("at *p* = 0*.*05 or − 3", "p=0.05 or -3", "p = 0.05 or − 3"),
+        ("at *p* = 0*.*05 or − 3", "p=0.05 or -3", "p = 0*.*05 or − 3"),
         ("pages 10–20, 10² in all", "10-20, 10^2", "10–20, 10²"),
         ("so $x_i^2 \\le 1$ holds", r"x_i^2 \le 1", r"x_i^2 \le 1"),
         ("use `Vec<T>` here", "Vec<T> here", "Vec<T> here"),

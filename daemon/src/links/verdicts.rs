@@ -55,7 +55,11 @@ async fn judge_against(
     }
     let last_found_in = before.and_then(|before| before.found_in);
     let mut row = CitationRow {
-        citation: Citation { node_id: Some(source.id.clone()), ..unverified(link, problem(link, source)) },
+        citation: Citation {
+            node_id: Some(source.id.clone()),
+            title: source.is_in_folder().then(|| source.title.clone()),
+            ..unverified(link, problem(link, source))
+        },
         anchor: None,
         source_key: Some(source.key),
         source_stamp: Some(stamp),

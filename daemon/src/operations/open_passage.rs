@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Goes to the hole that has the document, with the questions asked there before, or else makes one.
-pub async fn open(opener: &Opener, library: &Library, passage_id: &str) -> Result<Hole> {
+pub async fn open(opener: &Opener, library: &Library, passage_id: &str, query: &str) -> Result<Hole> {
     let hit = Hit::find(library, passage_id).await?;
     let found = hit.card(&mut opener.db.read().await?, None).await?;
     let CardRow { key, hole_id, id, .. } = match found {
@@ -24,7 +24,7 @@ pub async fn open(opener: &Opener, library: &Library, passage_id: &str) -> Resul
     let mut write = opener.db.write(Durability::Committed).await?;
     trash::restore_with_branches(&mut write, &hole_id, []).await?;
     write.mark_in_library(key, hit.origin(), true).await?;
-    let reveal = hit.place_in(&write.body(key).await?);
+    let reveal = hit.place_in(&write.body(key).await?, query);
     write
         .save_view(&hole_id, &json!({ "mode": "reader", "node_id": id, "scroll": 0, "reveal": reveal }))
         .await?;

@@ -120,6 +120,7 @@ pub fn take_up_work(app: &App) {
     tokio::spawn(duty.keep_running());
     tokio::spawn(forwarding::keep_track(roster.clone(), settings.clone()));
     tokio::spawn(app.opener.pdf_texts.clone().resume());
+    tokio::spawn(app.opener.clone().catch_up_with_folders(None));
     tokio::spawn(numbering::keep_numbering(app.opener.pdf_texts.clone()));
     tokio::spawn(app.indexer.clone().keep_current());
     tokio::spawn(retrieval::keep_embedding(db.clone(), app.library.clone()));

@@ -48,7 +48,10 @@ pub async fn write(definition: &Definition, WithThread { request, thread }: &Wit
         parts.push(tagged("around", &[], &request.context));
     }
     if !request.selected_text.is_empty() {
-        parts.push(format!("The learner selected:\n{}", tagged("selection", &[], &request.selected_text)));
+        parts.push(format!(
+            "The learner selected:\n{}",
+            tagged("selection", &[("at", request.location.as_ref())], &request.selected_text)
+        ));
     }
     let mut images = Vec::new();
     for path in image_paths(request).filter(|_| definition.takes_images) {
@@ -81,6 +84,7 @@ fn passage(passage: &CardPassage) -> String {
         ("ref", Some(&passage.reference)),
         ("title", Some(&passage.title)),
         ("page", page.as_ref()),
+        ("at", passage.location.as_ref()),
         ("heading", passage.heading.as_ref()),
     ];
     tagged("passage", &attributes, &passage.text)

@@ -5,7 +5,10 @@ use std::{collections::HashSet, fs, io, time::Duration};
 use rabbithole_home::Home;
 use serde::{Deserialize, Deserializer, de::Error};
 
-use super::responder::{Definition, responder_id};
+use super::{
+    papers::PaperServices,
+    responder::{Definition, responder_id},
+};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -26,6 +29,7 @@ pub struct Settings {
     #[serde(rename = "staging_lifetime_seconds", deserialize_with = "seconds")]
     pub staging_lifetime: Duration,
     pub library: rabbithole_library::Settings,
+    pub papers: PaperServices,
     #[serde(deserialize_with = "distinct")]
     pub responders: Vec<Definition>,
 }
@@ -41,6 +45,7 @@ impl Default for Settings {
             link_lifetime: Duration::from_secs(60 * 60),
             staging_lifetime: Duration::from_secs(24 * 60 * 60),
             library: rabbithole_library::Settings::default(),
+            papers: PaperServices::default(),
             responders: Vec::new(),
         }
     }

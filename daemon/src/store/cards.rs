@@ -14,7 +14,8 @@ macro_rules! select_cards {
     ($rest:literal) => {
         concat!(
             "SELECT n.*, p.id AS parent_id, a.state, a.saved, a.addressed_to, a.not_for, a.problem,
-                 d.name, d.source_key, d.digest, d.in_library, d.path, d.following, d.stamp, d.problem AS file_problem,
+                 d.name, d.source_key, d.digest, d.in_library, d.is_folder, d.is_code, d.paper,
+                 d.path, d.following, d.stamp, d.problem AS file_problem,
                  (SELECT json_group_array(json(citation) ORDER BY position) FROM citations
                   WHERE node_key = n.key HAVING count(*)) AS citations,
                  (SELECT count(*) FROM links WHERE hole_id = n.hole_id AND node_id = n.id) AS linked_from
@@ -31,6 +32,9 @@ pub(super) use select_cards;
 impl Tx {
     /// Sets the node's key.
     pub async fn insert_card(&mut self, card: &mut CardRow) -> Result<()> {
+        if let Some(parent) = card.parent_key.filter(|_| card.is_under_shelved) {
+            self.unshelve(parent).await?;
+        }
         card.key = query(
             "INSERT INTO nodes (key, hole_id, id, parent_key, kind, title, created_at, version)
              VALUES ((SELECT max(last_node_key, ifnull((SELECT max(key) FROM nodes), 0)) + 1 FROM erasing), ?, ?, ?, '', '', ?, ?)",
@@ -51,7 +55,7 @@ impl Tx {
         query(
             "UPDATE nodes SET kind = ?, title = ?, renamed = ?, origin = ?, author = ?, version = ?,
                  revision = revision + (version != ?), version_count = ?, length = ?, base_url = ?, rect = ?, collapsed = ?,
-                 unread = ?, docked = ?, checks = ?, pdf = ?, notices = ?
+                 unread = ?, docked = ?, colour = ?, text_scale = ?, shelved = ?, checks = ?, pdf = ?, notices = ?
              WHERE key = ?",
         )
         .bind(to_word(card.kind))
@@ -68,6 +72,9 @@ impl Tx {
         .bind(card.collapsed)
         .bind(card.unread)
         .bind(card.docked)
+        .bind(card.colour.map(to_word))
+        .bind(card.text_scale)
+        .bind(card.shelved)
         .bind(card.quiz_results.as_ref().map(Json))
         .bind(card.pdf.as_ref().map(Json))
         .bind(card.notices.as_ref().map(Json))
@@ -78,11 +85,12 @@ impl Tx {
         Ok(())
     }
 
-    /// Enters the altered cards in the journal as they now stand, parents first, but none from the trash.
+    /// Enters the altered cards in the journal as they now stand, parents first, but none from the trash or a shelf.
     pub(super) async fn enter_altered_cards(&mut self) -> Result<()> {
         for key in std::mem::take(&mut self.journal.cards) {
             let card = self.card_by_key(key).await?;
-            if card.trashed_with.is_none() && !self.journal.new_holes.contains(&card.hole_id) {
+            if card.trashed_with.is_none() && !card.shelved && !self.journal.new_holes.contains(&card.hole_id)
+            {
                 self.journal.entries.push((card.hole_id.clone(), Alteration::Card(Box::new(card))));
             }
         }
@@ -106,7 +114,7 @@ impl Tx {
 
     pub async fn cards_after(&mut self, hole_id: &str, key: CardKey, limit: i64) -> Result<Vec<CardRow>> {
         let page = query_as(select_cards!(
-            "WHERE n.hole_id = ? AND n.trashed_with IS NULL AND n.key > ? ORDER BY n.key LIMIT ?"
+            "WHERE n.hole_id = ? AND n.trashed_with IS NULL AND NOT n.shelved AND n.key > ? ORDER BY n.key LIMIT ?"
         ));
         Ok(page.bind(hole_id).bind(key).bind(limit).fetch_all(self.db()).await?)
     }

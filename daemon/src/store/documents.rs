@@ -1,6 +1,6 @@
 //! The cards that are a hole's documents, and where each came from.
 
-use sqlx::{query, query_as, query_scalar};
+use sqlx::{query, query_as, query_scalar, types::Json};
 
 use super::{
     cards::select_cards,
@@ -13,8 +13,10 @@ impl Tx {
     /// Makes the card a document. Its file is saved by `save_file`.
     pub async fn save_document(&mut self, key: CardKey, document: &DocumentRow) -> Result<()> {
         query(
-            "INSERT INTO documents (node_key, hole_id, name, source_key, digest, in_library)
-             SELECT key, hole_id, ?2, ?3, ?4, ?5 FROM nodes WHERE key = ?1
+            "INSERT INTO documents (node_key, hole_id, name, source_key, digest, in_library, is_folder, paper, is_code)
+             SELECT key, hole_id, ?2, ?3, ?4, ?5, ?6, ?7, NOT ?6 AND ifnull(?2 NOT LIKE '%.md', 0) AND EXISTS (
+                 SELECT 1 FROM versions WHERE node_key = key AND number = version AND substr(markdown, 1, 3) = '```')
+             FROM nodes WHERE key = ?1
              ON CONFLICT DO UPDATE SET name = ?2, source_key = ?3, digest = ?4, in_library = ?5",
         )
         .bind(key)
@@ -22,6 +24,8 @@ impl Tx {
         .bind(&document.source_key)
         .bind(&document.digest)
         .bind(document.in_library)
+        .bind(document.is_folder)
+        .bind(document.paper.as_ref().map(Json))
         .execute(self.db())
         .await?;
         self.journal.cards.insert(key);
@@ -48,11 +52,11 @@ impl Tx {
         Ok(sources.bind(hole_id).fetch_all(self.db()).await?)
     }
 
-    /// The root, then those added later. None from the trash.
+    /// The root, then those added later. None from the trash, and no folder's files.
     pub async fn documents(&mut self, hole_id: &str) -> Result<Vec<CardRow>> {
         let documents = query_as(select_cards!(
             "WHERE n.key IN (SELECT node_key FROM documents WHERE hole_id = ?) AND n.trashed_with IS NULL
-             ORDER BY n.key"
+               AND n.parent_key IS NULL ORDER BY n.key"
         ));
         Ok(documents.bind(hole_id).fetch_all(self.db()).await?)
     }
@@ -68,7 +72,7 @@ impl Tx {
         let keys = query_scalar(
             "SELECT n.key FROM documents d CROSS JOIN nodes n ON n.key = d.node_key CROSS JOIN holes h ON h.id = n.hole_id
              WHERE (d.source_key = ?1 OR d.digest = ?2) AND h.id = coalesce(?3, h.id)
-               AND n.trashed_with IS NULL AND h.deleted_at IS NULL
+               AND n.trashed_with IS NULL AND NOT n.shelved AND h.deleted_at IS NULL
              ORDER BY n.pdf IS NULL, h.updated_at DESC, n.key",
         );
         Ok(keys.bind(source_key).bind(digest).bind(hole_id).fetch_all(self.db()).await?)

@@ -12,7 +12,9 @@ macro_rules! select_counted {
     ($rest:literal) => {
         concat!(
             "SELECT h.*, f.path, f.following, f.problem,
-                 (SELECT count(*) FROM nodes WHERE hole_id = h.id AND trashed_with IS NULL) AS node_count,
+                 (SELECT count(*) FROM nodes WHERE hole_id = h.id AND trashed_with IS NULL)
+                     - (SELECT count(*) FROM nodes INDEXED BY shelved_nodes
+                        WHERE hole_id = h.id AND trashed_with IS NULL AND shelved) AS node_count,
                  (SELECT count(*) FROM asks a CROSS JOIN nodes n ON n.key = a.node_key
                   WHERE a.hole_id = h.id AND a.state = 'queued' AND n.trashed_with IS NULL) AS saved_asks
              FROM holes h LEFT JOIN documents f

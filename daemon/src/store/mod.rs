@@ -9,6 +9,7 @@ mod cards;
 mod columns;
 mod documents;
 mod files;
+mod folders;
 mod history;
 mod holes;
 mod journal;

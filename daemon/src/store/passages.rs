@@ -28,6 +28,8 @@ pub struct PassageRow {
     pub start: u32,
     pub page: Option<u32>,
     pub heading: Option<String>,
+    /// In a file of code, as `path:line`.
+    pub location: Option<String>,
     pub text: String,
     pub terms: String,
     pub digest: i64,
@@ -93,6 +95,7 @@ impl Tx {
         let passages = query_as(
             "SELECT p.id, n.key AS card_key, n.hole_id, n.id AS node_id, n.title, n.kind = 'note' AS is_note,
                  p.start, p.page, p.heading, p.text, p.terms, p.digest,
+                 (SELECT name || ':' || max(p.line - 1, 1) FROM documents WHERE node_key = n.key AND is_code) AS location,
                  CASE WHEN ?2 IS NOT NULL THEN
                      (SELECT vector FROM passage_vectors WHERE node_key = n.key AND digest = p.digest AND model = ?2)
                  END AS vector
@@ -129,7 +132,8 @@ impl Tx {
             "SELECT n.key, n.id AS node_id, n.title,
                  ifnull(c.first_id, 0) AS first_id, ifnull(c.passages, 0) AS passages
              FROM documents d CROSS JOIN nodes n ON n.key = d.node_key LEFT JOIN passage_cards c ON c.node_key = n.key
-             WHERE d.hole_id = ? AND n.trashed_with IS NULL AND n.id NOT IN (SELECT value FROM json_each(?))
+             WHERE d.hole_id = ? AND n.trashed_with IS NULL AND n.parent_key IS NULL
+               AND n.id NOT IN (SELECT value FROM json_each(?))
              ORDER BY d.node_key LIMIT ?",
         );
         Ok(spans.bind(hole_id).bind(Json(left_out)).bind(limit).fetch_all(self.db()).await?)

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use rabbithole_sqlite::from_word;
-use rabbithole_wire::{AgentRef, AskState, Citation, NodeKind, NodeStatus, Origin, Pdf, QuizResult, Rect};
+use rabbithole_wire::{
+    AgentRef, AskState, Citation, Colour, NodeKind, NodeStatus, Origin, Paper, Pdf, QuizResult, Rect,
+};
 use sqlx::{FromRow, Row, sqlite::SqliteRow};
 
 use super::columns::json_column;
@@ -57,6 +59,12 @@ pub struct CardRow {
     pub collapsed: bool,
     pub unread: bool,
     pub docked: bool,
+    pub colour: Option<Colour>,
+    pub text_scale: Option<f32>,
+    /// A folder's file that nobody has opened.
+    pub shelved: bool,
+    /// Inserting it then takes the parent off its shelf.
+    pub is_under_shelved: bool,
     pub quiz_results: Option<BTreeMap<String, QuizResult>>,
     pub pdf: Option<Pdf>,
     pub notices: Option<Vec<String>>,
@@ -78,6 +86,7 @@ impl CardRow {
             hole_id: hole_id.to_owned(),
             id,
             parent_key: parent.map(|parent| parent.key),
+            is_under_shelved: parent.is_some_and(|parent| parent.shelved),
             base_url: parent.and_then(|parent| parent.base_url.clone()),
             kind,
             title,
@@ -86,6 +95,20 @@ impl CardRow {
             created_at: stamps::now(),
             ..Self::default()
         }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.document.as_ref().is_some_and(|document| document.is_folder)
+    }
+
+    /// A document that has a parent is a file of that folder.
+    pub fn is_in_folder(&self) -> bool {
+        self.document.is_some() && self.parent_key.is_some()
+    }
+
+    /// Marked words, with nothing said about them.
+    pub fn is_highlight(&self) -> bool {
+        self.kind == NodeKind::Note && self.length == 0 && self.origin.is_some()
     }
 
     /// False while it waits for its first answer.
@@ -136,6 +159,10 @@ impl FromRow<'_, SqliteRow> for CardRow {
             collapsed: row.try_get("collapsed")?,
             unread: row.try_get("unread")?,
             docked: row.try_get("docked")?,
+            colour: row.try_get::<Option<_>, _>("colour")?.map(from_word).transpose()?,
+            text_scale: row.try_get("text_scale")?,
+            shelved: row.try_get("shelved")?,
+            is_under_shelved: false,
             quiz_results: json_column(row, "checks")?,
             pdf: json_column(row, "pdf")?,
             notices: json_column(row, "notices")?,
@@ -158,6 +185,10 @@ pub struct DocumentRow {
     /// The SHA-256 of the file as it was last read.
     pub digest: Option<String>,
     pub in_library: bool,
+    pub is_folder: bool,
+    /// Worked out from its first text, and never saved from here.
+    pub is_code: bool,
+    pub paper: Option<Paper>,
     pub file: Option<FileRow>,
 }
 
@@ -178,6 +209,9 @@ impl FromRow<'_, SqliteRow> for DocumentRow {
             source_key: row.try_get("source_key")?,
             digest: row.try_get("digest")?,
             in_library: row.try_get("in_library")?,
+            is_folder: row.try_get("is_folder")?,
+            is_code: row.try_get("is_code")?,
+            paper: json_column(row, "paper")?,
             file: row.try_get::<Option<String>, _>("path")?.map(file).transpose()?,
         })
     }

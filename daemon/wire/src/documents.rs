@@ -59,6 +59,26 @@ pub struct DocumentSource {
     pub file: Option<SourceFile>,
     /// It was opened from the library, or has been kept there.
     pub in_library: Option<bool>,
+    /// Its text lists the paths of its files, which become cards as they are opened.
+    pub folder: Option<bool>,
+    pub paper: Option<Paper>,
+}
+
+/// What arXiv or OpenAlex says of a paper.
+#[apply(record)]
+pub struct Paper {
+    pub authors: Vec<String>,
+    pub year: Option<u16>,
+}
+
+/// A file of one of the hole's folders, by its `path` or its `node_id`.
+#[apply(record)]
+pub struct OpenFile {
+    /// Within the folder. The end of a path will do, if only one has it.
+    pub path: Option<String>,
+    /// The folder to look in first.
+    pub folder_id: Option<String>,
+    pub node_id: Option<String>,
 }
 
 /// The local file that a document was read from.

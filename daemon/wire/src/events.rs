@@ -45,6 +45,8 @@ pub struct BranchRequest {
     pub sources: Option<Vec<Card>>,
     pub attachments: Option<Vec<Attachment>>,
     pub region: Option<Region>,
+    /// Where the selection is in a file of code, as `path:line`.
+    pub location: Option<String>,
     pub notes: Option<Vec<Note>>,
     pub checks: Option<Vec<QuizReport>>,
     /// What the hole's documents and earlier answers say on the question, best first.

@@ -170,6 +170,8 @@ pub struct CardPassage {
     pub text: String,
     pub page: Option<u32>,
     pub heading: Option<String>,
+    /// Where it starts in a file of code, as `path:line`.
+    pub location: Option<String>,
 }
 
 /// A piece of a document in the library.
@@ -194,4 +196,10 @@ pub struct Passages {
     pub passages: Vec<Passage>,
     /// Why the search was narrower than usual.
     pub notice: Option<String>,
+}
+
+#[apply(record)]
+pub struct OpenPassage {
+    /// The search that found it. The hole opens at these words, and not at the passage's start.
+    pub query: Option<String>,
 }

@@ -267,6 +267,9 @@ pub struct RecallQuery {
     pub q: String,
     pub top_k: Option<usize>,
     pub mode: Option<RecallMode>,
+    /// An absolute path: only that file, or the files in that folder.
+    #[serde(rename = "in")]
+    pub within: Option<String>,
 }
 
 #[apply(record)]

@@ -22,3 +22,6 @@ pub const LEFT_OUT_DOCUMENTS: usize = 1_000;
 pub const QUIZ_RESULTS_BYTES: usize = MIB;
 /// Room for the largest content even when JSON escaping inflates it.
 pub const JSON_BODY_BYTES: usize = 64 * MIB;
+pub const FOLDER_FILES: usize = 50_000;
+/// A larger file of a folder is read only when it is opened.
+pub const FOLDER_FILE_BYTES: usize = MIB;

@@ -15,6 +15,8 @@ pub struct Citation {
     pub verified: bool,
     /// The source, if the reference names a card.
     pub node_id: Option<String>,
+    /// The source's, if that is a folder's file and so may be in no outline.
+    pub title: Option<String>,
     pub page: Option<u32>,
     /// Why it is not verified, in a sentence for the person.
     pub problem: Option<String>,

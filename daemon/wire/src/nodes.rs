@@ -25,6 +25,17 @@ pub enum NodeStatus {
     Stopped,
 }
 
+#[apply(choice)]
+pub enum Colour {
+    /// Takes a card's colour away.
+    Plain,
+    Yellow,
+    Green,
+    Blue,
+    Red,
+    Purple,
+}
+
 /// A card's place on the canvas.
 #[apply(record)]
 #[derive(Copy)]
@@ -77,6 +88,10 @@ pub struct Node {
     pub unread: bool,
     /// A note drawn in its parent's margin rather than as a card.
     pub docked: bool,
+    /// A note on words that has a colour and no text is a highlight.
+    pub colour: Option<Colour>,
+    /// How much larger than usual its text is.
+    pub text_scale: Option<f32>,
     /// By block id, or by `ID~FINGERPRINT` where another quiz has had that id.
     pub checks: Option<BTreeMap<String, QuizResult>>,
     pub pdf: Option<Pdf>,
@@ -103,6 +118,7 @@ pub struct NewNode {
     pub anchor: Option<crate::Anchor>,
     pub rect: Option<Rect>,
     pub docked: Option<bool>,
+    pub colour: Option<Colour>,
     pub base_url: Option<String>,
     pub assets: Option<Vec<AssetFile>>,
     pub agent: Option<Agent>,
@@ -122,6 +138,8 @@ pub struct NodePatch {
     pub collapsed: Option<bool>,
     pub unread: Option<bool>,
     pub docked: Option<bool>,
+    pub colour: Option<Colour>,
+    pub text_scale: Option<f32>,
     /// Merged into the results already there.
     pub checks: Option<BTreeMap<String, QuizResult>>,
     /// Puts an earlier version on show.

@@ -41,8 +41,6 @@ pub async fn add(daemon: &Daemon, Add { hole, source, title }: Add) -> Result<Re
     let (hole, id) = (holes::find(daemon, &hole).await?, Some(new_id()));
     let DocumentAdded { hole_id, node_id, warnings } = if source == "-" {
         upload_stdin(daemon, &hole_route(&hole.hole_id, "/uploads"), id, title).await?
-    } else if Path::new(&source).is_dir() {
-        bail!("{source} is a folder. Add its files one at a time.");
     } else {
         let (file_path, url) = path_or_url(source)?;
         let new = NewDocument { id, title, file_path, url, ..NewDocument::default() };
@@ -54,7 +52,9 @@ pub async fn add(daemon: &Daemon, Add { hole, source, title }: Add) -> Result<Re
 }
 
 fn path_or_url(source: String) -> Result<(Option<String>, Option<String>)> {
-    let is_url = source.contains("://") && !Path::new(&source).exists();
+    let start = source.to_lowercase();
+    let names_paper = ["arxiv:", "doi:", "arxiv.org/", "doi.org/"].iter().any(|name| start.starts_with(name));
+    let is_url = (source.contains("://") || names_paper) && !Path::new(&source).exists();
     Ok(if is_url { (None, Some(source)) } else { (Some(full_path(source)?), None) })
 }
 

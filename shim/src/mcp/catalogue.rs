@@ -86,9 +86,9 @@ fn open_rabbithole() -> Tool {
         text("content", "A new hole's document, in markdown."),
         text(
             "file_path",
-            "A local file to open instead of content: markdown, text, code, PDF, HTML, Office, EPUB or CSV.",
+            "A local file to open instead of content: markdown, text, code, a diff, PDF, HTML, Office, EPUB or CSV. Or a folder.",
         ),
-        text("url", "A web page or file to download and open instead of content."),
+        text("url", "A web page, a file, arxiv:ID or doi:DOI to download and open instead of content."),
         text("ingest_id", "From ingest_pdf: attaches the images it staged."),
         text("passage_id", "From search_rabbitholes or related: opens that library document at that place."),
         base_url(),

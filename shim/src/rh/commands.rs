@@ -10,7 +10,7 @@ use rabbithole_wire::library::{DocumentPage, DocumentQuery, Forget, JobStatus, R
 use serde_json::{Value, json};
 
 use super::{
-    Ingest, Mode, Recall, Status, say,
+    Ingest, Mode, Recall, Status, location, say,
     service::{Service, job_route, read_job},
 };
 use crate::{
@@ -60,7 +60,13 @@ pub async fn status(service: &Service, Status { job_id, wait, result }: Status) 
 }
 
 pub async fn recall(service: &Service, recall: Recall) -> Result<()> {
+    if recall.within.is_some() {
+        service.local("`--in`")?;
+    }
+    // The library knows a file by its real path.
+    let real = |path: String| Path::new(&path).canonicalize().map_or(path, |real| real.display().to_string());
     let query = RecallQuery {
+        within: recall.within.map(real).map(full_path).transpose()?,
         q: recall.query.join(" "),
         // What is not a number leaves the choice to the library.
         top_k: recall.top_k.trim().parse::<i64>().ok().filter(|k| *k != 0).map(|k| k.max(1) as usize),
@@ -86,8 +92,9 @@ fn as_markdown(query: &str, found: &Value) -> String {
         let (source, percent) =
             (hit["source"].as_str().unwrap_or_default(), hit["score"].as_f64().unwrap_or(0.0) * 100.0);
         format!(
-            "- **{source}** (chunk {}, {percent:.1}%)\n  {}…\n",
+            "- **{source}** (chunk {}, {percent:.1}%){}\n  {}…\n",
             hit["chunkIndex"],
+            location::of(hit).map(|place| format!(" {place}")).unwrap_or_default(),
             String::from_iter(excerpt).replace('\n', " ")
         )
     };

@@ -5,6 +5,7 @@
 mod commands;
 mod config;
 mod endpoints;
+mod location;
 mod markdown;
 mod progress;
 mod remote;
@@ -91,7 +92,7 @@ struct Research {
     /// Print JSON, with each source's passages
     #[arg(long)]
     json: bool,
-    /// Also open the report as a hole, with a card for each source
+    /// Also open the report as a hole, with its sources as documents that it cites
     #[arg(long)]
     open: bool,
 }
@@ -153,6 +154,9 @@ struct Recall {
     /// Search by keywords, by meaning, or by both [default: hybrid]
     #[arg(long)]
     mode: Option<Mode>,
+    /// Search only this file, or the files in this folder
+    #[arg(long = "in", value_name = "PATH")]
+    within: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

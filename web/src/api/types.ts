@@ -140,7 +140,11 @@ hole_id?: string, node_id: string, title: string,
 /**
  * Markdown.
  */
-text: string, page?: number, heading?: string, };
+text: string, page?: number, heading?: string,
+/**
+ * Where it starts in a file of code, as `path:line`.
+ */
+location?: string, };
 
 /**
  * A piece of a document in the library.
@@ -171,6 +175,12 @@ export type Passages = { passages: Array<Passage>,
  * Why the search was narrower than usual.
  */
 notice?: string, };
+
+export type OpenPassage = {
+/**
+ * The search that found it. The hole opens at these words, and not at the passage's start.
+ */
+query?: string, };
 
 /**
  * A deleted card, with the cards that were deleted along with it.
@@ -207,6 +217,8 @@ limit?: number, cursor?: string, };
 export type NodeKind = "document" | "answer" | "note";
 
 export type NodeStatus = "pending" | "answered" | "stopped";
+
+export type Colour = "plain" | "yellow" | "green" | "blue" | "red" | "purple";
 
 /**
  * A card's place on the canvas.
@@ -263,6 +275,14 @@ rect?: Rect, collapsed: boolean, unread: boolean,
  */
 docked: boolean,
 /**
+ * A note on words that has a colour and no text is a highlight.
+ */
+colour?: Colour,
+/**
+ * How much larger than usual its text is.
+ */
+text_scale?: number,
+/**
  * By block id, or by `ID~FINGERPRINT` where another quiz has had that id.
  */
 checks?: { [key in string]: QuizResult }, pdf?: Pdf,
@@ -290,7 +310,7 @@ export type NewNode = {
 /**
  * Becomes the node's id. Sending it again returns the same node.
  */
-id?: string, parent_node_id?: string, title?: string, content: string, selected_text?: string, anchor?: Anchor, rect?: Rect, docked?: boolean, base_url?: string, assets?: Array<AssetFile>, agent?: Agent, };
+id?: string, parent_node_id?: string, title?: string, content: string, selected_text?: string, anchor?: Anchor, rect?: Rect, docked?: boolean, colour?: Colour, base_url?: string, assets?: Array<AssetFile>, agent?: Agent, };
 
 export type NodeAdded = { node_id: string, warnings?: Array<string>, };
 
@@ -298,7 +318,7 @@ export type NodePatch = { title?: string,
 /**
  * Notes only.
  */
-content?: string, collapsed?: boolean, unread?: boolean, docked?: boolean,
+content?: string, collapsed?: boolean, unread?: boolean, docked?: boolean, colour?: Colour, text_scale?: number,
 /**
  * Merged into the results already there.
  */
@@ -372,7 +392,11 @@ verified: boolean,
 /**
  * The source, if the reference names a card.
  */
-node_id?: string, page?: number,
+node_id?: string,
+/**
+ * The source's, if that is a folder's file and so may be in no outline.
+ */
+title?: string, page?: number,
 /**
  * Why it is not verified, in a sentence for the person.
  */
@@ -594,7 +618,29 @@ file?: SourceFile,
 /**
  * It was opened from the library, or has been kept there.
  */
-in_library?: boolean, };
+in_library?: boolean,
+/**
+ * Its text lists the paths of its files, which become cards as they are opened.
+ */
+folder?: boolean, paper?: Paper, };
+
+/**
+ * What arXiv or OpenAlex says of a paper.
+ */
+export type Paper = { authors: Array<string>, year?: number, };
+
+/**
+ * A file of one of the hole's folders, by its `path` or its `node_id`.
+ */
+export type OpenFile = {
+/**
+ * Within the folder. The end of a path will do, if only one has it.
+ */
+path?: string,
+/**
+ * The folder to look in first.
+ */
+folder_id?: string, node_id?: string, };
 
 /**
  * The local file that a document was read from.

@@ -28,8 +28,8 @@ function elsewhere(daemon: Daemon, holeId: string): Elsewhere {
   return {
     openHit: (hit) => navigate(hitHref(hit)),
     findPassages: (query) => daemon.findPassages(query),
-    async openPassage(passage) {
-      const hole = await daemon.openPassage(passage);
+    async openPassage(passage, query) {
+      const hole = await daemon.openPassage(passage, query);
       if (hole.hole_id === holeId) return (await daemon.outline(holeId)).view;
       return navigate(holeHref(hole.hole_id));
     },

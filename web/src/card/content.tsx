@@ -4,6 +4,8 @@ import type { Card } from "../model/card";
 import { IS_LIVE } from "../model/link";
 import { useModel, useTextEdits } from "../state/context";
 import { onDemand } from "../ui/on-demand";
+import { Credit } from "./credit";
+import { FileTree } from "./file-tree";
 import { LostMarks } from "./lost-marks";
 import { CardDocument } from "./markdown-body";
 import { Origin } from "./origin";
@@ -28,8 +30,17 @@ export function CardContent({ card, onFirstDrawn }: CardContentProps) {
   const { pdf } = card.node;
 
   if (IS_LIVE && pdf && !failure) return <PdfBody card={card} pdf={pdf} onFirstDrawn={onFirstDrawn} />;
+  if (card.node.document?.folder) {
+    return (
+      <>
+        {IS_LIVE && <Notices card={card} />}
+        <FileTree folder={card} />
+      </>
+    );
+  }
   return (
     <>
+      <Credit card={card} />
       {IS_LIVE && model.isDocument(card) && <Source card={card} />}
       {IS_LIVE && <Notices card={card} />}
       <Origin card={card} />

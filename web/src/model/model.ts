@@ -4,7 +4,7 @@ import { BodyLoader } from "./bodies";
 import { Card, walk } from "./card";
 import { placeNewCards, type Places } from "./layout/arrange";
 import { makeRoom, makeWay } from "./layout/moves";
-import type { HoleLink } from "./link";
+import { type HoleLink, IS_LIVE } from "./link";
 import { askChangeOf, type HeldWrite, isCreation, patched, provisionalNode, withHeldTexts, type Write } from "./writes";
 
 /** Cards that arrive in a burst are placed together. */
@@ -105,6 +105,12 @@ export class HoleModel {
   /** For a link that has nowhere to send a write, and so does not hold it. */
   applyForGood(write: Write): void {
     batch(() => this.#applyWrite(write));
+  }
+
+  /** A folder's file is no card until it is opened. */
+  async reach(id: string): Promise<Card | undefined> {
+    if (IS_LIVE && !this.card(id) && this.folders.peek().length > 0) await this.link.openFile({ node_id: id }).catch(() => undefined);
+    return this.card(id);
   }
 
   /** Takes a card ahead of the change that announces it. */

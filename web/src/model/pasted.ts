@@ -3,7 +3,7 @@
 const LONGEST_TITLE = 120;
 
 export function isAddress(text: string): boolean {
-  return /^https?:\/\/\S+$/i.test(text);
+  return /^(?:https?:\/\/|arxiv:|doi:10\.|(?:arxiv|doi)\.org\/)\S+$/i.test(text);
 }
 
 /** Its addresses, if it holds nothing else. */

@@ -36,7 +36,7 @@ export function Pane({ card, place, onTurnedTo }: PaneProps) {
   const [folded, fold] = useState(Math.max(0, thread.length - FOLLOW_UPS_AT_ONCE));
   const current = selection.current.value;
   const earlier = Math.min(folded, thread.includes(current!) ? thread.indexOf(current!) : folded);
-  const hasOwnTitle = useComputed(() => card.node.pdf || (place === "source" && OPENS_WITH_TITLE.test(card.body.value ?? "# "))).value;
+  const hasOwnTitle = useComputed(() => card.node.pdf || (place === "source" && !card.parent && OPENS_WITH_TITLE.test(card.body.value ?? "# "))).value;
   const branches = place === "source" ? [] : branchesOf(card);
 
   const onScroll = () => {

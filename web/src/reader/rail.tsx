@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { FileTree } from "../card/file-tree";
 import { CardDot } from "../card/header";
 import { askLabel } from "../card/origin";
 import { Quote } from "../card/quote";
@@ -22,14 +23,17 @@ export function branchesOf(head: Card): Card[] {
 export function Rail({ card, onChosen }: { card: Card; onChosen: () => void }) {
   const model = useModel();
   const branches = branchesOf(card);
-  const others = model.roots.value.filter((each) => each !== card);
+  const folder = card.parent;
+  const others = model.roots.value.filter((each) => each !== card && each !== folder);
   const documents = others.filter((each) => model.isDocument(each));
   const askedOfHole = others.filter((each) => each.isAskedOfHole);
   return (
-    <aside class="rail" aria-label="Branches" onClick={({ target }) => (target as Element).closest(".rail-item") && onChosen()}>
+    <aside class="rail" aria-label="Branches" onClick={({ target }) => (target as Element).closest(".rail-item, .file-tree button:not([aria-expanded])") && onChosen()}>
       <h2 class="eyebrow">Branches</h2>
       {branches.length === 0 && <p>{IS_LIVE ? "Select any words to ask about them. The answer opens here." : "None."}</p>}
       <RailItems cards={branches} />
+      {folder && <h2 class="eyebrow">{folder.title}</h2>}
+      {folder && <FileTree folder={folder} current={card.node.document?.name} />}
       {askedOfHole.length > 0 && <h2 class="eyebrow">Asked of the whole hole</h2>}
       <RailItems cards={askedOfHole} />
       {documents.length > 0 && <h2 class="eyebrow">Other documents</h2>}

@@ -64,7 +64,7 @@ export class CardCommands {
 
 function askingCommands({ model, selection, sender, writing, textEdits }: Needs): Command[] {
   return [
-    { label: "Edit the text", keys: ["e"], when: ({ node }) => node.kind !== "note" && !node.pdf, run: (card) => writing.edit(card) },
+    { label: "Edit the text", keys: ["e"], when: ({ node }) => node.kind !== "note" && !node.pdf && !node.document?.folder, run: (card) => writing.edit(card) },
     { label: "Edit the note", keys: ["e"], unlisted: true, when: isNote, run: (card) => writing.edit(card) },
     { label: "Turn into an ask", when: isNote, run: (card) => textEdits.turnIntoAsk(card) },
     {

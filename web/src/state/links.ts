@@ -91,9 +91,7 @@ export class Links {
 
   async #showBeside(from: Card, id: string | undefined, landOn: TextTarget | undefined): Promise<void> {
     const { model, navigation } = this.#stores;
-    // A folder's file is no card until it is opened.
-    if (id && !model.card(id) && model.folders.peek().length > 0) await model.link.openFile({ node_id: id });
-    const source = model.card(id);
+    const source = id === undefined ? undefined : await model.reach(id);
     if (source) navigation.visit(source, { mode: "reader", landOn, beside: from });
     else showToast("That source is no longer in this hole.");
   }

@@ -26,7 +26,7 @@ function open(nodes: Node[] = nodesOf(1, () => 0)) {
     ask(parent: Card, y = 0): Card {
       selection.setCurrent(parent);
       parent.markBoxes.value = new Map([[OPEN_BOX_MARK, { x: 0, y, width: 100, height: 20 }]]);
-      sender.ask({ parent, passage: { nodeId: parent.id, selectedText: "words", anchor: { start: y, end: y + 5 } } }, { question: "Why?" });
+      sender.ask({ parent, passage: { nodeId: parent.id, selectedText: "words", anchor: { start: y, end: y + 5, exact: "", prefix: "", suffix: "" } } }, { question: "Why?" });
       return parent.children.at(-1)!;
     },
     /** Whether the whole width of a rect's top is on screen. */

@@ -1,5 +1,6 @@
 import { effect } from "@preact/signals";
 import type { JsonValue } from "../api/types";
+import type { Card } from "../model/card";
 import { cardQuery, parseCardQuery, parseReveal, parseView, type View } from "../model/view";
 import { readStored, writeStored } from "../ui/storage";
 import { showToast } from "../ui/toasts";
@@ -82,8 +83,10 @@ export class ViewHistory {
     const linked = revisited ? undefined : parseCardQuery(location.search);
     if (!linked) return;
     const card = model.card(linked.cardId);
-    if (!card) return showToast("That card is no longer in this hole.");
-    showCard(this.#stores, card, { mode: linked.mode, landOn: linked.words });
+    const show = (file: Card | undefined) =>
+      file ? showCard(this.#stores, file, { mode: linked.mode, landOn: linked.words }) : showToast("That card is no longer in this hole.");
+    if (!card) return void model.reach(linked.cardId).then(show);
+    show(card);
     if (linked.mode === "canvas" && !card.isDocked)
       viewport.jumpTo(viewport.readingCamera(card.box));
   }

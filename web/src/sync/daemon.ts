@@ -134,7 +134,7 @@ export class Daemon {
   }
 
   /** The passage's document as a hole, whose view is set to land on it. */
-  openPassage({ passage_id: id }: Passage): Promise<Hole> {
-    return request("POST", `/library/passages/${encodeURIComponent(id)}/hole`);
+  openPassage({ passage_id: id }: Passage, query: string): Promise<Hole> {
+    return request("POST", withQuery(`/library/passages/${encodeURIComponent(id)}/hole`, { query }));
   }
 }

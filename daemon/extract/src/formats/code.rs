@@ -71,7 +71,13 @@ const LANGUAGES: &[(&str, &str)] = &[
 ];
 
 pub fn read(source: &str, language: &str) -> Document {
-    Document::new(Format::Code, None, markup::fence(source, language))
+    // Blank lines at the start stay, so that every line keeps its number.
+    let blank_lines = &source[..source.len() - source.trim_start_matches('\n').len()];
+    Document::new(
+        Format::Code,
+        None,
+        markup::fence(source, language).replacen('\n', &format!("\n{blank_lines}"), 1),
+    )
 }
 
 /// The language that the file's name or first line gives away.

@@ -2,6 +2,7 @@
 
 pub mod code;
 pub mod csv;
+pub mod diff;
 pub mod html;
 pub mod image;
 pub mod markdown;

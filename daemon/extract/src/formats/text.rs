@@ -1,6 +1,6 @@
 //! Plain text, with its line breaks and indentation kept.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
@@ -10,9 +10,13 @@ const TAB_WIDTH: usize = 4;
 const NO_BREAK_SPACE: &str = "\u{a0}";
 
 pub fn read(source: &str) -> Document {
+    Document::new(Format::Text, None, to_markdown(&without_terminal_codes(source)))
+}
+
+pub fn without_terminal_codes(text: &str) -> Cow<'_, str> {
     static TERMINAL_CODES: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f]").unwrap());
-    Document::new(Format::Text, None, to_markdown(&TERMINAL_CODES.replace_all(source, "")))
+    TERMINAL_CODES.replace_all(text, "")
 }
 
 pub fn to_markdown(text: &str) -> String {

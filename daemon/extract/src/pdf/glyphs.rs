@@ -26,6 +26,20 @@ impl Character {
         self.transform * Point::new(self.advance / 2.0, 0.3 * EM)
     }
 
+    /// In points.
+    pub fn size(&self) -> f64 {
+        self.transform.as_coeffs()[3].abs() * EM
+    }
+
+    pub fn baseline(&self) -> f64 {
+        self.transform.translation().y
+    }
+
+    pub fn is_upright(&self) -> bool {
+        let [across, rise, ..] = self.transform.as_coeffs();
+        across > rise.abs() * 20.0
+    }
+
     /// What a reader sees between this character and `next`. PDFs seldom draw their spaces.
     fn separator(&self, next: &Self) -> &'static str {
         let offset = self.transform.inverse() * (next.transform * Point::ZERO);

@@ -5,6 +5,7 @@ mod draw;
 mod figures;
 mod file;
 mod glyphs;
+mod heading;
 mod ocr;
 mod text;
 
@@ -19,7 +20,8 @@ use crate::{
 
 pub fn read(bytes: Vec<u8>, job: &ReadJob) -> Result<Document> {
     let pdf = PdfFile::parse(bytes, &job.name)?;
-    let mut document = Document::new(Format::Pdf, pdf.title(), String::new());
+    let title = pdf.title().or_else(|| heading::printed_title(pdf.page(1).ok()?));
+    let mut document = Document::new(Format::Pdf, title, String::new());
     let numbers: Vec<_> = (1..=pdf.page_count()).collect();
     let texts = if job.inspect_only {
         vec![text::Text { markdown: String::new(), origin: PageText::Unread }; numbers.len()]

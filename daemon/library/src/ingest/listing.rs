@@ -36,14 +36,10 @@ pub async fn list(engine: &Engine, root: &Path) -> Result<Listing> {
 fn walk(root: PathBuf, state_folder: &Path) -> Result<Listing> {
     // A folder that has gone may be an unplugged disk, so that is not taken to mean an empty one.
     root.read_dir().map_err(|error| Error::unreadable(&root, &error))?;
-    let state_folder = state_folder.canonicalize().map_err(Error::storage)?;
-    let mut walk = WalkBuilder::new(&root);
-    walk.require_git(false)
-        .add_custom_ignore_filename(OWN_IGNORE_FILE)
-        .filter_entry(move |entry| entry.path() != state_folder);
+    let entries = walk_folder(&root, state_folder)?;
     let (mut listing, mounts) = (Listing { root, ..Listing::default() }, Mounts::read());
-    for entry in walk.build() {
-        match entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path()))) {
+    for entry in entries {
+        match entry {
             Ok((metadata, path)) if metadata.is_dir() => {
                 listing.disks.extend(listing.disk_at(&path, &mounts).map(|disk| (path.clone(), disk)));
                 listing.folders.insert(path);
@@ -53,15 +49,28 @@ fn walk(root: PathBuf, state_folder: &Path) -> Result<Listing> {
             }
             // Links could lead out of the folder, and pipes never end.
             Ok(_) => {}
-            Err(error) => {
-                let advice = error.io_error().map(reading_advice).unwrap_or_default();
-                listing
-                    .gaps
-                    .push(format!("Part of the folder was left out: {error}. {advice}").trim_end().into());
-            }
+            Err(gap) => listing.gaps.push(gap),
         }
     }
     Ok(listing)
+}
+
+/// Each entry that is neither hidden nor ignored, or a sentence about a part that could not be listed.
+pub fn walk_folder(
+    root: &Path,
+    state_folder: &Path,
+) -> Result<impl Iterator<Item = Result<(Metadata, PathBuf), String>> + use<>> {
+    let state_folder = state_folder.canonicalize().map_err(Error::storage)?;
+    let mut walk = WalkBuilder::new(root);
+    walk.require_git(false)
+        .add_custom_ignore_filename(OWN_IGNORE_FILE)
+        .filter_entry(move |entry| entry.path() != state_folder);
+    Ok(walk.build().map(|entry| {
+        entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path()))).map_err(|error| {
+            let advice = error.io_error().map(reading_advice).unwrap_or_default();
+            format!("Part of the folder was left out: {error}. {advice}").trim_end().into()
+        })
+    }))
 }
 
 impl Listing {

@@ -18,6 +18,7 @@ mod watch;
 pub use self::{
     admit::{admit, check, discard_upload, origin_of, upload_origin, url_origin},
     folder::id_for_file,
+    listing::walk_folder,
     queue::work_the_queue,
     transcriber::Transcribers,
     watch::{Watches, start_watching, stop_watching},

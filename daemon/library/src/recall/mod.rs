@@ -4,6 +4,8 @@ mod keywords;
 mod ranking;
 mod related;
 
+use std::collections::HashSet;
+
 use rabbithole_text::first_bytes;
 use rabbithole_wire::library::{Hit, Metadata, Recall, RecallMode};
 
@@ -18,7 +20,7 @@ use crate::{
     embedding::{NO_MODEL, other_model},
     engine::Engine,
     models::Embedded,
-    store::{Candidate, ChunkId, Corpus, Passage},
+    store::{Candidate, ChunkId, Corpus, Filter, Passage},
     text::{clock, with_context},
 };
 
@@ -26,19 +28,36 @@ const USUAL_HITS: usize = 8;
 const MOST_HITS: usize = 50;
 /// From each way of searching.
 const CANDIDATES: usize = 100;
+/// A search within so few chunks scores every one.
+const ALL_SCORED: usize = 3_000;
+const WIDEST: usize = 50;
 const RERANKED: usize = 20;
 const QUERY_BYTES: usize = 2000;
 
-pub async fn recall(engine: &Engine, query: &str, k: Option<usize>, mode: RecallMode) -> Result<Recall> {
+pub async fn recall(
+    engine: &Engine,
+    query: &str,
+    k: Option<usize>,
+    mode: RecallMode,
+    path: Option<&str>,
+) -> Result<Recall> {
     let k = k.unwrap_or(USUAL_HITS).clamp(1, MOST_HITS);
     let text = first_bytes(query, QUERY_BYTES);
     let corpus = engine.store.corpus().await?;
+    let within = match path {
+        Some(path) => Some(chunks_within(engine, path).await?),
+        None => None,
+    };
+    // So many more are gathered that enough of them should lie within.
+    let widening =
+        within.as_ref().map_or(1, |within| (corpus.chunks as usize / within.len().max(1)).clamp(1, WIDEST));
+    let limit = CANDIDATES * widening;
     let mut notices = Vec::new();
     let by_meaning = async {
         let wanted = mode != RecallMode::Keyword && corpus.chunks > 0;
-        if wanted { search_by_meaning(engine, &corpus, text).await.map(Some) } else { Ok(None) }
+        if wanted { search_by_meaning(engine, &corpus, text, limit).await.map(Some) } else { Ok(None) }
     };
-    let (by_meaning, by_keyword) = tokio::join!(by_meaning, search_by_keyword(engine, &corpus, text));
+    let (by_meaning, by_keyword) = tokio::join!(by_meaning, search_by_keyword(engine, &corpus, text, limit));
     if let Some(outage) = by_meaning.as_ref().err().filter(|error| error.is_outage) {
         return Err(outage.clone());
     }
@@ -51,7 +70,7 @@ pub async fn recall(engine: &Engine, query: &str, k: Option<usize>, mode: Recall
     }
     let keywords = Some(by_keyword?).filter(|_| mode != RecallMode::Vector || meaning.is_none());
 
-    let candidates = gather(engine, keywords.as_ref(), meaning.as_ref()).await?;
+    let candidates = gather(engine, keywords.as_ref(), meaning.as_ref(), within).await?;
     let keywords = keywords.map(|found| found.query);
     let vector = meaning.map(|found| found.query.vector);
     let ranked = ranking::rank(&*engine.store, &candidates, keywords, vector).await?;
@@ -72,12 +91,22 @@ struct Found<Query> {
     chunks: Vec<ChunkId>,
 }
 
-async fn search_by_keyword(engine: &Engine, corpus: &Corpus, text: &str) -> Result<Found<Keywords>> {
+async fn search_by_keyword(
+    engine: &Engine,
+    corpus: &Corpus,
+    text: &str,
+    limit: usize,
+) -> Result<Found<Keywords>> {
     let query = Keywords::parse(&*engine.store, corpus, text).await?;
-    Ok(Found { chunks: query.search(&*engine.store, CANDIDATES).await?, query })
+    Ok(Found { chunks: query.search(&*engine.store, limit).await?, query })
 }
 
-async fn search_by_meaning(engine: &Engine, corpus: &Corpus, text: &str) -> Result<Found<Embedded>> {
+async fn search_by_meaning(
+    engine: &Engine,
+    corpus: &Corpus,
+    text: &str,
+    limit: usize,
+) -> Result<Found<Embedded>> {
     let embedder = engine.models.embedder(&engine.settings())?.ok_or_else(|| Error::invalid(NO_MODEL))?;
     let _in_use = InUse(engine);
     let query = embedder.query(text).await?;
@@ -90,7 +119,7 @@ async fn search_by_meaning(engine: &Engine, corpus: &Corpus, text: &str) -> Resu
             "The library is being embedded with this model. Try again when that is done.",
         ));
     }
-    Ok(Found { chunks: engine.store.nearest(&query.space, &query.vector, CANDIDATES).await?, query })
+    Ok(Found { chunks: engine.store.nearest(&query.space, &query.vector, limit).await?, query })
 }
 
 /// Restarts the idle clock when dropped, however the search ends.
@@ -106,10 +135,30 @@ async fn gather(
     engine: &Engine,
     keywords: Option<&Found<Keywords>>,
     meaning: Option<&Found<Embedded>>,
+    within: Option<HashSet<ChunkId>>,
 ) -> Result<Vec<Candidate>> {
     let lists = [keywords.map(|found| &found.chunks), meaning.map(|found| &found.chunks)];
-    let chunks: Vec<_> = lists.into_iter().flatten().flatten().copied().collect();
-    Ok(engine.store.candidates(&chunks, meaning.map(|found| &found.query.space)).await?)
+    let mut chunks: Vec<_> = lists.into_iter().flatten().flatten().copied().collect();
+    match within {
+        Some(within) if within.len() <= ALL_SCORED => chunks = within.into_iter().collect(),
+        Some(within) => chunks.retain(|chunk| within.contains(chunk)),
+        None => {}
+    }
+    let mut candidates = engine.store.candidates(&chunks, meaning.map(|found| &found.query.space)).await?;
+    if let (Some(keywords), None) = (keywords, meaning) {
+        candidates.retain(|candidate| keywords.query.score(&candidate.terms).terms > 0);
+    }
+    Ok(candidates)
+}
+
+async fn chunks_within(engine: &Engine, path: &str) -> Result<HashSet<ChunkId>> {
+    let mut documents = engine.store.find_documents(Filter::Under(path)).await?;
+    documents.extend(engine.store.find_documents(Filter::Origin(path)).await?);
+    if documents.is_empty() {
+        return Err(Error::not_found(format!("The library holds nothing from {path}. `rh ingest` adds it.")));
+    }
+    let numbers: Vec<_> = documents.iter().map(|document| document.number).collect();
+    Ok(engine.store.chunks_of(&numbers).await?.into_iter().collect())
 }
 
 async fn fetch(engine: &Engine, ranked: &[Ranked]) -> Result<Vec<(f32, Passage)>> {

@@ -7,7 +7,7 @@ use rabbithole_wire::library::Hit;
 use tokio::time::timeout;
 
 use super::{
-    QUERY_BYTES, fetch, gather,
+    CANDIDATES, QUERY_BYTES, fetch, gather,
     keywords::Match,
     ranking::{Ranked, similarity},
     search_by_keyword, search_by_meaning, to_hit,
@@ -35,15 +35,15 @@ pub async fn related(engine: &Engine, text: &str) -> Result<Vec<Hit>> {
         let embedder = has_known_scale.then(|| engine.models.embedder(&settings).ok())???;
         engine.signals.memory_used.notify_one();
         embedder.warm_up().then_some(())?;
-        timeout(WAIT_FOR_MEANING, search_by_meaning(engine, &corpus, text)).await.ok()?.ok()
+        timeout(WAIT_FOR_MEANING, search_by_meaning(engine, &corpus, text, CANDIDATES)).await.ok()?.ok()
     };
-    let (meaning, keywords) = tokio::join!(by_meaning, search_by_keyword(engine, &corpus, text));
+    let (meaning, keywords) = tokio::join!(by_meaning, search_by_keyword(engine, &corpus, text, CANDIDATES));
     let keywords = keywords?;
     if keywords.query.is_only_stop_words() {
         return Ok(Vec::new());
     }
     let vector = meaning.as_ref().map(|found| found.query.vector.as_slice());
-    let mut relevant: Vec<_> = (gather(engine, Some(&keywords), meaning.as_ref()).await?.iter())
+    let mut relevant: Vec<_> = (gather(engine, Some(&keywords), meaning.as_ref(), None).await?.iter())
         .filter_map(|candidate| {
             let score = relevance(keywords.query.score(&candidate.terms), similarity(candidate, vector))?;
             Some(Ranked { id: candidate.id, score })

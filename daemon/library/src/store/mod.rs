@@ -133,6 +133,8 @@ pub trait DocumentStore {
 
     async fn set_watched(&self, folder: &str, watched: bool) -> Result<()>;
 
+    async fn chunks_of(&self, documents: &[i64]) -> Result<Vec<ChunkId>>;
+
     /// In the order asked for, without those that are gone.
     async fn passages(&self, chunks: &[ChunkId]) -> Result<Vec<Passage>>;
 }

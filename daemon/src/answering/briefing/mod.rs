@@ -7,6 +7,7 @@ mod context;
 mod evidence;
 mod grounds;
 mod ingest;
+mod location;
 mod notes;
 mod prompts;
 mod reading;

@@ -7,8 +7,10 @@ use rabbithole_wire::{NodeKind, Note};
 use super::budget::{Budget, TRUNCATED_FIELD, size};
 use crate::{
     error::Result,
-    store::{CardRow, Tx},
+    store::{CardKey, CardRow, Tx},
 };
+
+const HIGHLIGHT: &str = "(Highlighted: the person found these words important.)";
 
 async fn load(tx: &mut Tx, card: &CardRow, on_lineage: bool) -> Result<Note> {
     Ok(Note {
@@ -19,7 +21,7 @@ async fn load(tx: &mut Tx, card: &CardRow, on_lineage: bool) -> Result<Note> {
             .as_ref()
             .map(|origin| origin.selected_text.clone())
             .filter(|text| !text.is_empty()),
-        content: tx.body(card.key).await?,
+        content: if card.is_highlight() { HIGHLIGHT.into() } else { tx.body(card.key).await? },
         created_at: card.created_at.clone(),
         on_lineage,
         truncated: false,
@@ -35,12 +37,14 @@ pub async fn all(tx: &mut Tx, hole_id: &str) -> Result<Vec<Note>> {
 }
 
 /// Notes that are ancestors of the ask, then those on a source of its synthesis, then those that float free,
-/// then those on an ancestor. A note that is a source itself is told as that.
+/// then those on an ancestor, then the highlights on an ancestor or on `documents`.
+/// A note that is a source itself is told as that.
 pub async fn for_thread(
     tx: &mut Tx,
     hole_id: &str,
     lineage: &[CardRow],
     sources: &[CardRow],
+    documents: &[CardKey],
 ) -> Result<Vec<Note>> {
     let mut notes = Vec::new();
     for card in lineage.iter().filter(|card| card.kind == NodeKind::Note) {
@@ -51,8 +55,12 @@ pub async fn for_thread(
     let is_on_source = |note: &CardRow| note.parent_key.is_some_and(|key| sources.contains(&key));
     let mut others = tx.notes(hole_id).await?;
     others.retain(|note| !is_ancestor(note.key) && !sources.contains(&note.key));
-    others.retain(|note| is_on_source(note) || note.parent_key.is_none_or(is_ancestor));
-    others.sort_by_key(|note| (!is_on_source(note), note.parent_key.is_some()));
+    others.retain(|note| {
+        is_on_source(note)
+            || note.parent_key.is_none_or(is_ancestor)
+            || note.is_highlight() && note.parent_key.is_some_and(|key| documents.contains(&key))
+    });
+    others.sort_by_key(|note| (!is_on_source(note), note.is_highlight(), note.parent_key.is_some()));
     for card in others {
         notes.push(load(tx, &card, false).await?);
     }

@@ -14,7 +14,7 @@ use super::{
     card::{for_agent, short_title, to_be_cut},
     evidence,
     grounds::Grounds,
-    notes,
+    location, notes,
     prompts::spell_out,
     rehydration,
 };
@@ -122,6 +122,7 @@ impl Briefer {
             saved: ask.saved,
             synthesis: origin.synthesis.is_some(),
             attachments: attachments(&self.cache.home, tx, &hole.id, &origin).await?,
+            location: location::of(tx, parent, &origin).await?,
             region: crop.as_ref().map(|(page, crop)| Region {
                 page: *page,
                 image_path: crop.image.path.display().to_string(),
@@ -142,7 +143,8 @@ impl Briefer {
             None => Vec::new(),
         };
         drawn_on.retain(|card| !grounds.left_out.contains(&card.key));
-        let notes = notes::for_thread(tx, &hole.id, lineage, &drawn_on).await?;
+        let documents: Vec<_> = grounds.documents.iter().map(|document| document.key).collect();
+        let notes = notes::for_thread(tx, &hole.id, lineage, &drawn_on, &documents).await?;
         request.notes = non_empty(budget.share(30, |part| notes::fit(part, notes)));
         request.checks = non_empty(budget.share(10, |part| part.list(quiz_reports(lineage, &drawn_on))));
         if origin.synthesis.is_some() {

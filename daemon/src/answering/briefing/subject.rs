@@ -45,6 +45,10 @@ pub fn of(origin: &Origin, lineage: &[CardRow], parent_text: &str, around: &str)
     query.say(&origin.question);
     query.say(&origin.selected_text);
 
+    if query.breadth() < SELF_SUFFICIENT && lineage.last().is_some_and(CardRow::is_folder) {
+        query.add(Query::terms_of("readme"), 1.0);
+    }
+
     let mut weight = THREAD_WEIGHT / (1 + query.breadth().min(SELF_SUFFICIENT)) as f32;
     let leans_on_thread = query.breadth() < SELF_SUFFICIENT;
     if !origin.selected_text.is_empty() {

@@ -52,7 +52,7 @@ impl PdfTexts {
         Ok(())
     }
 
-    async fn fill(self, key: CardKey) {
+    pub async fn fill(self, key: CardKey) {
         if let Err(error) = self.try_fill(key).await {
             tracing::warn!("a PDF's text will be extracted at the next start: {error}");
         }

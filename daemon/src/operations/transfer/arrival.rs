@@ -7,7 +7,7 @@ use std::{
 
 use rabbithole_home::Home;
 use rabbithole_library::url_origin;
-use rabbithole_wire::{Ask, AskState, Node, NodeKind, NodeStatus, PdfText, Version};
+use rabbithole_wire::{Ask, AskState, DocumentSource, Node, NodeKind, NodeStatus, PdfText, Version};
 
 use super::bundle::{Bundle, Card};
 use crate::{
@@ -124,11 +124,13 @@ fn parents_first(bundle: &Bundle) -> Vec<usize> {
 
 /// A file cannot make a card follow a path, or say what the library holds.
 fn document_row(node: &Node, assets: &[AssetRow]) -> Option<DocumentRow> {
-    let name = node.document.as_ref()?.name.clone();
+    let DocumentSource { name, folder, paper, .. } = node.document.clone()?;
     let pdf = node.pdf.as_ref().and_then(|pdf| assets.iter().find(|asset| asset.name == pdf.asset));
     Some(DocumentRow {
-        source_key: name.as_deref().and_then(|name| url_origin(name).ok()),
+        source_key: name.as_deref().filter(|_| folder.is_none()).and_then(|name| url_origin(name).ok()),
         name,
+        is_folder: folder == Some(true),
+        paper,
         digest: pdf.map(|pdf| files::sha256_of(&pdf.file).into()),
         ..DocumentRow::default()
     })
@@ -226,6 +228,7 @@ impl From<Node> for CardRow {
         let Node { id, kind, title, origin, author, version, base_url, rect, .. } = node;
         let Node { collapsed, unread, docked, checks, pdf, notices, created_at, .. } = node;
         let row = Self { id, kind, title, origin, author, version, base_url, rect, ..Self::default() };
+        let row = Self { colour: node.colour, text_scale: node.text_scale, ..row };
         Self { collapsed, unread, docked, quiz_results: checks, pdf, notices, created_at, ..row }
     }
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use base64::{prelude::BASE64_STANDARD, write::EncoderStringWriter};
-use rabbithole_wire::{Hole, Node, Version};
+use rabbithole_wire::{Hole, Node, NodeKind, Version};
 use serde_json::Value;
 
 /// A whole hole, apart from any database or format.
@@ -31,6 +31,12 @@ pub struct Card {
     pub kept_for_export: Option<Value>,
     /// The file shows that a Rabbithole stored this card as it is.
     pub was_stored: bool,
+}
+
+impl Card {
+    pub fn is_highlight(&self) -> bool {
+        self.node.kind == NodeKind::Note && self.markdown.is_empty() && self.node.origin.is_some()
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]

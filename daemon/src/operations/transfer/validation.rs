@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::bail;
-use rabbithole_wire::{NodeKind, NodeStatus, limits};
+use rabbithole_wire::{Node, NodeKind, NodeStatus, limits};
 
 use super::bundle::{Bundle, Card};
 use crate::{
@@ -40,10 +40,15 @@ pub fn mend(bundle: &mut Bundle) -> anyhow::Result<()> {
         }
     }
     bundle.view.take_if(|view| view.to_string().len() > holes::VIEW_BYTES);
+    let is_folder =
+        |node: &&Node| node.document.as_ref().is_some_and(|document| document.folder == Some(true));
+    let folders: HashSet<_> =
+        bundle.cards.iter().map(|card| &card.node).filter(is_folder).map(|node| node.id.clone()).collect();
     for Card { node, versions, .. } in &mut bundle.cards {
         (node.title, node.created_at) = (title(&node.title), time(&node.created_at));
         node.base_url = input::base_url(node.base_url.take()).ok().flatten();
         node.rect = node.rect.and_then(|rect| input::rect(rect).ok());
+        node.text_scale = node.text_scale.and_then(|scale| input::text_scale(scale).ok());
         node.version = node.version.clamp(1, HIGHEST_VERSION);
         for version in versions {
             (version.title, version.created_at) = (title(&version.title), time(&version.created_at));
@@ -52,7 +57,9 @@ pub fn mend(bundle: &mut Bundle) -> anyhow::Result<()> {
         if node.id == hole.root_id {
             node.kind = NodeKind::Document;
             node.document.get_or_insert_default();
-        } else if node.kind != NodeKind::Document || node.parent_id.is_some() {
+        } else if node.kind != NodeKind::Document
+            || node.parent_id.as_ref().is_some_and(|id| !folders.contains(id))
+        {
             node.document = None;
         }
         if let Some(document) = &mut node.document {

@@ -200,6 +200,7 @@ pub fn for_wire(passage: &PassageRow) -> CardPassage {
         title: text::abbreviate(&passage.title, TITLE_CHARS),
         text: passage.text.clone(),
         page: passage.page,
+        location: passage.location.clone(),
         heading: heading.map(|heading| text::abbreviate(heading, TITLE_CHARS)),
     }
 }

@@ -83,7 +83,7 @@ impl Places {
     async fn documents(&self, queries: &[String]) -> Vec<Source> {
         let Some(library) = &self.library else { return Vec::new() };
         let recall = async |query: &String| {
-            let query = RecallQuery { q: query.clone(), top_k: Some(self.results), mode: None };
+            let query = RecallQuery { q: query.clone(), top_k: Some(self.results), ..Default::default() };
             let found = library.get(&with_query("/search", &query)).await?;
             let notices = found["notice"].as_str().into_iter().map(String::from).collect();
             Ok((found["hits"].as_array().cloned().unwrap_or_default(), notices))

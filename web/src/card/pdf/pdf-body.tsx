@@ -10,6 +10,7 @@ import { useBoxes, useDisplay, useMarks, useModel, useNavigation, usePdfs, useVi
 import type { Stores } from "../../state/stores";
 import { messageOf } from "../../ui/errors";
 import { bindBody, BodyHost } from "../body";
+import { Credit } from "../credit";
 import { CardDocument } from "../markdown-body";
 import { LinkPreview } from "./link-preview";
 import { TextState, Transcribing } from "./text-state";
@@ -68,6 +69,7 @@ export function PdfBody({ card, pdf, onFirstDrawn }: PdfBodyProps) {
 
   return (
     <div class="pdf-body" style={{ "--zoom": zoom }} data-wide={zoom > 1 || undefined}>
+      <Credit card={card} />
       <Toolbar showsText={showsText.value} onShow={switchTo} status={<Transcribing card={card} />}>
         {view.value && <PageTools card={card} view={view.value} drawsBoxes={drawsBoxes} />}
       </Toolbar>

@@ -11,7 +11,7 @@ const model = holeOf([
   asked("why", "root", { question: "Why bits?" }),
   node("note", { parent_id: "why", kind: "note" }),
   asked("lens", "note", { lens: "eli5", selected_text: "hash" }),
-  asked("words", "root", { selected_text: "array", anchor: { start: 0, end: 5 } }),
+  asked("words", "root", { selected_text: "array", anchor: { start: 0, end: 5, exact: "", prefix: "", suffix: "" } }),
 ]);
 const questions = (folded: Card[]) =>
   outlineRows(model.roots.value, (card) => card.node.kind === "answer", new Set(folded)).map(({ card, depth, hasChildren }) => [questionOf(card), depth, hasChildren]);

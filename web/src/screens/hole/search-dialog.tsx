@@ -20,7 +20,7 @@ export interface Elsewhere {
   openHit(hit: SearchHit): void;
   findPassages(query: string): Promise<Passage[]>;
   /** Goes to the passage's hole. If that is this one, resolves to its new view instead. */
-  openPassage(passage: Passage): Promise<unknown>;
+  openPassage(passage: Passage, query: string): Promise<unknown>;
 }
 
 export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }) {
@@ -49,11 +49,13 @@ export function SearchDialog({ elsewhere }: { elsewhere: Elsewhere | undefined }
   const open = (at: number) => {
     const [hit, passage] = [hits[at], passages[at - hits.length]];
     const card = hit?.hole_id === model.id ? model.card(hit.node_id) : undefined;
+    const isOnShelf = hit?.hole_id === model.id && !card;
     // The rest of the page cannot take the focus until the dialog is shut.
     field.current?.closest("dialog")?.close();
     if (hit && card) navigation.visit(card, { landOn: wordsOf(hit) });
+    else if (isOnShelf) void model.reach(hit.node_id).then((file) => file && navigation.visit(file, { landOn: wordsOf(hit) }));
     else if (hit) elsewhere?.openHit(hit);
-    else if (passage) elsewhere?.openPassage(passage).then((view) => navigation.reveal(view), showError);
+    else if (passage) elsewhere?.openPassage(passage, shelved.query).then((view) => navigation.reveal(view), showError);
     dialog.value = undefined;
   };
 

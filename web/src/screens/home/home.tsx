@@ -29,7 +29,7 @@ export function Home({ daemon }: { daemon: Daemon }) {
   const { hits } = useSearch(trash ? "" : query, (words) => daemon.search(words));
   const shelved = useSearch(trash ? "" : query, (words) => daemon.findPassages(words));
   const openPassage = (passage: Passage) =>
-    void daemon.openPassage(passage).then((hole) => navigate(holeHref(hole.hole_id)), showError);
+    void daemon.openPassage(passage, shelved.query).then((hole) => navigate(holeHref(hole.hole_id)), showError);
   const trouble = daemon.live.connection.value === "lost" ? UNREACHABLE : (problem ?? shelved.problem);
   const listed = listing && listing.holes.length + listing.branches.length;
 

@@ -1,7 +1,8 @@
 import { signal, useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Responder } from "../../api/types";
-import { imagesIn, PastedImages, usePastedImages } from "../../asking/pasted-images";
+import { PastedImages, usePastedImages } from "../../asking/pasted-images";
+import { imagesIn } from "../../card/paste-image";
 import { LONGEST_QUESTION } from "../../model/asks";
 import { firstLine, isAddress } from "../../model/pasted";
 import { disclosure } from "../../model/responders";

@@ -73,6 +73,11 @@ impl DocumentStore for PostgresStore {
         Ok(sqlx::query(sql).bind(value).try_map(|row| self.document_row(&row)).fetch_all(&self.pool).await?)
     }
 
+    async fn chunks_of(&self, documents: &[i64]) -> Result<Vec<ChunkId>> {
+        let chunks = sqlx::query_scalar("SELECT id FROM chunks WHERE document = ANY($1)");
+        Ok(chunks.bind(documents).fetch_all(&self.pool).await?)
+    }
+
     async fn document_page(&self, before: i64, limit: usize) -> Result<(Vec<DocumentRow>, u64)> {
         let page = sqlx::query("SELECT * FROM documents WHERE number < $1 ORDER BY number DESC LIMIT $2")
             .bind(before)

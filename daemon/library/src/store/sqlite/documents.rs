@@ -77,6 +77,12 @@ impl DocumentStore for SqliteStore {
         Ok(sqlx::query_as(sql).bind(value).fetch_all(&self.db.readers).await?)
     }
 
+    async fn chunks_of(&self, documents: &[i64]) -> Result<Vec<ChunkId>> {
+        let chunks =
+            sqlx::query_scalar("SELECT id FROM chunks WHERE document IN (SELECT value FROM json_each(?))");
+        Ok(chunks.bind(Json(documents)).fetch_all(&self.db.readers).await?)
+    }
+
     async fn document_page(&self, before: i64, limit: usize) -> Result<(Vec<DocumentRow>, u64)> {
         let page = sqlx::query_as("SELECT * FROM documents WHERE number < ? ORDER BY number DESC LIMIT ?")
             .bind(before)

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use rabbithole_wire::{AgentRef, Node, Snapshot};
+use rabbithole_wire::{AgentRef, DocumentSource, Node, Snapshot};
 
 use super::file_parts::write_data_url;
 use crate::{
@@ -92,7 +92,9 @@ fn as_shown(node: &Node, length: usize) -> Node {
         rect,
         collapsed: node.collapsed,
         docked: node.docked,
-        document: node.document.as_ref().map(|_| Default::default()),
+        document: node.document.clone().map(|document| DocumentSource { name: None, ..document }),
+        colour: node.colour,
+        text_scale: node.text_scale,
         citations: node.citations.clone(),
         linked_from: node.linked_from,
         created_at: node.created_at.clone(),

@@ -32,9 +32,13 @@ pub async fn load(db: &Database, home: &Home, hole_id: &str, purpose: Purpose) -
     };
     // Paths, and what the library holds, are facts of this machine.
     bundle.hole.file = None;
-    for mut row in tx.cards(hole_id).await? {
-        row.document =
-            row.document.map(|DocumentRow { name, .. }| DocumentRow { name, ..Default::default() });
+    for mut row in [tx.cards(hole_id).await?, tx.cited_from_shelf(hole_id).await?].concat() {
+        row.document = row.document.map(|DocumentRow { name, is_folder, paper, .. }| DocumentRow {
+            name,
+            is_folder,
+            paper,
+            ..Default::default()
+        });
         // An import checks citations and counts links anew.
         match purpose {
             Purpose::Importing => (row.citations, row.linked_from) = (None, 0),

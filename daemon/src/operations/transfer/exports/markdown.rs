@@ -44,7 +44,13 @@ pub fn write(bundle: &Bundle) -> io::Result<Vec<u8>> {
     for (index, depth) in order {
         let card = &bundle.cards[index];
         let is_root = card.node.id == bundle.hole.root_id;
-        let title = if is_root { &bundle.hole.title } else { &card.node.title };
+        let title = if is_root {
+            &bundle.hole.title
+        } else if card.is_highlight() {
+            "Highlight"
+        } else {
+            &card.node.title
+        };
         let level = if is_root { 1 } else { (depth + 1).clamp(2, DEEPEST_HEADING) };
         if !out.is_empty() {
             writeln!(out)?;

@@ -5,7 +5,7 @@ use std::{
     io::{self, Cursor, Write},
 };
 
-use rabbithole_wire::Node;
+use rabbithole_wire::{Colour, Node};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use zip::{ZipWriter, write::SimpleFileOptions};
@@ -15,7 +15,10 @@ use super::{
     file_parts::{NAME_BYTES, safe_name},
 };
 use crate::{
-    operations::transfer::{bundle::Bundle, layout},
+    operations::transfer::{
+        bundle::{Bundle, Card},
+        layout,
+    },
     text::{self, markdown::with_dollars},
 };
 
@@ -72,8 +75,8 @@ fn asset_path(name: &str) -> String {
 fn note_names(bundle: &Bundle) -> HashMap<String, String> {
     let mut taken = HashSet::new();
     let mut repeats: HashMap<String, usize> = HashMap::new();
-    let name = |node: &Node| {
-        let wanted = safe_name(&node.title);
+    let name = |card @ Card { node, .. }: &Card| {
+        let wanted = safe_name(if card.is_highlight() { "Highlight" } else { &node.title });
         let mut name = wanted.clone();
         let count = repeats.entry(text::fold(&wanted)).or_insert(1);
         while !taken.insert(text::fold(&name)) {
@@ -82,7 +85,7 @@ fn note_names(bundle: &Bundle) -> HashMap<String, String> {
         }
         (node.id.clone(), name)
     };
-    bundle.cards.iter().map(|card| &card.node).map(name).collect()
+    bundle.cards.iter().map(name).collect()
 }
 
 fn canvas(bundle: &Bundle, names: &HashMap<String, String>) -> Value {
@@ -91,7 +94,11 @@ fn canvas(bundle: &Bundle, names: &HashMap<String, String>) -> Value {
         let Node { id, parent_id, origin, .. } = &card.node;
         let [x, y, width, height] = [rect.x, rect.y, rect.w, rect.h].map(|value| value.round() as i64);
         let file = format!("{}.md", names[id]);
-        nodes.push(json!({ "id": id, "type": "file", "file": file, "x": x, "y": y, "width": width, "height": height }));
+        let mut placed = json!({ "id": id, "type": "file", "file": file, "x": x, "y": y, "width": width, "height": height });
+        if let Some(preset) = card.node.colour.and_then(preset_colour) {
+            placed["color"] = preset.into();
+        }
+        nodes.push(placed);
         edges.extend(parent_id.as_ref().map(|parent_id| {
             let label = text::abbreviate(origin.as_ref().map_or("", |origin| &origin.selected_text), EDGE_LABEL_CHARS);
             json!({
@@ -101,4 +108,16 @@ fn canvas(bundle: &Bundle, names: &HashMap<String, String>) -> Value {
         }));
     }
     json!({ "nodes": nodes, "edges": edges })
+}
+
+/// As JSON Canvas numbers them. Its nearest to blue is cyan.
+fn preset_colour(colour: Colour) -> Option<&'static str> {
+    match colour {
+        Colour::Plain => None,
+        Colour::Red => Some("1"),
+        Colour::Yellow => Some("3"),
+        Colour::Green => Some("4"),
+        Colour::Blue => Some("5"),
+        Colour::Purple => Some("6"),
+    }
 }

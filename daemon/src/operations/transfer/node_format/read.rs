@@ -85,6 +85,7 @@ fn card(mut stored: Value, root_id: &str) -> Result<Card> {
         collapsed: stored["collapsed"] == true,
         unread: kind == NodeKind::Answer && !is_pending && stored["read"] == false,
         docked: extensions["note"]["docked"] == true,
+        text_scale: field(&stored["font_scale"]).filter(|scale| *scale != 1.0),
         checks: extensions["learn"].as_object().map(read_checks),
         pdf: read_pdf(&extensions["pdf"]),
         created_at: text(&stored["created_at"]),

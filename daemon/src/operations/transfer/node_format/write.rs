@@ -95,7 +95,7 @@ fn write_node(card: Card, rect: Rect, view: Option<Value>, pdf_sha256: &str) -> 
         "origin": write_origin(&node, &kept["origin"], pdf_sha256),
         "position": position.unwrap_or(json!({ "x": rect.x, "y": rect.y })),
         "size": (!node.docked).then(|| json!({ "w": rect.w, "h": rect.h })),
-        "font_scale": kept.get("font_scale").unwrap_or(&json!(1)),
+        "font_scale": node.text_scale.map_or_else(|| kept.get("font_scale").cloned().unwrap_or(json!(1)), |scale| json!((f64::from(scale) * 100.0).round() / 100.0)),
         "collapsed": node.collapsed,
         "status": if node.status == NodeStatus::Pending { "pending" } else { "answered" },
         "read": !node.unread && node.status != NodeStatus::Pending,
