@@ -35,7 +35,8 @@ export function scrollerAround(host: Element | null | undefined): HTMLElement | 
 export function firstBlockInView(host: Element): Element | undefined {
   const frame = scrollerAround(host);
   if (!frame) return undefined;
-  const top = frame.querySelector(".pdf-bar")?.getBoundingClientRect().bottom ?? frame.getBoundingClientRect().top;
+  const bars = Array.from(frame.querySelectorAll(".reader-top, .pdf-bar"), (bar) => bar.getBoundingClientRect().bottom);
+  const top = Math.max(frame.getBoundingClientRect().top, ...bars);
   const blocks = [...host.querySelectorAll("p, li, td, pre, h1, h2, h3, h4, .pdf-text > span")];
   return blocks.find((block) => block.getBoundingClientRect().top >= top) ?? blocks.at(-1);
 }

@@ -14,6 +14,7 @@ function stubWindow(): void {
     matchMedia: (query: string) => ({ matches: query.includes("reduced-motion"), addEventListener() {} }),
     cancelAnimationFrame() {},
     addEventListener: popping.addEventListener.bind(popping),
+    removeEventListener: popping.removeEventListener.bind(popping),
     document: { visibilityState: "visible" },
     location: { pathname: "/h/hole", search: "" },
     history: {

@@ -41,19 +41,31 @@ export function reshape(model: Arranged, card: Card, rect: Rect): Places {
 export function putBack(model: Arranged, places: Places): void {
   moveCards(model, places);
   const [returned, others] = split(model, (card) => places.has(card));
-  rehome(model, covering(others, returned));
+  rehome(model, [...covering(others, returned), ...underAnother(returned)]);
 }
 
 /** Returns to an earlier layout of the whole hole. The cards made since then follow their parents. */
 export function putAllBack(model: Arranged, places: Places): void {
   moveCards(model, places);
-  rehome(model, split(model, (card) => !places.has(card))[0]);
+  const [returned, others] = split(model, (card) => places.has(card));
+  rehome(model, [...others, ...underAnother(returned)]);
+}
+
+/** A card that was collapsed when it left its place needs more room now. Parents keep theirs. */
+function underAnother(cards: readonly Card[]): Card[] {
+  const placer = placerAround([]);
+  return cards.filter(({ footprint }, index) => {
+    const isUnder = !placer.isClear(footprint) && cards.slice(0, index).some((earlier) => overlaps(earlier.footprint, footprint));
+    placer.take(footprint);
+    return isUnder;
+  });
 }
 
 /** Branches have reappeared. Any card of theirs whose place was taken meanwhile finds another. */
 export function makeRoom(model: Arranged, tops: readonly Card[]): Places {
   const branches = new Set(walk(tops));
-  return rehome(model, covering(...split(model, (card) => branches.has(card))));
+  const [returned, others] = split(model, (card) => branches.has(card));
+  return rehome(model, [...new Set([...covering(returned, others), ...underAnother(returned)])]);
 }
 
 /**

@@ -9,8 +9,8 @@ import { moveCards } from "./moves";
 
 /** What the toolbars leave of 1440 × 900. */
 const SCREEN = { w: 1384, h: 816 };
-/** A title is painted at 46 times the scale, so this is 11 px. */
-const TITLES_READABLE = 0.24;
+/** A title is painted at 46 times the scale, rounded, so from here on it has 11 px. */
+const TITLES_READABLE = 10.5 / 46;
 const SHAPES: [string, Shape][] = [
   ...[1, 2, 3, 4, 5].map((seed): [string, Shape] => [`session ${seed}`, session(seed)]),
   ["asks of the document alone", () => 0],
