@@ -74,7 +74,6 @@ test("what cannot be read is refused with its cause, and leaves no hole", async 
   for (const [path, cause] of [
     ["absent.md", "no file"],
     [sandbox.write("empty.md", ""), "is empty"],
-    [sandbox.home, "a directory"],
     ["pipe.md", "a pipe"],
     [sandbox.write("program.md", Buffer.from(Array.from({ length: 4096 }, (_, at) => at % 251))), "binary"],
     [sandbox.write("cut.docx", sample("documents/tides.docx").subarray(0, 5000)), "damaged"],

@@ -78,8 +78,8 @@ test("a PDF's text marks its pages, also when a transcription or an import came 
   expect(root.markdown).toMatch(/<!-- page 2 -->[^]*Gauges cost/);
   expect(await sandbox.api("GET", "/search?query=page+2")).toEqual({ hits: [] });
 
-  const file = await sandbox.api("GET", `/holes/${hole.hole_id}/export?format=rabbithole`);
-  const bare = JSON.stringify(file).replaceAll(/<!-- page \d -->\\n\\n/g, "").replaceAll(hole.hole_id, "older");
+  const { stdout } = await sandbox.run("rabbitholectl", ["export", hole.hole_id, "--format", "rabbithole", "-o", "-"]);
+  const bare = stdout.replaceAll(/<!-- page \d -->\\n\\n/g, "").replaceAll(hole.hole_id, "older");
   await sandbox.ctl("import", sandbox.write("older.rabbithole", bare));
   await expect.poll(async () => (await sandbox.card("older", root.id)).markdown).toBe(root.markdown);
 

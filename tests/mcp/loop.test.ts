@@ -35,6 +35,8 @@ for (const modern of [false, true]) {
       lineage: ["Bloom filters"],
       context: DOCUMENT,
       parent: { id: root_id, parent_id: null, title: "Bloom filters", markdown: DOCUMENT },
+      documents: [{ node_id: root_id, title: "Bloom filters" }],
+      passages: [expect.objectContaining({ node_id: root_id, text: DOCUMENT })],
       instruction: expect.any(String),
       url: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+\/h\/.+#code=/),
     });

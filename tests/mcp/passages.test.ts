@@ -125,7 +125,7 @@ test("search answers a plain question, finds nothing for another subject, and fo
   const search = (query: string) => agent.call("search_rabbitholes", { query });
   const QUESTION = "How can I stop blown glass from shattering?";
   expect(await search(QUESTION)).toMatchObject({ passages: [{ hole_id, node_id: ids[2], page: 21 }], cards: [{ node_id: ids[2] }], library: [] });
-  expect(await search("What is the best business hotel in Lisbon?")).toEqual({ passages: [], cards: [], library: [] });
+  expect(await search("What is the best business hotel in Lisbon?")).toMatchObject({ passages: [], cards: [], library: [] });
 
   for (const route of [`/holes/${hole_id}/nodes/${ids[2]}`, `/holes/${hole_id}`]) {
     await sandbox.api("DELETE", route);

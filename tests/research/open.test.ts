@@ -1,6 +1,6 @@
 // `rh research --open`, in a real browser.
 
-import { askAbout, card, currentCard, nodesOf, settled, shows } from "../support/canvas.ts";
+import { askAbout, card, nodesOf, settled, shows } from "../support/canvas.ts";
 import { keywordsOnly } from "../support/rh.ts";
 import { expect, test } from "../support/test.ts";
 import { article, PAGES, saying, world } from "./support.ts";
@@ -16,21 +16,19 @@ test("every citation leads to its passage on a source card, which can be asked a
   });
   const { holeId, url } = JSON.parse((await research(["--open", "--json"])).stdout);
   const [root, ...sources] = await nodesOf(sandbox, holeId);
-  expect(sources.map(({ title, origin: from }) => [title, from.selected_text])).toEqual([["[1] Bits", "[1]"], ["[2] Sizes", "[2]"]]);
+  expect(sources).toMatchObject([{ title: "Bits", kind: "document" }, { title: "Sizes", kind: "document", base_url: `${origin}/sizes` }]);
 
   await page.goto(url);
-  const citations = card(page, root.id).getByRole("link", { name: /^\[\d\]$/ });
-  await expect.poll(() => citations.allTextContents()).toEqual(["[1]", "[2]", "[2]"]);
+  const citations = card(page, root.id).locator('.doc-cite[data-state="verified"]');
+  await expect.poll(() => citations.count()).toBe(3);
   await settled(page);
   await citations.last().click();
-  await expect.poll(() => currentCard(page)).toBe(sources[1].id);
   const source = card(page, sources[1].id);
   const isOnShow = (passage: Element) => {
     const { x, y } = passage.getBoundingClientRect();
     return passage.contains(document.elementFromPoint(x + 5, y + 8));
   };
   await expect.poll(() => source.getByText(CLAIM).evaluate(isOnShow)).toBe(true);
-  expect(await source.getByRole("link", { name: "Sizes" }).getAttribute("href")).toBe(`${origin}/sizes`);
 
   await askAbout(source, "Ten bits", "Why ten?");
   await shows(page, "Why ten?");

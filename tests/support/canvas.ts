@@ -18,7 +18,7 @@ export const askBox = (page: Page) => page.getByRole("dialog", { name: "Ask abou
 export const button = (within: Page | Locator, name: string | RegExp) =>
   within.getByRole("button", { name, exact: true });
 export const currentCard = (page: Page) =>
-  page.locator('.card[aria-current="true"], .reader-column > article').first().getAttribute("data-card");
+  page.locator('article[data-card][aria-current="true"]').first().getAttribute("data-card");
 
 /** Resolves once the words are on show. */
 export const shows = (within: Page | Locator, words: string | RegExp) => within.getByText(words).first().waitFor();

@@ -92,9 +92,9 @@ fn as_markdown(query: &str, found: &Value) -> String {
         let (source, percent) =
             (hit["source"].as_str().unwrap_or_default(), hit["score"].as_f64().unwrap_or(0.0) * 100.0);
         format!(
-            "- **{source}** (chunk {}, {percent:.1}%){}\n  {}…\n",
+            "- **{source}** (chunk {}, {percent:.1}%)\n  {}{}…\n",
             hit["chunkIndex"],
-            location::of(hit).map(|place| format!(" {place}")).unwrap_or_default(),
+            location::of(hit).map(|place| format!("{place}: ")).unwrap_or_default(),
             String::from_iter(excerpt).replace('\n', " ")
         )
     };

@@ -43,6 +43,8 @@ pub enum Spread<'a> {
 pub struct Evidence<'a> {
     /// The passage that the selection is in.
     pub selected: Option<&'a PassageRow>,
+    /// Its answers match the question because they gave it its subject, so they do not lead.
+    pub thread: &'a [CardRow],
     pub found: &'a [Found],
     pub spread: Spread<'a>,
     /// The parent, and how many bytes of it the request holds.
@@ -156,7 +158,8 @@ impl Evidence<'_> {
                 continue;
             }
             answers += usize::from(is_of_answer);
-            if is_of_answer && answers > MOST_FROM_ANSWERS { &mut late } else { &mut ranked }.push(passage);
+            let is_of_thread = self.thread.iter().any(|card| card.key == passage.card_key);
+            if is_of_answer && (is_of_thread || answers > MOST_FROM_ANSWERS) { &mut late } else { &mut ranked }.push(passage);
         }
         late.truncate(MOST_FROM_ANSWERS);
         ranked.extend(late);

@@ -35,8 +35,8 @@ pub struct Grounds {
     pub left_out: HashSet<CardKey>,
     left_out_names: Vec<String>,
     is_of_whole_hole: bool,
-    /// In a long parent, the passages around the selection.
-    excerpt: Option<String>,
+    /// In a long parent, the passages around the selection, and the line among them where its own begins.
+    excerpt: Option<(String, u32)>,
     selected: Option<PassageRow>,
     found: Vec<Found>,
 }
@@ -94,7 +94,9 @@ impl Grounds {
         let excerpt = match &selected {
             Some(PassageRow { id, .. }) if is_long => {
                 let passages = tx.passages(&[id - 1, *id, id + 1], None).await?;
-                Some(passages.iter().map(|passage| &*passage.text).collect::<Vec<_>>().join("\n\n"))
+                let before = passages.first().filter(|first| first.id < *id);
+                let line = before.map_or(0, |before| before.text.lines().count() as u32 + 1);
+                Some((passages.iter().map(|passage| &*passage.text).collect::<Vec<_>>().join("\n\n"), line))
             }
             _ => None,
         };
@@ -122,8 +124,8 @@ impl Grounds {
     /// The parent's text around the selection, in about `room` bytes at most.
     pub fn context(&self, origin: &Origin, room: usize) -> &str {
         match &self.excerpt {
-            Some(excerpt) => {
-                let anchor = origin.anchor.clone().map(|anchor| Anchor { line: None, ..anchor });
+            Some((excerpt, line)) => {
+                let anchor = origin.anchor.clone().map(|anchor| Anchor { line: Some(*line), ..anchor });
                 context::around(excerpt, &Origin { anchor, ..origin.clone() }, room)
             }
             None if origin.whole_hole.is_some() => "",
@@ -160,6 +162,7 @@ impl Grounds {
             selected: self.selected.as_ref(),
             found: &self.found,
             spread,
+            thread: &self.lineage,
             told: (parent.key, told_bytes),
         }
     }
