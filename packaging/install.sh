@@ -16,6 +16,4 @@ ctl=$root/bin/rabbitholectl
 # A daemon of the same version would go on serving the old build.
 "$ctl" restart >/dev/null
 echo
-"$ctl" resume "A tour of Rabbithole" 2>/dev/null || "$ctl" open - --title "A tour of Rabbithole" <docs/tour.md
-echo
-echo "Next, register it with your agents: rabbitholectl setup"
+"$ctl" tour

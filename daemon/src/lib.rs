@@ -12,6 +12,7 @@ mod links;
 mod operations;
 mod process;
 mod responders;
+mod review;
 mod search;
 mod settings;
 mod shutdown;

@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 9] = [
     &["process"],
     &["http"],
     &["operations"],
-    &["responders"],
+    &["responders", "review"],
     &["answering"],
     &["documents", "links", "search"],
     &["cards", "access"],

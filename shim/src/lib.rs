@@ -5,7 +5,6 @@ mod client;
 pub mod ctl;
 pub mod mcp;
 pub mod rh;
-mod siblings;
 mod terminal;
 mod tunnel;
 mod whole_files;

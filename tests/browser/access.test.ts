@@ -1,4 +1,4 @@
-import axe from "axe-core";
+import { audit } from "../support/audit.ts";
 import type { Page } from "playwright-core";
 import {
   addCard,
@@ -128,36 +128,22 @@ test.for(["light", "dark"] as const)(
       docked: true,
     });
     const root = await visit(sandbox, page, hole);
-    await page.evaluate(axe.source);
-    const audit = async (state: string) => {
-      await settled(page);
-      const { violations } = await page.evaluate(() =>
-        (globalThis as unknown as { axe: typeof axe }).axe.run({ resultTypes: ["violations"] }),
-      );
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect
-        .soft(
-          serious.flatMap(({ nodes }) => nodes.map(({ html, failureSummary }) => `${html} ${failureSummary}`)),
-          state,
-        )
-        .toEqual([]);
-    };
     expect(await page.locator("html").getAttribute("data-theme")).toBe(colorScheme);
 
     await select(root, "fixed array");
-    await audit("the canvas and the ask box");
+    await audit(page, "the canvas and the ask box");
     await press(page, "Escape x r o");
     await button(root, "Note").click();
     await button(page.getByRole("dialog", { name: "Note" }), "Card menu").click();
-    await audit("the reader, the outline, a synthesis, a note and a menu");
+    await audit(page, "the reader, the outline, a synthesis, a note and a menu");
     await press(page, "Escape Escape Control+k b i t s");
     await page.getByRole("option").first().waitFor();
-    await audit("search");
+    await audit(page, "search");
     await press(page, "Escape ?");
-    await audit("the keys");
+    await audit(page, "the keys");
     await press(page, "Escape");
     await page.getByRole("link", { name: "All holes" }).click();
     await shows(page, "1 ask waiting");
-    await audit("the home page");
+    await audit(page, "the home page");
   },
 );

@@ -126,7 +126,7 @@ test("a library passage is found beside the holes, and opens at its place once",
   const passage = page.getByRole("option").filter({ hasText: "manual.md" }).first();
   await shows(passage, "Dredging");
   await passage.click();
-  const reader = page.getByRole("main", { name: "Reader" });
+  const reader = page.getByRole("region", { name: "Source" });
   const scrolled = () => reader.evaluate((element) => element.scrollTop);
   await expect.poll(scrolled).toBeGreaterThan(5000);
 

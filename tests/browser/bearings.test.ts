@@ -37,7 +37,7 @@ test("Back undoes going to a page of a PDF", async ({ sandbox, page }) => {
 test.for(["canvas", "reader"])("Back and Forward cross between a PDF's pages and its text, in the %s", async (mode, { sandbox, page }) => {
   const { id, root } = await openPdf(sandbox, page, makePdf(30));
   await expect.poll(async () => (await nodesOf(sandbox, id))[0].pdf.text).toBe("extracted");
-  if (mode === "reader") await page.keyboard.press("r");
+  if (mode === "canvas") await page.keyboard.press("r");
   await pageDrawn(page.getByRole("main", { name: mode }), 1);
   await goToPage(root, 12);
   await page.keyboard.press("Control+k");

@@ -62,7 +62,7 @@ test("new cards never cover others; Tidy, fit, the minimap and the wheel move th
   expect(await page.locator(".card").count()).toBeLessThan(20);
 
   await button(page, "Tidy").click();
-  await expect.poll(async () => new Set((await nodesOf(sandbox, id)).map((node) => node.rect.x)).size).toBe(2);
+  await expect.poll(async () => (await nodesOf(sandbox, id)).map((node) => node.rect)).not.toEqual(placed.map((node) => node.rect));
   expect(overlapping(await nodesOf(sandbox, id))).toEqual([]);
   await page.keyboard.press("Control+z");
   await expect
@@ -81,15 +81,11 @@ test("new cards never cover others; Tidy, fit, the minimap and the wheel move th
   expect(await settled(page)).toBe(fitted);
 });
 
-test("Tidy says when a trail is too deep, and works once it is collapsed", async ({ sandbox, page }) => {
+test("Tidy lays out a trail of any depth", async ({ sandbox, page }) => {
   const file = holeFile(5000);
   const nodes = file.nodes.map((node, index) => ({ ...node, parent_id: index ? `n${index - 1}` : null, markdown: "A step." }));
   const id = await importHole(sandbox, { ...file, nodes });
-  const root = await visit(sandbox, page, { hole_id: id, root_id: "n0" });
-  await button(page, "Tidy").click();
-  await shows(page, "A trail is too deep to tidy");
-
-  await button(root, /^Collapse/).click();
+  await visit(sandbox, page, { hole_id: id, root_id: "n0" });
   await button(page, "Tidy").click();
   await shows(page, "Tidied.");
 });

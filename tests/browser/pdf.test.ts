@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Locator } from "playwright-core";
 import { askBox, button, card, nodesOf, settled, shows } from "../support/canvas.ts";
 import { dragOver } from "../support/document.ts";
-import { goToPage, makePdf, openPdf, pageDrawn, pdfPage } from "../support/pdf.ts";
+import { goToPage, makePdf, openPdf, openPdfOnCanvas, pageDrawn, pdfPage } from "../support/pdf.ts";
 import { fixture } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
 
@@ -54,13 +54,13 @@ test("a long PDF is drawn a few pages at a time, with page numbers, contents and
 
   const place = await pageNumber(root).inputValue();
   await page.keyboard.press("r");
-  await pageDrawn(page.getByRole("main", { name: "Reader" }), Number(place));
+  await pageDrawn(page.getByRole("main", { name: "Canvas" }), Number(place));
   const origin = new URL(page.url()).origin;
   expect(requests.filter(({ url }) => !url.replace(/^blob:/, "").startsWith(origin))).toEqual([]);
 });
 
 test("selected words are asked about, marked, and led back to", async ({ sandbox, page }) => {
-  const { id, root } = await openPdf(sandbox, page, makePdf(12));
+  const { id, root } = await openPdfOnCanvas(sandbox, page, makePdf(12));
   const agent = await sandbox.agent();
   const asked = agent.listen(id);
   await goToPage(root, 7);
@@ -91,7 +91,7 @@ test("selected words are asked about, marked, and led back to", async ({ sandbox
 });
 
 test("a box on a turned page gives the agent its picture and words, and an empty one is still a mark", async ({ sandbox, page }) => {
-  const { id, root } = await openPdf(sandbox, page, fixture("documents/turned.pdf"));
+  const { id, root } = await openPdfOnCanvas(sandbox, page, fixture("documents/turned.pdf"));
   const agent = await sandbox.agent();
   const asked = agent.listen(id);
   await goToPage(root, 2);
@@ -149,7 +149,7 @@ test("a finger drags a box once the tool is on", async ({ sandbox, browser }) =>
 });
 
 test("pages are drawn again, sharper, when the canvas zooms", async ({ sandbox, page }) => {
-  const { root } = await openPdf(sandbox, page, makePdf(3));
+  const { root } = await openPdfOnCanvas(sandbox, page, makePdf(3));
   const picture = () => pdfPage(root, 1).locator("canvas").evaluate((canvas: HTMLCanvasElement) => [canvas.width, canvas.getBoundingClientRect().width]);
   const [before] = await picture();
   await page.keyboard.type("+++");
@@ -159,6 +159,7 @@ test("pages are drawn again, sharper, when the canvas zooms", async ({ sandbox, 
 test("the marks of a hole from the Node version lie on their words", async ({ sandbox, page }) => {
   const { holes } = await sandbox.ctl("import", fixture("node-holes/portable/token-buckets.rabbithole"));
   await page.goto(await sandbox.link(holes[0].hole_id));
+  await button(page, "Canvas").click();
   await page.locator(".origin-quote").click();
   await pageDrawn(page, 1);
   const around = async (mark: Locator, words: string) => {

@@ -12,6 +12,7 @@ function expectNoFault({ status, json }, what: string) {
 
 test("every route refuses a malformed, deeply nested or oversized request with a reason", async ({ sandbox }) => {
   keywordsOnly(sandbox);
+  sandbox.configure({ discover_urls: [] });
   const { hole_id, root_id } = await sandbox.hole();
   const { pid } = await sandbox.ctl("status");
   const nested = (open, close) => `${open.repeat(5000)}1${close.repeat(5000)}`;
@@ -30,7 +31,7 @@ test("every route refuses a malformed, deeply nested or oversized request with a
       if (route.includes("{")) await send(route.replaceAll(/\{\w+\}/g, id));
     }
     if (method === "GET") for (const query of ["limit=-1&topK=x&budget=0", "query=%ff&q=%00&cursor=%ff", "format=a&format=b"]) await send(`${path}?${query}`);
-    if (method === "GET" || method === "DELETE" || /\/(restore|done|hole|sign-out|erase|cancel)$|node\}\/stop$/.test(route)) continue;
+    if (method === "GET" || method === "DELETE" || /\/(restore|done|hole|sign-out|erase|cancel|keep|discovery|registration|tour)$|node\}\/stop$/.test(route)) continue;
     // An asset is bytes, which are not read.
     for (const body of route.includes("/assets/") ? [] : malformed) expect(await send(path, { body }), route).toBeGreaterThanOrEqual(400);
     for (const body of route === "/stop" ? [] : monstrous) await send(path, { body });

@@ -2,25 +2,10 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import WebSocket from "ws";
-import { request } from "../support/http.ts";
 import { ROUTES } from "../support/routes.ts";
 import { fixture } from "../support/sandbox.ts";
 import { expect, test } from "../support/test.ts";
-
-async function visitor(sandbox) {
-  const link = new URL(await sandbox.link());
-  const send = (method, path, options) => request({ host: link.hostname, port: link.port }, method, path, options);
-  const signIn = (code = link.hash.replace("#code=", "")) => send("POST", "/api/v1/sign-in", { body: { code } });
-  return { send, signIn, origin: link.origin };
-}
-
-async function signedIn(sandbox) {
-  const { send, signIn, origin } = await visitor(sandbox);
-  const { credential } = (await signIn()).json;
-  const as = (method, path, { body, headers } = {}) =>
-    send(method, path, { body, headers: { authorization: `Bearer ${credential}`, ...headers } });
-  return { as, send, signIn, credential, origin };
-}
+import { signedIn, visitor } from "../support/visitor.ts";
 
 test("every route needs a credential, a local Host and its own Origin", async ({ sandbox }) => {
   const { hole_id } = await sandbox.hole();

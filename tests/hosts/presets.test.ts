@@ -27,7 +27,7 @@ for (const driver of [claude, codexDirect]) {
     // Codex is told to ignore its own settings, so the scripted model is named in its arguments.
     const provider = `model_providers.s={name="s",base_url="${url}/v1",env_key="SCRIPTED_KEY",wire_api="responses"}`;
     const settings = join(sandbox.dir, "config.toml");
-    sandbox.write(settings, readFileSync(settings, "utf8").replace('"exec",', `"exec", "--config=model_provider=s", '--config=${provider}',`));
+    sandbox.write(settings, readFileSync(settings, "utf8").replace('codex"]', `codex", "--config=model_provider=s", '--config=${provider}']`));
     await sandbox.ctl("restart");
 
     const { hole_id } = await sandbox.hole(`Read @${sandbox.write("private.txt", "A PRIVATE LINE")} now.`);

@@ -52,7 +52,7 @@ test("a backlog is not spent on until the person says", async ({ sandbox }) => {
 
 test("what waits when a responder is removed, the hole is deleted or the daemon is stopped becomes backlog", async ({ sandbox }) => {
   const { url, turns } = await scriptedModel(sandbox, (turn) => turn.prompt.endsWith("New?") && answers(turn));
-  const add = (name) => sandbox.ctl("responder", "add", name, "--url", url, "--model", name);
+  const add = (name) => sandbox.ctl("responder", "add", name, "--url", url, "--model", name, "--at-once", "1");
   const partings = [
     (hole) => sandbox.ctl("delete", hole).then(() => sandbox.ctl("restore", hole)),
     () => sandbox.ctl("stop").then(() => sandbox.ctl("start")),
@@ -103,14 +103,29 @@ test("an answer that a crash or a removal interrupts is kept, and the ask is not
   expect((await (await sandbox.agent()).listen(hole)).question).toBe("Why?");
 });
 
-test("a PDF's transcription waits for an agent, and a region of it reaches the model as an image", async ({ sandbox }) => {
-  const { model } = await withResponder(sandbox, answers);
+test("a responder answers a few asks at once", async ({ sandbox }) => {
+  const { model, hole } = await withResponder(sandbox, undefined, "--at-once", "2");
+  const asks = [await sandbox.ask(hole, "One?"), await sandbox.ask(hole, "Two?"), await sandbox.ask(hole, "Three?")];
+  const held = [await model.next(), await model.next()];
+  expect((await sandbox.card(hole, asks[2].node_id)).ask.state).toBe("queued");
+  for (const turn of held) turn.say(`On ${questions([turn])}`).end();
+  (await model.next()).say("On Three?").end();
+  const outcomes = await Promise.all(asks.map((asked) => outcome(sandbox, hole, asked)));
+  expect(outcomes.map(({ markdown }) => markdown)).toEqual(["On One?", "On Two?", "On Three?"]);
+});
+
+test("a responder is shown a region of a PDF, and transcribes one page by page unless it refuses images", async ({ sandbox }) => {
+  let isBlind = false;
+  const { model } = await withResponder(sandbox, (turn, index) => (isBlind ? turn.json(400, { error: "No image input" }) : turn.say(`Words ${index}.`).end()));
   const { hole_id: hole } = await sandbox.ctl("open", fixture("documents/paper.pdf"));
   const { root_id } = await sandbox.ctl("show", hole);
-  const transcription = await sandbox.api("POST", `/holes/${hole}/nodes/${root_id}/ask`);
+  const transcribe = async () => outcome(sandbox, hole, await sandbox.api("POST", `/holes/${hole}/nodes/${root_id}/ask`));
   const pdf = { kind: "region", fragments: [{ page: 1, quads: [[[50, 700], [300, 700], [300, 500], [50, 500]]] }] };
   await outcome(sandbox, hole, await sandbox.ask(hole, "What is here?", { anchor: { pdf } }));
-  expect(model.turns.map((turn) => turn.body.messages[1].content[1].image_url.url.slice(0, 15))).toEqual(["data:image/png;"]);
-  await giveTo(sandbox, hole, transcription, "local");
-  expect((await outcome(sandbox, hole, transcription)).ask.problem).toContain("cannot transcribe");
+  const done = await transcribe();
+  expect(done).toMatchObject({ pdf: { text: "transcribed" }, markdown: "<!-- page 1 -->\n\nWords 1.\n\n<!-- page 2 -->\n\nWords 2.\n\n" });
+  expect(model.turns.map((turn) => turn.body.messages[1].content[1].image_url.url.slice(0, 15))).toEqual(Array(3).fill("data:image/png;"));
+
+  isBlind = true;
+  expect(await transcribe()).toMatchObject({ ask: { problem: expect.stringContaining("No image input") }, markdown: done.markdown });
 });

@@ -1,7 +1,7 @@
 // PDFs of any length, and ways to use one in the page.
 
 import type { Locator, Page } from "playwright-core";
-import { card } from "./canvas.ts";
+import { card, settled } from "./canvas.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 const LINE = "The basin answers the Moon late, and the wind piles water against the coast.";
@@ -74,6 +74,14 @@ export async function openPdf(sandbox: Sandbox, page: Page, pdf: string | Buffer
   const root = card(page, hole.root_id);
   await pageDrawn(root, 1);
   return { id: hole.hole_id as string, rootId: hole.root_id as string, root };
+}
+
+export async function openPdfOnCanvas(sandbox: Sandbox, page: Page, pdf: string | Buffer) {
+  const opened = await openPdf(sandbox, page, pdf);
+  await page.keyboard.press("r");
+  await pageDrawn(page.getByRole("main", { name: "Canvas" }), 1);
+  await settled(page);
+  return opened;
 }
 
 export async function goToPage(root: Locator, number: number) {

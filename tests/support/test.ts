@@ -32,6 +32,7 @@ export const test = base.extend<Fixtures>({
   ],
   profile: async ({ browser }, use) => {
     const profile = await browser.newContext({ viewport: { width: 1400, height: 900 } });
+    profile.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 30_000));
     await use(profile);
     await profile.close();
   },

@@ -4,6 +4,7 @@ mod backups;
 mod held_file;
 mod holder;
 mod reserve;
+pub mod siblings;
 mod variables;
 
 use std::{

@@ -53,6 +53,8 @@ pub struct Prompt {
     pub user: String,
     /// As `data:` URLs. They are left out for a model that refuses them.
     pub images: Vec<String>,
+    /// The question makes no sense without them, so a refusal is final.
+    pub needs_images: bool,
     /// Thinking counts too, so be generous.
     pub max_tokens: Option<u32>,
 }

@@ -3,6 +3,7 @@
 pub mod chat;
 pub mod fetch;
 mod http;
+pub mod local_models;
 pub mod ollama;
 pub mod openai;
 mod reach;

@@ -46,6 +46,7 @@ impl<'a> Terms<'a> {
             let Some((effort, rest)) = self.untried_efforts.split_first() else { return false };
             (self.effort, self.untried_efforts) = (Some(*effort), rest);
         } else if !self.images.is_empty()
+            && !self.prompt.needs_images
             && (failure.is_about_the_body() || failure.refusal.contains("image"))
         {
             self.images = &[];

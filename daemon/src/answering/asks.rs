@@ -1,6 +1,8 @@
 //! What a person does with asks. `queue` moves them between agents, and `answers` fills them.
 
-use rabbithole_wire::{AskAgain, AskState, Asked, NewAsk, NodeKind, NodeStatus, Origin, Readdress, Settled};
+use rabbithole_wire::{
+    AskAgain, AskMode, AskState, Asked, NewAsk, NodeKind, NodeStatus, Origin, Readdress, Settled,
+};
 
 use super::{addressees::Audience, attendance, queue, roster::Roster, scope};
 use crate::{
@@ -21,6 +23,7 @@ pub async fn ask(db: &Database, roster: &Roster, hole_id: &str, new: NewAsk) -> 
     let mut origin = Origin {
         question: new.question.trim().to_owned(),
         lens: new.lens,
+        mode: new.mode,
         attachments: new.attachments.filter(|names| !names.is_empty()),
         synthesis: new.synthesis,
         whole_hole: new.whole_hole.filter(|is_whole| *is_whole),
@@ -63,6 +66,10 @@ pub async fn ask(db: &Database, roster: &Roster, hole_id: &str, new: NewAsk) -> 
     };
     let parent_key = parent.as_ref().map(|parent| parent.key);
     if origin.second_opinion_of.is_none() {
+        // A reply to the tutor goes on with the lesson.
+        let parents_mode = parent.as_ref().and_then(|parent| parent.origin.as_ref()?.mode);
+        let is_reply = origin.selected_text.is_empty() && origin.lens.is_none() && origin.synthesis.is_none();
+        origin.mode = origin.mode.or(parents_mode.filter(|mode| *mode == AskMode::Tutor && is_reply));
         scope::check(&mut write, hole_id, parent_key, origin.left_out.as_deref().unwrap_or_default()).await?;
         scope::inherit(&mut write, parent_key, &mut origin).await?;
     }
@@ -78,8 +85,10 @@ pub async fn ask(db: &Database, roster: &Roster, hole_id: &str, new: NewAsk) -> 
 }
 
 async fn check_origin(tx: &mut Tx, hole_id: &str, origin: &Origin) -> Result<()> {
-    let speaks_for_itself =
-        origin.lens.is_some() || origin.attachments.is_some() || origin.synthesis.is_some();
+    let speaks_for_itself = origin.lens.is_some()
+        || origin.mode.is_some()
+        || origin.attachments.is_some()
+        || origin.synthesis.is_some();
     if origin.question.is_empty() && !speaks_for_itself {
         return Err(Error::invalid("The `question` is empty. Write one, or pick a lens."));
     }
@@ -94,7 +103,12 @@ async fn check_origin(tx: &mut Tx, hole_id: &str, origin: &Origin) -> Result<()>
 }
 
 fn provisional_title(origin: &Origin) -> String {
-    let fallback = if origin.synthesis.is_some() { "Synthesis" } else { "Follow-up" };
+    let fallback = match origin.mode {
+        Some(AskMode::Quiz) => "Quiz",
+        Some(AskMode::Tutor) => "Tutor",
+        None if origin.synthesis.is_some() => "Synthesis",
+        None => "Follow-up",
+    };
     let question = text::markdown::without_card_links(&origin.question);
     let words = [&question, &origin.selected_text].into_iter().find(|words| !words.is_empty());
     text::abbreviate(words.map_or(fallback, |words| words), PROVISIONAL_TITLE_CHARS)

@@ -117,7 +117,7 @@ impl Calls {
             return Ok(Some(Event::SessionClosed(closed)));
         }
         // In the writer's turn, so that no new ask is offered ahead of an older one, or after the last look.
-        call.set_waiting(will_wait);
+        call.set_waiting(&session, will_wait);
         let taken = queue::take(&mut write, &session, &listen.call_id).await?;
         write.commit().await?;
         self.roster.changed.notify_one();

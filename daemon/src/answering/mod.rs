@@ -13,6 +13,7 @@ pub mod attendance;
 pub mod briefing;
 #[cfg(test)]
 pub mod fixture;
+pub mod following;
 pub mod listen;
 #[cfg(test)]
 mod listen_test;

@@ -43,14 +43,15 @@ impl Attendee {
 
     /// How it appears on a hole, if it does.
     pub fn presence(&self, hole_id: &str) -> Option<Presence> {
-        let SessionRow { agent, scope, holding, .. } = &self.session;
+        let SessionRow { agent, holding, .. } = &self.session;
         self.session.serves(hole_id).then(|| Presence {
             id: agent.id.clone(),
             name: agent.name.clone(),
             activity: self.activity,
             node_id: holding.as_ref().filter(|(hole, _)| hole == hole_id).map(|(_, card)| card.clone()),
             silent: self.silent,
-            every_hole: scope == EVERY_HOLE,
+            other_node_ids: None,
+            every_hole: self.session.hole_id().is_none(),
             responder: self.responder.clone(),
         })
     }
@@ -67,7 +68,7 @@ pub struct Liveness {
 }
 
 struct BlockedCall {
-    session: SessionRow,
+    session: Mutex<SessionRow>,
     id: String,
     since: Instant,
     wake: Notify,
@@ -138,7 +139,7 @@ impl Roster {
     /// Takes over from any call that the session is already blocked in. It is offered nothing until it waits.
     pub fn begin_call(self: &Arc<Self>, session: &SessionRow, call_id: &str) -> Call {
         let call = Arc::new(BlockedCall {
-            session: session.clone(),
+            session: Mutex::new(session.clone()),
             id: call_id.into(),
             since: Instant::now(),
             wake: Notify::new(),
@@ -180,10 +181,10 @@ impl Roster {
     /// The sessions that may take this ask now, with their calls, longest wait first.
     pub fn calls_waiting_for(&self, ask: &AskRow) -> Vec<(SessionRow, String)> {
         let state = self.state.lock();
-        let calls = state.calls.values().filter(|call| call.is_waiting() && ask.is_for(&call.session));
+        let calls = state.calls.values().filter(|call| call.is_waiting() && ask.is_for(&call.session.lock()));
         let mut calls: Vec<_> = calls.collect();
         calls.sort_by_key(|call| call.since);
-        calls.into_iter().map(|call| (call.session.clone(), call.id.clone())).collect()
+        calls.into_iter().map(|call| (call.session.lock().clone(), call.id.clone())).collect()
     }
 
     /// A new session starts its clocks afresh, whatever happened to tabs before it.
@@ -230,8 +231,8 @@ impl Roster {
             has_lifeline: state.lifelines.contains_key(&session.shim_id),
             in_call: state.calls.contains_key(&session.id),
             heard: state.heard.get(&session.id).copied().unwrap_or(self.started),
-            person_seen: state.person_seen.get(&session.scope).copied().unwrap_or(self.started),
-            tab_closed: state.tab_closed.get(&session.scope).copied(),
+            person_seen: state.person_seen.get(session.reach()).copied().unwrap_or(self.started),
+            tab_closed: state.tab_closed.get(session.reach()).copied(),
         }
     }
 
@@ -285,7 +286,9 @@ impl Call {
         self.call.wake.notified().await;
     }
 
-    pub fn set_waiting(&self, waiting: bool) {
+    /// `session` is as it stands now, since the person may have let it follow them meanwhile.
+    pub fn set_waiting(&self, session: &SessionRow, waiting: bool) {
+        self.call.session.lock().clone_from(session);
         self.call.waiting.store(waiting, Ordering::SeqCst);
     }
 
@@ -296,7 +299,7 @@ impl Call {
 
 impl Drop for Call {
     fn drop(&mut self) {
-        let session_id = &self.call.session.id;
+        let session_id = &self.call.session.lock().id.clone();
         self.roster.change(|state| {
             state.heard.insert(session_id.clone(), Instant::now());
             if state.calls.get(session_id).is_some_and(|call| Arc::ptr_eq(call, &self.call)) {

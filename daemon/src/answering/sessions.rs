@@ -31,7 +31,11 @@ pub async fn open(db: &Database, roster: &Roster, cache: &Cache, open: OpenSessi
     // A close that the agent has not been told of is still owed to it.
     let continued = earlier.filter(|session| session.close_delivered_by.is_none());
     // An agent that serves every hole may come back for its ask by the hole's own id.
-    let serving_all = write.latest_session(&open.agent.id(), Some(EVERY_HOLE)).await?;
+    let mut serving_all = write.latest_session(&open.agent.id(), Some(EVERY_HOLE)).await?;
+    let mut followers = write.live_sessions().await?;
+    followers.retain(|session| session.following && session.agent.id == open.agent.id());
+    let following = followers.iter().any(|session| session.close_reason.is_none());
+    serving_all = followers.into_iter().find(|session| session.holding.is_some()).or(serving_all);
     let holds_ask_here =
         |session: &SessionRow| session.holding.as_ref().is_some_and(|(hole_id, _)| *hole_id == scope);
     let session = match continued.or(serving_all.filter(holds_ask_here)) {
@@ -43,6 +47,7 @@ pub async fn open(db: &Database, roster: &Roster, cache: &Cache, open: OpenSessi
             let session = SessionRow {
                 id: input::id_or_new(Some(open.id))?,
                 scope: scope.clone(),
+                following,
                 agent: authors::name_agent(&mut write, &open.agent).await?,
                 shim_id: open.agent.shim_id,
                 ..SessionRow::default()
@@ -93,6 +98,9 @@ pub async fn done(db: &Database, hole_id: &str) -> Result<()> {
     let mut write = db.write(Durability::Synced).await?;
     find::hole(&mut write, hole_id).await?;
     close_hole(&mut write, hole_id, CloseReason::Done).await?;
+    for session in write.live_sessions().await?.iter().filter(|session| session.following) {
+        close(&mut write, session, CloseReason::Done).await?;
+    }
     queue::leave_as_backlog(&mut write, Some(hole_id)).await?;
     write.commit().await
 }

@@ -81,9 +81,10 @@ impl Upkeep {
         let (mut tx, settings) = (self.db.read().await?, self.settings.get());
         let live = tx.live_sessions().await?;
         let mut attendees = self.roster.attendees(live.clone());
+        let sessions = tx.responder_sessions().await?;
         for definition in &settings.responders {
-            let session = tx.latest_session(&definition.agent().id, None).await?;
-            attendees.extend(session.map(|session| Attendee::responder(session, definition.describe())));
+            let own = sessions.iter().filter(|session| session.agent.id == definition.agent().id);
+            attendees.extend(own.map(|session| Attendee::responder(session.clone(), definition.describe())));
         }
         drop(tx);
         self.roster.attendance.send_replace(attendees);

@@ -14,6 +14,7 @@ pub mod fixture;
 pub mod holes;
 #[cfg(test)]
 mod holes_test;
+pub mod quizzes;
 pub mod rewriting;
 pub mod trash;
 #[cfg(test)]

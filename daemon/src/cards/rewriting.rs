@@ -11,7 +11,7 @@ use crate::{
     store::{AskRow, CardRow, Durability, FileRow},
 };
 
-fn person() -> AgentRef {
+pub fn person() -> AgentRef {
     AgentRef { id: "person".into(), name: "You".into() }
 }
 

@@ -1,5 +1,6 @@
 //! One more document for a hole.
 
+use rabbithole_text::markdown::body_start;
 use rabbithole_wire::{DocumentAdded, NewDocument, NodeKind};
 
 use super::{
@@ -82,8 +83,8 @@ async fn was_added(tx: &mut Tx, hole_id: &str, node_id: &str) -> Result<bool> {
 
 /// A title for pasted text.
 fn first_words(text: &str) -> String {
-    let opening = markdown::Plain::of(rabbithole_text::first_bytes(text, OPENING_BYTES)).text;
-    let first_line = opening.lines().find(|line| !line.trim().is_empty());
+    let opening = rabbithole_text::first_bytes(&text[body_start(text)..], OPENING_BYTES);
+    let first_line = opening.lines().map(|line| markdown::Plain::of(line).text).find(|line| !line.trim().is_empty());
     let title = markdown::front_matter_value(text, "title").filter(|title| !title.trim().is_empty());
-    text::abbreviate(title.or(first_line).unwrap_or("Untitled"), FIRST_WORDS_CHARS)
+    text::abbreviate(title.or(first_line.as_deref()).unwrap_or("Untitled"), FIRST_WORDS_CHARS)
 }

@@ -8,7 +8,8 @@ use axum::{
     extract::{Path, State},
 };
 use rabbithole_wire::{
-    AbandonCall, AnswerPart, AnswerReceipt, Event, Listen, OpenSession, ReadQuery, Reading, SessionOpened,
+    AbandonCall, AnswerPart, AnswerReceipt, AttachedAgents, Event, Following, Listen, OpenSession, ReadQuery,
+    Reading, SessionOpened,
 };
 
 use super::{
@@ -16,7 +17,7 @@ use super::{
     door::Door,
     payload::{Done, Json, Query, Reply, done},
 };
-use crate::answering::{briefing, sessions};
+use crate::answering::{briefing, following, sessions};
 
 pub async fn open(
     State(app): Shared,
@@ -25,6 +26,14 @@ pub async fn open(
 ) -> Reply<SessionOpened> {
     door.allow_assets(&open.assets)?;
     sessions::open(&app.db, &app.roster, &app.cache, open).await.map(Json)
+}
+
+pub async fn list(State(app): Shared) -> Reply<AttachedAgents> {
+    following::agents(&app.db, &app.roster).await.map(Json)
+}
+
+pub async fn follow(State(app): Shared, Path(agent): Path<String>, Json(new): Json<Following>) -> Done {
+    following::set(&app.db, &app.roster, &agent, new.following).await.map(done)
 }
 
 pub async fn listen(

@@ -14,7 +14,7 @@ use crate::{
     changes::Database,
     documents::{keeping::Keeper, opening::Opener, pdfs::cache::Cache},
     error::{Error, Result},
-    operations::{backup::Backups, erase::Eraser, transfer::save::Saver},
+    operations::{backup::Backups, erase::Eraser, research::Researcher, transfer::save::Saver},
     responders::registry::Registry,
     search::retrieval::Indexer,
     settings::LiveSettings,
@@ -46,6 +46,7 @@ pub struct App {
     pub saver: Saver,
     pub backups: Backups,
     pub eraser: Eraser,
+    pub researcher: Researcher,
     /// Set once the daemon serves.
     pub vital_files: OnceLock<Vec<HeldFile>>,
     /// Signalled at each request to a backup.

@@ -59,7 +59,12 @@ pub async fn edit(State(app): Shared, Path((hole, card)): CardPath, Json(patch):
     if editing::is_writing(&patch) {
         app.refuse_if_backup()?;
     }
-    editing::edit(&app.db, &hole, &card, patch).await.map(done)
+    let has_results = patch.checks.is_some();
+    editing::edit(&app.db, &hole, &card, patch).await?;
+    if has_results {
+        crate::review::enrolling::catch_up(&app.db).await;
+    }
+    Ok(done(()))
 }
 
 pub async fn rewrite(

@@ -7,7 +7,7 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Response},
 };
-use rabbithole_wire::{AssetFile, ErrorCode};
+use rabbithole_wire::{AssetFile, ErrorCode, ResponderSettings};
 
 use super::app::{App, Shared};
 use crate::{
@@ -57,10 +57,17 @@ impl Door {
         Ok(())
     }
 
-    /// Settings name programs to run and places to send text, so no page may change them.
-    pub fn allow_settings(self) -> Result<()> {
-        if self == Self::Port {
-            let message = "Only a request on the Unix socket may change settings. Use rabbitholectl.";
+    /// A page may name an endpoint or a preset, but has no say in what is run or how.
+    pub fn allow_responder(self, new: &ResponderSettings) -> Result<()> {
+        let is_name = |model: &String| {
+            !model.starts_with(['-', '/', '.'])
+                && model.chars().all(|c| c.is_ascii_alphanumeric() || "-._:/[]".contains(c))
+        };
+        let is_plain = new.command.is_none()
+            && new.env.is_none()
+            && (new.preset.is_none() || new.model.iter().all(is_name));
+        if self == Self::Port && !is_plain {
+            let message = "Only a request on the Unix socket may name a command, an argument or a variable. Use rabbitholectl.";
             return Err(Error::new(ErrorCode::Forbidden, message));
         }
         Ok(())

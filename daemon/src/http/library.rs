@@ -4,24 +4,26 @@ use std::pin::pin;
 
 use axum::{
     Extension,
-    extract::{Path, State},
+    extract::{Path, Request, State},
 };
 use futures_util::TryStreamExt;
 use rabbithole_wire::{
-    Hole, OpenPassage, Passages, SearchQuery,
+    Hole, OpenPassage, Passages, SearchQuery, Upload,
     library::{
         DocumentPage, DocumentQuery, Enqueued, Forget, Forgotten, Job, JobResult, Jobs, NewJob, Recall,
         RecallQuery, Source,
     },
+    limits,
 };
 
 use super::{
     app::Shared,
     door::Door,
-    payload::{Done, Json, Query, Reply, done},
+    payload::{self, Done, Json, Query, Reply, done},
 };
 use crate::{
     error::Error,
+    input,
     operations::{erase, open_passage},
     search::passages,
 };
@@ -36,6 +38,20 @@ pub async fn ingest(
         return Err(Error::invalid("A source is a `path` or a `url`. Give one of those."));
     }
     Ok(Json(app.library.ingest(job).await?))
+}
+
+/// `name` may be a path within a folder that the person picked. A later file of that name replaces this one.
+pub async fn upload(State(app): Shared, Query(upload): Query<Upload>, request: Request) -> Reply<Enqueued> {
+    input::within("name", &upload.name, limits::TITLE_CHARS)?;
+    let job_id = input::id_or_new(upload.id)?;
+    let spooled = tempfile::NamedTempFile::new_in(app.library.spool_folder()?)
+        .map_err(Error::storage)?
+        .into_temp_path();
+    payload::save(request, &spooled, limits::DOCUMENT_FILE_BYTES).await?;
+    let origin = Some(format!("upload:{}", upload.name));
+    let name = upload.name.rsplit('/').next().unwrap_or_default().into();
+    let source = Source::Upload { spooled: spooled.to_path_buf(), name, origin };
+    Ok(Json(app.library.ingest(NewJob { job_id, source, media_type: None }).await?))
 }
 
 pub async fn jobs(State(app): Shared) -> Reply<Jobs> {

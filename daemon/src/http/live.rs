@@ -138,8 +138,11 @@ impl Tab {
         for presence in
             self.app.roster.attendance.borrow().iter().filter_map(|attendee| attendee.presence(scope))
         {
-            // An agent may be here twice: for this hole and for every hole. The busier one shows.
+            // An agent may be here twice, and a responder once for each ask. The busier one shows.
             match agents.iter_mut().find(|agent| agent.id == presence.id) {
+                Some(agent) if agent.node_id.is_some() && presence.node_id.is_some() => {
+                    agent.other_node_ids.get_or_insert_default().extend(presence.node_id)
+                }
                 Some(agent) if agent.activity == Activity::Between || presence.node_id.is_some() => {
                     *agent = presence
                 }

@@ -12,7 +12,10 @@ mod library;
 mod live;
 mod page;
 mod payload;
+mod research;
 mod responders;
+mod review;
+mod setup;
 
 use std::{io, sync::Arc};
 
@@ -79,6 +82,24 @@ fn api(app: &Arc<App>) -> Router<Arc<App>> {
         .route("/sessions/{session}/answers", post(agents::answer))
         .route("/responders", get(responders::list).post(responders::put))
         .route("/responders/{name}", delete(responders::remove))
+        .route("/review", get(review::list))
+        .route("/questions/{question}", patch(review::edit))
+        .route("/questions/{question}/grades", post(review::grade))
+        .route("/questions/{question}/grades/{grade}", delete(review::undo))
+        .route("/holes/{hole}/standings", get(review::standings))
+        .route("/responder-trials", post(responders::try_out))
+        .route("/discovery", post(responders::discover))
+        .route("/completions", post(responders::complete))
+        .route("/agents", get(agents::list))
+        .route("/agents/{agent}/following", put(agents::follow))
+        .route("/hosts", get(setup::hosts))
+        .route("/hosts/{host}/registration", post(setup::register))
+        .route("/settings", get(setup::settings).patch(setup::change_settings))
+        .route("/doctor", get(setup::doctor))
+        .route("/tour", post(setup::tour))
+        .route("/research", get(research::list).post(research::start))
+        .route("/research/{research}", delete(research::dismiss))
+        .route("/library/uploads", post(library::upload))
         .route("/library/ingest", get(library::jobs).post(library::ingest))
         .route("/library/ingest/{job}/status", get(library::status))
         .route("/library/ingest/{job}/result", get(library::result))

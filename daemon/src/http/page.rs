@@ -11,13 +11,14 @@ use sha2::{Digest, Sha256};
 use super::{app::Shared, door::text};
 use crate::error::{Error, Result};
 
+const SCREENS: [&str; 5] = ["", "library", "research", "review", "settings"];
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; \
                       img-src 'self' data: blob: http: https:; font-src 'self' data:; connect-src 'self'; \
                       worker-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub async fn serve(State(app): Shared, uri: Uri, headers: HeaderMap) -> Result<Response> {
     let path = uri.path().trim_start_matches('/');
-    let path = if path.is_empty() || path.starts_with("h/") { "index.html" } else { path };
+    let path = if SCREENS.contains(&path) || path.starts_with("h/") { "index.html" } else { path };
     let missing = || Error::not_found("There is no such page. The canvas starts at /.");
     let gzipped = app.web.gzipped(path).ok_or_else(missing)?;
 

@@ -20,6 +20,7 @@ use crate::{
     http::app::App,
     operations::{backup::Backups, erase::Eraser, transfer::save::Saver},
     responders::{answer::Answerer, duty::Duty, forwarding, registry::Registry},
+    review::enrolling,
     search::retrieval::{self, Indexer},
     settings::{LiveSettings, Settings},
     shutdown::Shutdown,
@@ -74,6 +75,7 @@ pub async fn build(home: Home, settings: Settings, addresses: Addresses) -> anyh
             erasing: erasing.clone(),
         },
         eraser: Eraser { db: db.clone(), roster: roster.clone(), home: home.clone(), erasing },
+        researcher: Default::default(),
         web: Web::locate(),
         vital_files: OnceLock::new(),
         looked_at: Notify::new(),
@@ -126,6 +128,8 @@ pub fn take_up_work(app: &App) {
     tokio::spawn(retrieval::keep_embedding(db.clone(), app.library.clone()));
     tokio::spawn(app.cache.clone().keep_tidy());
     tokio::spawn(upkeep.run());
+    let db = db.clone();
+    tokio::spawn(async move { enrolling::catch_up(&db).await });
     tokio::spawn(app.saver.clone().discard_unfinished());
     tokio::spawn(app.eraser.clone().finish());
 }

@@ -2,14 +2,11 @@
 
 use std::time::Duration;
 
-use rabbithole_outside::{
-    chat::{Piece, Prompt},
-    openai::Failure,
-};
+use rabbithole_outside::chat::Piece;
 use rabbithole_wire::AnswerPart;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use super::{command, prompt, title::Titled};
+use super::{prompt, speaking, title::Titled};
 use crate::{
     answering::{
         answers::Answers,
@@ -17,8 +14,9 @@ use crate::{
         queue,
         roster::Call,
     },
+    documents::pdfs::{files, pictures},
     error::{Error, Result},
-    settings::{Backend, Definition},
+    settings::Definition,
     shutdown::Shutdown,
     stamps,
     store::{AskKind, AskRow, Durability, SessionRow},
@@ -78,7 +76,7 @@ impl Attempt {
 
     async fn answer(&self) -> Result<()> {
         if self.ask.kind == AskKind::Transcription {
-            return Err(Error::invalid("A responder cannot transcribe a PDF. Give this to an agent."));
+            return self.transcribe().await;
         }
         let budget = prompt::room(&self.definition);
         let call_id = self.ask.call_id.as_deref().unwrap_or_default();
@@ -90,32 +88,37 @@ impl Attempt {
         let (pieces, arrived) = unbounded_channel();
         let mut text = Titled::default();
         // What was said before a failure is still shown and kept.
-        let speaking = async { Ok::<_, Error>(self.speak(&prompt, pieces).await) };
+        let say = move |piece| drop(pieces.send(piece));
+        let speaking = async { Ok::<_, Error>(speaking::speak(&self.definition, &prompt, say).await) };
         let (spoken, ()) = tokio::try_join!(speaking, self.show(arrived, &mut text))?;
-        let was_cut_short = spoken.map_err(Error::invalid)?;
+        let was_cut_short = spoken?;
         let (title, rest) = text.finish();
         self.write(rest + if was_cut_short { CUT_SHORT } else { "" }, false, title).await
     }
 
-    /// True when the answer was cut short.
-    async fn speak(&self, prompt: &Prompt, pieces: UnboundedSender<Piece>) -> Result<bool, String> {
-        let say = |piece| drop(pieces.send(piece));
-        match &self.definition.backend {
-            Backend::Command(program) => {
-                command::run(program, prompt, self.definition.timeout, say).await.map(|()| false)
-            }
-            Backend::Endpoint(endpoint) => {
-                let model = self.definition.model(endpoint)?;
-                let streaming = async {
-                    let mut reply = model.stream(prompt).await?;
-                    while let Some(piece) = reply.next().await? {
-                        say(piece);
-                    }
-                    Ok(reply.was_cut_short())
-                };
-                streaming.await.map_err(|failure: Failure| failure.message)
-            }
+    /// A page to a prompt, which fits any model's context.
+    async fn transcribe(&self) -> Result<()> {
+        if !self.definition.takes_images {
+            let name = &self.definition.name;
+            return Err(Error::invalid(format!(
+                "{name} is sent no images, so it cannot transcribe a PDF. Give this to an agent."
+            )));
         }
+        let mut tx = self.answers.db.read().await?;
+        let card = tx.card_by_key(self.ask.card_key).await?;
+        let file = files::file_of(&self.answers.home, &mut tx, &card).await?.unwrap_or_default();
+        drop(tx);
+        for number in 1..=card.pdf.map_or(0, |pdf| pdf.page_count) {
+            let page = pictures::pages(&self.briefer.cache, &file, number..=number).await?.pop();
+            let page = page.ok_or_else(|| {
+                Error::invalid(format!("Page {number} cannot be drawn. Keep the text that the PDF has."))
+            })?;
+            let said = speaking::complete(&self.definition, &prompt::for_page(&page).await).await?;
+            let ending = if said.was_cut_short { CUT_SHORT } else { "" };
+            self.write(format!("<!-- page {number} -->\n\n{}{ending}\n\n", said.text.trim()), true, None)
+                .await?;
+        }
+        self.write(String::new(), false, None).await
     }
 
     /// Tokens that arrive during one write share the next.

@@ -6,6 +6,7 @@
 use std::{env, io, path::Path, process::Stdio, time::Duration};
 
 use rabbithole_outside::chat::{Piece, Prompt, ThinkingFilter};
+use rabbithole_wire::Preset;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
@@ -13,6 +14,7 @@ use tokio::{
     time::{Instant, timeout, timeout_at},
 };
 
+use super::dialect::{self, ClaudeEvents};
 use crate::{settings::Program, text};
 
 #[rustfmt::skip]
@@ -46,7 +48,7 @@ fn cannot_run(program: &Program, cause: impl std::fmt::Display) -> String {
     format!("{} could not be run ({cause}). Install it, or add the responder again.", program.path)
 }
 
-fn spawn(program: &Program, folder: &Path) -> io::Result<Child> {
+fn spawn(program: &Program, more_arguments: &[String], folder: &Path) -> io::Result<Child> {
     let mut command = Command::new(&program.path);
     // Otherwise it would go on spending after a crash of the daemon.
     #[cfg(target_os = "linux")]
@@ -56,6 +58,7 @@ fn spawn(program: &Program, folder: &Path) -> io::Result<Child> {
     }
     command
         .args(&program.arguments)
+        .args(more_arguments)
         .env_clear()
         .envs(INHERITED.iter().filter_map(|name| Some((name, env::var_os(name)?))))
         .envs(program.env.iter().map(|(name, value)| (name, value.expose())))
@@ -71,18 +74,20 @@ pub async fn run(
     program: &Program,
     prompt: &Prompt,
     quiet: Duration,
-    say: impl Fn(Piece),
+    say: impl FnMut(Piece),
 ) -> Result<(), String> {
     // Not under the home folder: agents read instructions from the folders above their own.
     let folder = tempfile::tempdir().map_err(|error| cannot_run(program, error))?;
-    let mut child = spawn(program, folder.path()).map_err(|error| cannot_run(program, error))?;
+    let (input, more_arguments) =
+        dialect::input(program.preset, prompt, folder.path()).map_err(|error| cannot_run(program, error))?;
+    let mut child =
+        spawn(program, &more_arguments, folder.path()).map_err(|error| cannot_run(program, error))?;
     let group = Group(child.id().and_then(|id| Pid::from_raw(id as i32)));
     let (Some(mut stdin), Some(stdout), Some(stderr)) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take())
     else {
         return Err(cannot_run(program, "it has no pipes"));
     };
-    let input = format!("{}\n{}\n", prompt.system, prompt.user);
     // A program need not read it all.
     tokio::spawn(async move { stdin.write_all(input.as_bytes()).await });
     let complaints = tokio::spawn(tail(stderr));
@@ -92,19 +97,29 @@ pub async fn run(
         drop(group);
         status.map_err(|error| cannot_run(program, error))
     };
-    let (answer, status) = tokio::try_join!(read(program, stdout, quiet, say), ending)?;
-    if status.success() && !answer.trim().is_empty() {
+    let mut events = (program.preset == Some(Preset::Claude)).then(ClaudeEvents::default);
+    let (answer, status) = tokio::try_join!(read(program, stdout, quiet, events.as_mut(), say), ending)?;
+    let failure = events.and_then(|events| events.failure);
+    if status.success() && failure.is_none() && !answer.trim().is_empty() {
         return Ok(());
     }
     let complaints = timeout(quiet, complaints).await.ok().and_then(Result::ok).unwrap_or_default();
     // Some programs complain on stdout.
-    let last_words = answer.lines().chain(complaints.lines()).rfind(|line| !line.trim().is_empty());
+    let last_words = answer
+        .lines()
+        .chain(complaints.lines())
+        .chain(failure.as_deref())
+        .rfind(|line| !line.trim().is_empty());
     let secrets = program.env.values().filter(|value| value.expose().len() >= SHORTEST_SECRET);
     let reason = secrets
         .fold(last_words.unwrap_or("no reason given").to_owned(), |text, secret| secret.hidden_in(&text));
     let what = if status.success() { "wrote no answer".into() } else { format!("ended with {status}") };
     let (name, reason) = (program.name(), text::abbreviate(&reason, QUOTED_CHARS));
-    Err(format!("{name} {what} ({reason}). Check that it works in a terminal, then retry."))
+    let advice = match program.preset {
+        Some(preset) => format!("Run `{}` in a terminal, sign in if it asks", preset.program()),
+        None => "Check that it works in a terminal".into(),
+    };
+    Err(format!("{name} {what} ({reason}). {advice}, then retry."))
 }
 
 /// Returns the whole answer.
@@ -112,7 +127,8 @@ async fn read(
     program: &Program,
     mut stdout: impl AsyncRead + Unpin,
     quiet: Duration,
-    say: impl Fn(Piece),
+    mut events: Option<&mut ClaudeEvents>,
+    mut say: impl FnMut(Piece),
 ) -> Result<String, String> {
     let (mut filter, mut decoder) = (ThinkingFilter::default(), encoding_rs::UTF_8.new_decoder());
     let (mut buffer, mut total, mut answer) = (vec![0; 8192], 0, String::new());
@@ -129,7 +145,13 @@ async fn read(
         if !buffer[..length].trim_ascii().is_empty() {
             deadline = Instant::now() + quiet;
         }
-        total += length;
+        // A read can end inside a character.
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(length).unwrap_or_default());
+        let _ = decoder.decode_to_string(&buffer[..length], &mut text, length == 0);
+        if let Some(events) = &mut events {
+            text = events.push(if length == 0 { "\n" } else { &text });
+        }
+        total += text.len();
         if total > ANSWER_BYTES {
             return Err(format!(
                 "{} wrote over {} MiB. Check its command.",
@@ -137,9 +159,6 @@ async fn read(
                 ANSWER_BYTES >> 20
             ));
         }
-        // A read can end inside a character.
-        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(length).unwrap_or_default());
-        let _ = decoder.decode_to_string(&buffer[..length], &mut text, length == 0);
         let mut pieces = filter.push(&text);
         pieces.extend((length == 0).then(|| filter.finish()).flatten());
         for piece in pieces {

@@ -15,7 +15,7 @@ use crate::{
     error::Result,
     settings::{Definition, LiveSettings, Settings},
     stamps,
-    store::{AskRow, Durability, SessionRow, Tx},
+    store::{AskKind, AskRow, Durability, SessionRow, Tx},
 };
 
 /// Gives responders their asks.
@@ -55,51 +55,59 @@ impl Duty {
         }
     }
 
-    /// Sets each idle responder to work, if there is any for it.
+    /// Sets each responder to as much work as there is for it, and as it takes at once.
     async fn hand_out(&self, enrolled: &Settings) -> Result<()> {
         for definition in &enrolled.responders {
             // Most looks find nothing, and should not cost the writer's turn.
-            if self.next_ask(&mut self.db.read().await?, definition).await?.is_none() {
-                continue;
+            while self.next_ask(&mut self.db.read().await?, definition).await?.is_some() {
+                let mut write = self.db.write(Durability::Committed).await?;
+                let Some((idle, ask)) = self.next_ask(&mut write, definition).await? else { break };
+                // Responders that have changed meanwhile must first make a backlog of what waits.
+                if self.settings.get().responders != enrolled.responders {
+                    return Ok(());
+                }
+                let session = match idle {
+                    Some(session) => session,
+                    None => enrolment::add_session(&mut write, definition.agent()).await?,
+                };
+                let call_id = stamps::new_id();
+                let Some(ask) = queue::claim(&mut write, &ask, &session, &call_id).await? else { break };
+                // It remembers nothing between asks, so it is given the thread each time and never the whole hole.
+                write.mark_briefed(&session.id, &ask.hole_id).await?;
+                let call = self.roster.begin_call(&session, &call_id);
+                write.commit().await?;
+                tokio::spawn(answer::run(self.answerer.clone(), definition.clone(), session, ask, call));
             }
-            let mut write = self.db.write(Durability::Committed).await?;
-            let Some((session, ask)) = self.next_ask(&mut write, definition).await? else { continue };
-            // Responders that have changed meanwhile must first make a backlog of what waits.
-            if self.settings.get().responders != enrolled.responders {
-                return Ok(());
-            }
-            let call_id = stamps::new_id();
-            let Some(ask) = queue::claim(&mut write, &ask, &session, &call_id).await? else { continue };
-            // It remembers nothing between asks, so it is given the thread each time and never the whole hole.
-            write.mark_briefed(&session.id, &ask.hole_id).await?;
-            let call = self.roster.begin_call(&session, &call_id);
-            write.commit().await?;
-            tokio::spawn(answer::run(self.answerer.clone(), definition.clone(), session, ask, call));
         }
         Ok(())
     }
 
-    async fn next_ask(&self, tx: &mut Tx, definition: &Definition) -> Result<Option<(SessionRow, AskRow)>> {
+    /// With a session that is free for it, if there is one yet.
+    async fn next_ask(
+        &self,
+        tx: &mut Tx,
+        definition: &Definition,
+    ) -> Result<Option<(Option<SessionRow>, AskRow)>> {
         let agent_id = definition.agent().id;
-        let is_idle =
-            |session: &SessionRow| session.holding.is_none() && !self.roster.liveness(session).in_call;
-        let Some(session) = tx.latest_session(&agent_id, None).await?.filter(is_idle) else {
-            return Ok(None);
-        };
+        let own = tx.responder_sessions().await?.into_iter().filter(|session| session.agent.id == agent_id);
+        let (mut idle, busy): (Vec<_>, Vec<_>) =
+            own.partition(|session| session.holding.is_none() && !self.roster.liveness(session).in_call);
         let asks = tx.asks_for_responder(&agent_id).await?;
-        if asks.is_empty() {
+        if asks.is_empty() || busy.len() >= definition.at_once {
             return Ok(None);
         }
         let (agents, settings) = (attendance::expected(&self.roster, tx).await?, self.settings.get());
         let falls_to_us = |ask: &AskRow| {
-            let mut standing_by = settings.standing_by().map(|other| other.agent().id);
-            !agents.iter().any(|agent| ask.is_for(agent))
-                && standing_by.find(|id| ask.not_for.as_ref().is_none_or(|agent| agent.id != *id)).as_ref()
-                    == Some(&agent_id)
+            let able =
+                settings.standing_by().filter(|other| other.takes_images || ask.kind == AskKind::Question);
+            let first = able
+                .map(|other| other.agent().id)
+                .find(|id| ask.not_for.as_ref().is_none_or(|agent| agent.id != *id));
+            !agents.iter().any(|agent| ask.is_for(agent)) && first.as_ref() == Some(&agent_id)
         };
         Ok(asks
             .into_iter()
             .find(|ask| ask.addressed_to.is_some() || falls_to_us(ask))
-            .map(|ask| (session, ask)))
+            .map(|ask| (idle.pop(), ask)))
     }
 }

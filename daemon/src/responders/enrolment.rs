@@ -1,6 +1,6 @@
 //! Keeping the responders' sessions in step with the settings.
 
-use rabbithole_wire::{CloseReason, EVERY_HOLE};
+use rabbithole_wire::{AgentRef, CloseReason, EVERY_HOLE};
 
 use crate::{
     answering::{
@@ -35,14 +35,10 @@ pub async fn enrol(db: &Database, roster: &Roster, settings: &LiveSettings) -> R
         }
     }
     for agent in settings.responders.iter().map(Definition::agent) {
-        match sessions.iter().find(|session| session.agent.id == agent.id) {
-            Some(session) => write.rename_agent(&session.id, &agent.name).await?,
-            None => {
-                let (id, scope, shim_id) = (stamps::new_id(), EVERY_HOLE.into(), RESPONDER_SHIM.into());
-                write
-                    .insert_session(&SessionRow { id, scope, shim_id, agent, ..SessionRow::default() })
-                    .await?;
-            }
+        if sessions.iter().any(|session| session.agent.id == agent.id) {
+            write.rename_agent(&agent).await?;
+        } else {
+            add_session(&mut write, agent).await?;
         }
     }
     // What waits was asked with other models in mind.
@@ -55,6 +51,13 @@ pub async fn enrol(db: &Database, roster: &Roster, settings: &LiveSettings) -> R
     write.commit().await?;
     roster.changed.notify_one();
     Ok(())
+}
+
+pub async fn add_session(write: &mut Write, agent: AgentRef) -> Result<SessionRow> {
+    let (id, scope, shim_id) = (stamps::new_id(), EVERY_HOLE.into(), RESPONDER_SHIM.into());
+    let session = SessionRow { id, scope, shim_id, agent, ..SessionRow::default() };
+    write.insert_session(&session).await?;
+    Ok(session)
 }
 
 /// True if a responder has come, gone or changed its place, model or destination since the last record.

@@ -1,18 +1,18 @@
 //! Adding and removing responders in `config.toml`, keeping the rest of the file as it is.
 
-use std::{fs, io::Write, sync::Arc};
+use std::sync::Arc;
 
 use rabbithole_home::Home;
+use rabbithole_outside::chat::Prompt;
 use rabbithole_wire::{Responder, ResponderSettings, Responders};
-use tokio::sync::Mutex;
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
+use toml_edit::{ArrayOfTables, Item, Table};
 
-use super::{enrolment, forwarding};
+use super::{enrolment, forwarding, speaking};
 use crate::{
     answering::roster::Roster,
     changes::Database,
     error::{Error, Result},
-    settings::{Definition, LiveSettings, Settings},
+    settings::{Backend, Definition, LiveSettings, editing, responder_id},
 };
 
 const KEY: &str = "responders";
@@ -33,10 +33,33 @@ impl Registry {
         Responders { responders: settings.responders.iter().map(Definition::describe).collect() }
     }
 
+    /// A page cannot read a key, so one that it leaves out is kept, unless the address has changed.
+    pub fn with_stored_key(&self, mut new: ResponderSettings) -> ResponderSettings {
+        if let Some(Backend::Endpoint(stored)) =
+            self.settings.get().responder(&responder_id(&new.name)).map(|it| &it.backend)
+            && stored.url == new.url
+        {
+            new.key = new.key.or(stored.key.as_ref().map(|key| key.expose().into()));
+        }
+        new
+    }
+
+    /// Puts a small question to it, and saves nothing.
+    pub async fn try_out(&self, new: ResponderSettings) -> Result<Responder> {
+        let definition = define(new)?;
+        let prompt = Prompt {
+            system: "This is a test of the connection.".into(),
+            user: "Reply with the one word: ready".into(),
+            ..Prompt::default()
+        };
+        speaking::complete(&definition, &prompt).await?;
+        forwarding::ask_servers(&self.roster, std::slice::from_ref(&definition)).await;
+        Ok(definition.describe())
+    }
+
     /// One of the same name is replaced, and keeps its place.
     pub async fn put(&self, new: ResponderSettings) -> Result<Responder> {
-        let refused = |cause| Error::invalid(format!("That cannot be added: {cause}. Correct it."));
-        let definition = Definition::try_from(new.clone()).map_err(refused)?;
+        let definition = define(new.clone())?;
         forwarding::ask_servers(&self.roster, std::slice::from_ref(&definition)).await;
         let table = toml_edit::ser::to_document(&new).map_err(Error::internal)?.into_table();
         self.edit(|tables, closing_comments| {
@@ -77,36 +100,22 @@ impl Registry {
 
     /// `change` is given the tables, and the comments that end the file.
     async fn edit(&self, change: impl FnOnce(&mut ArrayOfTables, &mut String) -> Result<()>) -> Result<()> {
-        static EDITING: Mutex<()> = Mutex::const_new(());
-        let _editing = EDITING.lock().await;
-        // It may be a link into a folder of dot files.
-        let path = self.home.settings().canonicalize().unwrap_or_else(|_| self.home.settings());
-        let unusable =
-            |cause| Error::invalid(format!("{} cannot be used ({cause}). Correct it first.", path.display()));
-        let before = Settings::text(&self.home).map_err(unusable)?;
-        Settings::parse(&before).map_err(unusable)?;
-
-        let mut document: DocumentMut = before.parse().map_err(Error::internal)?;
-        let mut closing_comments = document.trailing().as_str().unwrap_or_default().to_owned();
-        let item = document.entry(KEY).or_insert(Item::None);
-        let mut tables = std::mem::take(item).into_array_of_tables().unwrap_or_default();
-        change(&mut tables, &mut closing_comments)?;
-        *item = Item::ArrayOfTables(tables);
-        document.set_trailing(closing_comments);
-        let after = document.to_string().replace("\r\n", "\n");
-        let after = if before.contains("\r\n") { after.replace('\n', "\r\n") } else { after };
-
-        // The file is made for its owner alone, as it may now hold a key.
-        let save = || {
-            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(self.home.dir()))?;
-            file.write_all(after.as_bytes())?;
-            file.as_file().sync_all()?;
-            fs::rename(file.path(), &path)
-        };
-        save().map_err(Error::storage)?;
-        self.settings.reload(&self.home);
+        editing::edit(&self.home, &self.settings, |document| {
+            let mut closing_comments = document.trailing().as_str().unwrap_or_default().to_owned();
+            let item = document.entry(KEY).or_insert(Item::None);
+            let mut tables = std::mem::take(item).into_array_of_tables().unwrap_or_default();
+            change(&mut tables, &mut closing_comments)?;
+            *item = Item::ArrayOfTables(tables);
+            document.set_trailing(closing_comments);
+            Ok(())
+        })?;
         enrolment::enrol(&self.db, &self.roster, &self.settings).await
     }
+}
+
+fn define(new: ResponderSettings) -> Result<Definition> {
+    Definition::try_from(new)
+        .map_err(|cause| Error::invalid(format!("That cannot be added: {cause}. Correct it.")))
 }
 
 fn position(tables: &ArrayOfTables, name: &str) -> Option<usize> {

@@ -3,6 +3,7 @@
 use std::{collections::HashSet, fs, io, time::Duration};
 
 use rabbithole_home::Home;
+use rabbithole_outside::Secret;
 use serde::{Deserialize, Deserializer, de::Error};
 
 use super::{
@@ -30,8 +31,19 @@ pub struct Settings {
     pub staging_lifetime: Duration,
     pub library: rabbithole_library::Settings,
     pub papers: PaperServices,
+    pub search: WebSearch,
+    /// Where to look for servers of models, when the person asks.
+    pub discover_urls: Vec<String>,
     #[serde(deserialize_with = "distinct")]
     pub responders: Vec<Definition>,
+}
+
+/// `rh` reads these too, where its own configuration names no service.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct WebSearch {
+    pub searxng_endpoint: Option<String>,
+    pub tavily_api_key: Option<Secret>,
 }
 
 impl Default for Settings {
@@ -46,6 +58,8 @@ impl Default for Settings {
             staging_lifetime: Duration::from_secs(24 * 60 * 60),
             library: rabbithole_library::Settings::default(),
             papers: PaperServices::default(),
+            search: WebSearch::default(),
+            discover_urls: ["http://127.0.0.1:11434", "http://127.0.0.1:1234"].map(String::from).into(),
             responders: Vec::new(),
         }
     }

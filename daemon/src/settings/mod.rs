@@ -1,5 +1,6 @@
 //! Configuration.
 
+pub mod editing;
 mod file;
 mod live;
 mod papers;

@@ -20,6 +20,8 @@ const NAME_CHARS: usize = 60;
 const LOCAL_CONTEXT_TOKENS: usize = 4096;
 const CONTEXT_TOKENS: usize = 32_000;
 const CONTEXT_TOKENS_ALLOWED: std::ops::RangeInclusive<usize> = 2048..=2_000_000;
+const AT_ONCE: usize = 3;
+const MOST_AT_ONCE: usize = 16;
 const TIMEOUT_SECONDS: f64 = 300.0;
 const LONGEST_TIMEOUT_SECONDS: f64 = 86_400.0;
 
@@ -33,6 +35,7 @@ pub struct Definition {
     pub context_tokens: usize,
     /// How long it may write nothing, neither answer nor thinking.
     pub timeout: Duration,
+    pub at_once: usize,
     model: Option<String>,
     destination: String,
     location: ResponderLocation,
@@ -54,7 +57,9 @@ impl TryFrom<ResponderSettings> for Definition {
             return Err(format!("a responder's name is one line of 1 to {NAME_CHARS} characters"));
         }
         let model = input::given(settings.model);
-        let (backend, destination, location) = match (input::given(settings.url), settings.command) {
+        let preset = settings.preset;
+        let command = settings.command.or(preset.map(|preset| vec![preset.program().into()]));
+        let (backend, destination, location) = match (input::given(settings.url), command) {
             (Some(url), None) => {
                 let (destination, location) = whereabouts(&url)?;
                 model.as_ref().ok_or("a responder with a `url` needs a `model`")?;
@@ -66,11 +71,14 @@ impl TryFrom<ResponderSettings> for Definition {
                 )
             }
             (None, Some(words)) => {
-                let program = Program::new(words, settings.env.unwrap_or_default())?;
+                let mut program = Program::new(words, settings.env.unwrap_or_default())?;
+                if let Some(preset) = preset {
+                    program = program.with_preset(preset, model.as_deref());
+                }
                 let destination = program.name();
                 (Backend::Command(program), destination, ResponderLocation::Command)
             }
-            _ => return Err("a responder needs either a `url` or a `command`".into()),
+            _ => return Err("a responder needs either a `url` or a `command` or `preset`".into()),
         };
         let usual_tokens =
             if location == ResponderLocation::Local { LOCAL_CONTEXT_TOKENS } else { CONTEXT_TOKENS };
@@ -83,10 +91,16 @@ impl TryFrom<ResponderSettings> for Definition {
         if !(seconds > 0.0 && seconds <= LONGEST_TIMEOUT_SECONDS) {
             return Err(format!("`timeout_seconds` must be above 0 and at most {LONGEST_TIMEOUT_SECONDS}"));
         }
+        let at_once = settings.at_once.unwrap_or(AT_ONCE);
+        if !(1..=MOST_AT_ONCE).contains(&at_once) {
+            return Err(format!("`at_once` must be from 1 to {MOST_AT_ONCE}"));
+        }
         Ok(Self {
             name,
+            at_once,
             standby: standby.unwrap_or(true),
-            takes_images: images.unwrap_or(true) && location != ResponderLocation::Command,
+            takes_images: images.unwrap_or(true)
+                && (location != ResponderLocation::Command || preset.is_some()),
             backend,
             context_tokens,
             timeout: Duration::from_secs_f64(seconds),
@@ -126,6 +140,11 @@ impl Definition {
             destination,
             location,
             standby: self.standby,
+            images: Some(self.takes_images),
+            preset: match &self.backend {
+                Backend::Command(program) => program.preset,
+                Backend::Endpoint(_) => None,
+            },
         }
     }
 

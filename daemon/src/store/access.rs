@@ -39,6 +39,10 @@ impl Tx {
             .is_some())
     }
 
+    pub async fn count_credentials(&mut self) -> Result<u32> {
+        Ok(query_scalar("SELECT count(*) FROM credentials").fetch_one(self.db()).await?)
+    }
+
     /// With the codes not yet used. Returns how many credentials there were.
     pub async fn revoke_credentials(&mut self) -> Result<usize> {
         query("DELETE FROM sign_in_codes").execute(self.db()).await?;

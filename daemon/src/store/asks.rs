@@ -161,9 +161,9 @@ impl Tx {
 
     pub async fn claim_oldest(&mut self, session: &SessionRow, call_id: &str) -> Result<Option<AskRow>> {
         let sql =
-            if session.scope == EVERY_HOLE { claim!("AND ?4 = '*'") } else { claim!("AND a.hole_id = ?4") };
+            if session.reach() == EVERY_HOLE { claim!("AND ?4 = '*'") } else { claim!("AND a.hole_id = ?4") };
         let claim =
-            query_as(sql).bind(&session.id).bind(call_id).bind(&session.agent.id).bind(&session.scope);
+            query_as(sql).bind(&session.id).bind(call_id).bind(&session.agent.id).bind(session.reach());
         let claimed: Option<AskRow> = claim.fetch_optional(self.db()).await?;
         self.journal.cards.extend(claimed.iter().map(|ask| ask.card_key));
         Ok(claimed)
@@ -182,12 +182,12 @@ impl Tx {
         Ok(claimed)
     }
 
-    /// Those addressed to it, and questions to anyone, unless they are saved. Oldest first.
+    /// Those addressed to it, or to anyone, unless they are saved. Oldest first.
     pub async fn asks_for_responder(&mut self, agent_id: &str) -> Result<Vec<AskRow>> {
         let asks = query_as(concat!(
             "SELECT a.*",
             queued!(),
-            "AND NOT a.saved AND coalesce(a.addressed_to ->> 'id' = ?, a.kind = 'question')
+            "AND NOT a.saved AND coalesce(a.addressed_to ->> 'id' = ?, TRUE)
              ORDER BY a.asked_at, a.node_key"
         ));
         Ok(asks.bind(agent_id).fetch_all(self.db()).await?)

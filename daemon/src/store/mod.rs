@@ -19,6 +19,7 @@ mod open;
 pub mod passage_ids;
 mod passage_index;
 mod passages;
+mod questions;
 mod rewrites;
 mod rows;
 mod search;
@@ -37,6 +38,7 @@ pub use self::{
     open::Store,
     passage_index::{NewPassage, StaleCard, Unembedded},
     passages::{Corpus, DocumentSpan, LONG_TEXT_BYTES, OPENING_BYTES, PassageRow},
+    questions::{GradeRow, QuestionRow},
     rows::{
         AssetRow, CardKey, CardRow, CountedHole, DocumentRow, FileRow, HoleRow, UnansweredAsk, VersionRow,
     },

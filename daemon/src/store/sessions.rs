@@ -13,6 +13,8 @@ pub struct SessionRow {
     pub id: String,
     /// A hole's id, or `*`.
     pub scope: String,
+    /// The person lets it have the asks of other holes too.
+    pub following: bool,
     pub shim_id: String,
     pub agent: AgentRef,
     pub close_reason: Option<CloseReason>,
@@ -25,11 +27,16 @@ pub struct SessionRow {
 impl SessionRow {
     /// `None` for one that serves every hole.
     pub fn hole_id(&self) -> Option<&str> {
-        Some(self.scope.as_str()).filter(|scope| *scope != EVERY_HOLE)
+        Some(self.reach()).filter(|reach| *reach != EVERY_HOLE)
+    }
+
+    /// The hole whose asks it gets, or `*`.
+    pub fn reach(&self) -> &str {
+        if self.following { EVERY_HOLE } else { &self.scope }
     }
 
     pub fn serves(&self, hole_id: &str) -> bool {
-        self.scope == hole_id || self.scope == EVERY_HOLE
+        self.hole_id().is_none_or(|own| own == hole_id)
     }
 }
 
@@ -38,6 +45,7 @@ impl FromRow<'_, SqliteRow> for SessionRow {
         Ok(Self {
             id: row.try_get("id")?,
             scope: row.try_get("scope")?,
+            following: row.try_get("following")?,
             shim_id: row.try_get("shim_id")?,
             agent: AgentRef { id: row.try_get("agent_id")?, name: row.try_get("agent_name")? },
             close_reason: row.try_get::<Option<&str>, _>("close_reason")?.map(from_word).transpose()?,
@@ -60,13 +68,14 @@ macro_rules! select_sessions {
 
 impl Tx {
     pub async fn insert_session(&mut self, session: &SessionRow) -> Result<()> {
-        query("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, NULL, NULL, ?)")
+        query("INSERT INTO sessions VALUES (?, ?, ?, ?, ?, NULL, NULL, ?, ?)")
             .bind(&session.id)
             .bind(&session.scope)
             .bind(&session.shim_id)
             .bind(&session.agent.id)
             .bind(&session.agent.name)
             .bind(stamps::now())
+            .bind(session.following)
             .execute(self.db())
             .await?;
         Ok(())
@@ -115,9 +124,18 @@ impl Tx {
         Ok(open.bind(RESPONDER_SHIM).fetch_all(self.db()).await?)
     }
 
-    pub async fn rename_agent(&mut self, session_id: &str, name: &str) -> Result<()> {
-        let rename = query("UPDATE sessions SET agent_name = ?1 WHERE id = ?2 AND agent_name != ?1");
-        rename.bind(name).bind(session_id).execute(self.db()).await?;
+    pub async fn rename_agent(&mut self, agent: &AgentRef) -> Result<()> {
+        let rename = query("UPDATE sessions SET agent_name = ?1 WHERE agent_id = ?2 AND agent_name != ?1");
+        rename.bind(&agent.name).bind(&agent.id).execute(self.db()).await?;
+        Ok(())
+    }
+
+    pub async fn set_following(&mut self, session_id: &str, following: bool) -> Result<()> {
+        query("UPDATE sessions SET following = ? WHERE id = ?")
+            .bind(following)
+            .bind(session_id)
+            .execute(self.db())
+            .await?;
         Ok(())
     }
 

@@ -32,6 +32,13 @@ pub struct Anchor {
     pub pdf: Option<PdfAnchor>,
 }
 
+/// What is wanted in place of an answer. The question spells it out too, for an agent that does not know this.
+#[apply(choice)]
+pub enum AskMode {
+    Quiz,
+    Tutor,
+}
+
 /// What a card grew from.
 #[apply(record)]
 #[serde(default)]
@@ -41,6 +48,7 @@ pub struct Origin {
     /// Empty for a follow-up.
     pub selected_text: String,
     pub lens: Option<Lens>,
+    pub mode: Option<AskMode>,
     /// May be absent even with a selection, which is then found by its words.
     pub anchor: Option<Anchor>,
     /// Names of pasted images among the hole's assets.
@@ -80,7 +88,7 @@ pub struct Ask {
 
 #[apply(record)]
 pub struct NewAsk {
-    /// May be empty with a lens, an attachment, a synthesis or a second opinion.
+    /// May be empty with a lens, a mode, an attachment, a synthesis or a second opinion.
     #[serde(default)]
     pub question: String,
     /// Becomes the node's id. Sending it again returns the same ask.
@@ -89,6 +97,7 @@ pub struct NewAsk {
     pub parent_node_id: Option<String>,
     pub selected_text: Option<String>,
     pub lens: Option<Lens>,
+    pub mode: Option<AskMode>,
     pub anchor: Option<Anchor>,
     pub attachments: Option<Vec<String>>,
     pub synthesis: Option<Vec<String>>,

@@ -215,6 +215,8 @@ pub enum ExportFormat {
     Markdown,
     /// A folder, sent as a zip.
     Obsidian,
+    /// The quizzes, as text that Anki imports.
+    Anki,
 }
 
 #[apply(record)]

@@ -29,6 +29,7 @@ pub struct BranchRequest {
     pub question: String,
     #[serialize_always]
     pub lens: Option<Lens>,
+    pub mode: Option<crate::AskMode>,
     /// Titles from the root to the parent.
     pub lineage: Vec<String>,
     /// The parent's markdown around the selection.

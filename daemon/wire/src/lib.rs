@@ -45,7 +45,10 @@ pub mod limits;
 mod links;
 mod live;
 mod nodes;
+mod research;
 mod responders;
+mod review;
+mod setup;
 #[cfg(test)]
 mod typescript;
 
@@ -58,7 +61,10 @@ pub use holes::*;
 pub use links::*;
 pub use live::*;
 pub use nodes::*;
+pub use research::*;
 pub use responders::*;
+pub use review::*;
+pub use setup::*;
 
 fn is_false(value: &bool) -> bool {
     !value

@@ -61,6 +61,8 @@ pub struct Presence {
     pub activity: Activity,
     /// The card of this hole that it is answering. An agent serving every hole may be busy elsewhere.
     pub node_id: Option<String>,
+    /// The other cards of this hole that a responder is answering at the same time.
+    pub other_node_ids: Option<Vec<String>>,
     /// It holds an ask but has sent nothing for minutes.
     pub silent: bool,
     pub every_hole: bool,

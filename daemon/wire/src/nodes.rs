@@ -59,6 +59,10 @@ pub struct QuizResult {
     pub chosen: Option<String>,
     /// Tells this quiz from another that has the same block id.
     pub fingerprint: Option<String>,
+    /// What the person gave themselves, where the answer was hidden.
+    pub grade: Option<crate::Grade>,
+    /// Where their days turn.
+    pub time_zone: Option<String>,
 }
 
 /// Everything about a card but its body.

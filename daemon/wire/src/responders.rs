@@ -15,6 +15,59 @@ pub struct Responder {
     pub location: ResponderLocation,
     /// It takes asks that are addressed to nobody, while no other agent is attached.
     pub standby: bool,
+    /// It is sent images, and so can transcribe a PDF.
+    pub images: Option<bool>,
+    pub preset: Option<Preset>,
+}
+
+/// An agent's own program, run with its tools off.
+#[apply(choice)]
+pub enum Preset {
+    Claude,
+    Codex,
+}
+
+impl Preset {
+    pub const ALL: [Self; 2] = [Self::Claude, Self::Codex];
+
+    pub fn program(self) -> &'static str {
+        match self {
+            Self::Claude => "claude",
+            Self::Codex => "codex",
+        }
+    }
+
+    pub fn as_found(self) -> Found {
+        Found { name: self.program().into(), preset: Some(self), ..Found::default() }
+    }
+}
+
+/// Something on this machine that could be a responder: a server with its models, or a program.
+#[apply(record)]
+pub struct Found {
+    pub name: String,
+    pub url: Option<String>,
+    pub models: Option<Vec<String>>,
+    pub preset: Option<Preset>,
+}
+
+#[apply(record)]
+pub struct Discovery {
+    pub found: Vec<Found>,
+}
+
+/// A prompt for the first responder on standby, outside any hole.
+#[apply(record)]
+pub struct NewCompletion {
+    pub system: String,
+    pub user: String,
+    pub max_tokens: Option<u32>,
+}
+
+#[apply(record)]
+pub struct Completion {
+    pub text: String,
+    pub was_cut_short: bool,
 }
 
 #[apply(choice)]
@@ -34,7 +87,7 @@ pub struct Responders {
     pub responders: Vec<Responder>,
 }
 
-/// A `[[responders]]` table of `config.toml`. It has either a `url` or a `command`.
+/// A `[[responders]]` table of `config.toml`. It has a `url`, a `preset` or a `command`.
 #[apply(record)]
 #[serde(deny_unknown_fields)]
 pub struct ResponderSettings {
@@ -42,7 +95,8 @@ pub struct ResponderSettings {
     pub url: Option<String>,
     pub model: Option<String>,
     pub key: Option<String>,
-    /// A program and its arguments.
+    pub preset: Option<Preset>,
+    /// A program and its arguments. With a `preset`, where its program is.
     pub command: Option<Vec<String>>,
     /// Variables that the command is given, beside a few of the daemon's own.
     pub env: Option<BTreeMap<String, String>>,
@@ -50,4 +104,6 @@ pub struct ResponderSettings {
     pub images: Option<bool>,
     pub context_tokens: Option<usize>,
     pub timeout_seconds: Option<f64>,
+    /// How many asks it answers at a time.
+    pub at_once: Option<usize>,
 }

@@ -31,20 +31,24 @@ fn for_the_canvas() -> String {
         PdfText, Pdf, PdfMarkKind, PdfFragment, PdfAnchor,
         ImportedHole, Imported, ExportFormat, ExportQuery, Snapshot,
         Agent, AgentRef, TabMessage, Change, Activity, Presence, DaemonMessage, Responder, ResponderLocation,
+        AskMode, Grade, Quiz, QuizSource, ReviewItem, ReviewQuery, Review, NewGrade, Scheduled, QuestionPatch, Standing, Standings,
+        Preset, Found, Discovery, ResponderSettings, Host, Hosts, AttachedAgent, AttachedAgents, Following,
+        ShownSettings, SettingsPatch, EndpointSettings, ResearchSources, NewResearch, Research, Researches,
+        Verdict, Check, Checks, JobStatus, Stage, Category, Progress, Job, JobSummary, Jobs, DocumentSummary, DocumentPage,
     ]
 }
 
 #[rustfmt::skip]
 fn for_other_clients() -> String {
     declarations![
-        StopDaemon, Backup, Verdict, Check, Checks, Responders, ResponderSettings, Settled, ImportPath,
+        StopDaemon, Backup, Responders, NewCompletion, Completion, Settled, ImportPath,
         OpenSession, SessionOpened, Listen, AbandonCall, AnswerPart, AnswerOutcome, AnswerReceipt, ReadQuery,
         Event, BranchRequest, DocumentTitle, Region, ConvertRequest, PageImage, Card, Attachment, Note, QuizReport,
         Rehydration, SavedAsk, CloseReason, SessionClosed, Reading, OutlineEntry,
         IngestPdf, PdfIngested, PdfImages, PdfImage, PdfPageText,
-        Source, NewJob, Enqueued, JobStatus, Stage, Category, Progress, Job, JobResult, Extraction, Artifact,
-        JobSummary, Jobs, RecallQuery, RecallMode, Recall, Hit,
-        DocumentQuery, DocumentSummary, DocumentPage, Document, Forget, Forgotten,
+        Source, NewJob, Enqueued, JobResult, Extraction, Artifact,
+        RecallQuery, RecallMode, Recall, Hit,
+        DocumentQuery, Document, Forget, Forgotten,
     ]
 }
 

@@ -146,7 +146,7 @@ impl Daemon {
     pub(super) fn program(&self) -> PathBuf {
         let newer =
             self.home.last_run().filter(|run| is_newer(&run.version, version())).map(|run| run.executable);
-        let beside = crate::siblings::path_of(PROGRAM).ok();
+        let beside = rabbithole_home::siblings::path_of(PROGRAM).ok();
         newer.into_iter().chain(beside).find(|path| path.is_file()).unwrap_or_else(|| PROGRAM.into())
     }
 }

@@ -1,7 +1,7 @@
 //! Bringing the person to a hole's canvas.
 
 use anyhow::Result;
-use rabbithole_wire::{Hole, HolePage};
+use rabbithole_wire::{Hole, HolePage, Imported};
 use serde_json::json;
 
 use super::{
@@ -31,6 +31,11 @@ pub async fn present(daemon: &Daemon, hole: Hole, options: Browser) -> Result<Re
         format!("{}\n{link}\n\n{waiting} waiting. To bring in an agent, tell it:\n  {prompt}", hole.title);
     (json["saved_asks"], json["resume_prompt"]) = (hole.saved_asks.into(), prompt.into());
     Ok(Report { json, text })
+}
+
+pub async fn tour(daemon: &Daemon, options: Browser) -> Result<Report> {
+    let Imported { mut holes, .. } = daemon.post("/tour", &()).await?;
+    resume(daemon, holes.pop().map(|hole| hole.hole_id), options).await
 }
 
 pub async fn resume(daemon: &Daemon, name: Option<String>, options: Browser) -> Result<Report> {

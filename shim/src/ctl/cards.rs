@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::{Result, bail};
 use rabbithole_text::abbreviate;
 use rabbithole_wire::{
-    Asked, Bodies, BodyQuery, Citation, Citations, Lens, NewAsk, NodeStatus, Outline, SearchHits,
+    AskMode, Asked, Bodies, BodyQuery, Citation, Citations, Lens, NewAsk, NodeStatus, Outline, SearchHits,
     SearchQuery, Settled, path_segment,
 };
 use serde_json::{Value, json};
@@ -89,6 +89,10 @@ pub async fn ask(daemon: &Daemon, ask: Ask) -> Result<Report> {
             super::Lens::Eli5 => Lens::Eli5,
             super::Lens::Example => Lens::Example,
             super::Lens::Deeper => Lens::Deeper,
+        }),
+        mode: ask.mode.map(|mode| match mode {
+            super::Mode::Quiz => AskMode::Quiz,
+            super::Mode::Tutor => AskMode::Tutor,
         }),
         ..NewAsk::default()
     };

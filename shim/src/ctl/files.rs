@@ -101,6 +101,7 @@ pub async fn export(daemon: &Daemon, export: Export) -> Result<Report> {
             Format::Html => ExportFormat::Html,
             Format::Markdown => ExportFormat::Markdown,
             Format::Obsidian => ExportFormat::Obsidian,
+            Format::Anki => ExportFormat::Anki,
         },
     };
     let bytes = daemon.download(&with_query(&hole_route(&hole.hole_id, "/export"), &query)).await?;

@@ -11,6 +11,7 @@ mod logs;
 mod manuals;
 mod output;
 mod responders;
+mod review;
 mod service;
 mod setup;
 mod trash;
@@ -51,6 +52,8 @@ enum Command {
         #[command(flatten)]
         browser: Browser,
     },
+    /// Open the example hole, which comes with answers
+    Tour(Browser),
     /// List holes, newest first
     List {
         /// List the deleted holes instead
@@ -63,6 +66,8 @@ enum Command {
     Ask(Ask),
     /// Correct a card; what it said before stays as a version
     Edit(edit::Arguments),
+    /// List the questions that are due, or grade one
+    Review(review::Arguments),
     /// End the sessions of the agents on a hole
     Done { hole: String },
     /// Find cards by their words
@@ -157,7 +162,7 @@ struct Erase {
 
 #[derive(Args)]
 struct Open {
-    /// A file, an http(s) address, or - for stdin
+    /// A file, a folder, an http(s) address, arxiv:ID, doi:DOI, or - for stdin
     source: String,
     /// [default: the document's own]
     #[arg(long)]
@@ -169,7 +174,7 @@ struct Open {
 #[derive(Args)]
 struct Add {
     hole: String,
-    /// A file, an http(s) address, or - for stdin
+    /// A file, a folder, an http(s) address, arxiv:ID, doi:DOI, or - for stdin
     source: String,
     /// [default: the document's own]
     #[arg(long)]
@@ -186,8 +191,8 @@ struct Browser {
 #[derive(Args)]
 struct Ask {
     hole: String,
-    /// May be left out with --lens
-    #[arg(required_unless_present = "lens")]
+    /// May be left out with --lens or --mode
+    #[arg(required_unless_present_any = ["lens", "mode"])]
     question: Option<String>,
     /// The words to ask about
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -203,6 +208,9 @@ struct Ask {
     leave_out: Vec<String>,
     #[arg(long)]
     lens: Option<Lens>,
+    /// Be quizzed or tutored, in place of an answer
+    #[arg(long)]
+    mode: Option<Mode>,
     /// Address it to one responder
     #[arg(long, value_name = "NAME")]
     responder: Option<String>,
@@ -217,6 +225,12 @@ enum Lens {
     Eli5,
     Example,
     Deeper,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mode {
+    Quiz,
+    Tutor,
 }
 
 #[derive(Args)]
@@ -248,6 +262,8 @@ enum Format {
     Markdown,
     /// Linked notes and a canvas
     Obsidian,
+    /// The quizzes, for Anki to import
+    Anki,
 }
 
 #[derive(Args)]
@@ -277,11 +293,13 @@ async fn run(daemon: &Daemon, command: Command, json: bool) -> anyhow::Result<Re
         Command::Open(open) => files::open(daemon, open).await,
         Command::Add(add) => files::add(daemon, add).await,
         Command::Resume { hole, browser } => canvas::resume(daemon, hole, browser).await,
+        Command::Tour(browser) => canvas::tour(daemon, browser).await,
         Command::List { trash: false } => holes::list(daemon).await,
         Command::List { trash: true } => trash::list(daemon).await,
         Command::Show { hole } => cards::show(daemon, &hole).await,
         Command::Ask(ask) => cards::ask(daemon, ask).await,
         Command::Edit(arguments) => edit::run(daemon, arguments).await,
+        Command::Review(arguments) => review::run(daemon, arguments).await,
         Command::Done { hole } => holes::done(daemon, &hole).await,
         Command::Search(search) => cards::search(daemon, search).await,
         Command::Rename { hole, title } => holes::rename(daemon, &hole, title).await,

@@ -4,7 +4,9 @@ use std::{collections::BTreeMap, env, path::Path};
 
 use anyhow::{Context, Result};
 use clap::{ArgGroup, Args, Subcommand, ValueEnum};
-use rabbithole_wire::{Responder, ResponderLocation, ResponderSettings, Responders, path_segment};
+use rabbithole_wire::{
+    self as wire, Discovery, Responder, ResponderLocation, ResponderSettings, Responders, path_segment,
+};
 use serde_json::json;
 
 use super::output::{Report, table, warn};
@@ -17,6 +19,8 @@ pub enum Command {
     Add(Box<Add>),
     /// List responders, in the order that they are turned to
     List,
+    /// Look for models and programs on this machine that could answer
+    Discover,
     /// Remove a responder. Its asks stay saved
     Remove { name: String },
 }
@@ -58,6 +62,9 @@ pub struct Add {
     /// How long it may say nothing [default: 300]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<f64>,
+    /// How many asks it answers at a time [default: 3]
+    #[arg(long, value_name = "N")]
+    at_once: Option<usize>,
     /// A program that reads a prompt on stdin and writes its answer on stdout
     #[arg(last = true)]
     command: Vec<String>,
@@ -70,31 +77,12 @@ enum Preset {
 }
 
 impl Preset {
-    /// Documents are untrusted, so Claude Code gets no tools, and Codex no shell, network or writes.
-    #[rustfmt::skip]
-    fn words(self) -> &'static [&'static str] {
+    /// With the variable that names its program's folder.
+    fn on_the_wire(self) -> (wire::Preset, &'static str) {
         match self {
-            Self::Claude => &[
-                "claude", "--print", "--tools=", "--strict-mcp-config", "--safe-mode", "--no-session-persistence",
-                "--system-prompt=You are a tutor.",
-            ],
-            Self::Codex => &[
-                "codex", "exec", "--sandbox=read-only", "--ignore-user-config", "--ignore-rules", "--ephemeral",
-                "--skip-git-repo-check", "--color=never", "--config=web_search=disabled", "--config=agents.enabled=false",
-                "--config=features={shell_tool=false,view_image=false,image_generation=false,apps=false,plugins=false}",
-            ],
+            Self::Claude => (wire::Preset::Claude, "CLAUDE_CONFIG_DIR"),
+            Self::Codex => (wire::Preset::Codex, "CODEX_HOME"),
         }
-    }
-
-    fn env(self) -> BTreeMap<String, String> {
-        let (folder, fixed) = match self {
-            // Without this, `@path` in a document would attach that file.
-            Self::Claude => {
-                ("CLAUDE_CONFIG_DIR", Some(("CLAUDE_CODE_DISABLE_ATTACHMENTS".into(), "1".into())))
-            }
-            Self::Codex => ("CODEX_HOME", None),
-        };
-        variable(folder).into_iter().chain(fixed).collect()
     }
 }
 
@@ -125,11 +113,37 @@ pub async fn run(daemon: &Daemon, command: Command) -> Result<Report> {
             };
             Ok(Report { json: json!(list), text })
         }
+        Command::Discover => discover(daemon).await,
         Command::Remove { name } => {
             daemon.send::<()>(Method::DELETE, &format!("/responders/{}", path_segment(&name)), &()).await?;
             Ok(Report { text: format!("Removed {name}."), json: json!({ "name": name }) })
         }
     }
+}
+
+async fn discover(daemon: &Daemon) -> Result<Report> {
+    let mut discovery: Discovery = daemon.post("/discovery", &()).await?;
+    // `responder add` looks for a program on this shell's PATH, which may not be the daemon's.
+    discovery.found.retain(|found| found.preset.is_none());
+    let installed = wire::Preset::ALL.into_iter().filter(|preset| which::which(preset.program()).is_ok());
+    discovery.found.extend(installed.map(wire::Preset::as_found));
+    let describe = |wire::Found { name, url, models, .. }: &wire::Found| match (url, models.as_deref()) {
+        (Some(url), Some(models @ [_, ..])) => {
+            format!(
+                "{name} has {}.\n  rabbitholectl responder add {name} --url {url} --model MODEL\n",
+                models.join(", ")
+            )
+        }
+        (Some(url), _) => {
+            format!("{name} runs at {url}, but has no model to chat with. Download one there.\n")
+        }
+        (None, _) => format!("{name} is installed.\n  rabbitholectl responder add {name} --preset {name}\n"),
+    };
+    let text = match discovery.found.is_empty() {
+        true => "Nothing was found. Start Ollama or LM Studio, or add a provider with `rabbitholectl responder add`.".into(),
+        false => discovery.found.iter().map(describe).collect(),
+    };
+    Ok(Report { json: json!(discovery), text })
 }
 
 fn settings(add: Add) -> Result<ResponderSettings> {
@@ -140,10 +154,10 @@ fn settings(add: Add) -> Result<ResponderSettings> {
     warn(relative.map(|file| {
         format!("The command runs in an empty folder. If {file} means the file here, give its full path.")
     }));
-    if let Some(preset) = add.preset {
-        words.extend(preset.words().iter().map(ToString::to_string));
-        words.extend(add.model.iter().map(|model| format!("--model={model}")));
-        env.extend(preset.env());
+    let preset = add.preset.map(Preset::on_the_wire);
+    if let Some((preset, folder)) = preset {
+        words.push(preset.program().into());
+        env.extend(variable(folder).ok());
     }
     // The daemon may have been started with a bare PATH, and these programs often need `node` from ours.
     if let Some(program) = words.first_mut() {
@@ -162,6 +176,8 @@ fn settings(add: Add) -> Result<ResponderSettings> {
         images: add.no_images.then_some(false),
         context_tokens: add.context_tokens,
         timeout_seconds: add.timeout,
+        preset: preset.map(|(preset, _)| preset),
+        at_once: add.at_once,
     })
 }
 

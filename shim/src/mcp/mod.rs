@@ -7,6 +7,7 @@ mod hosts;
 mod listening;
 mod server;
 mod stdin;
+mod tasks;
 mod tools;
 
 use std::{path::PathBuf, process::ExitCode, time::Duration};
@@ -60,7 +61,9 @@ pub fn main() -> ExitCode {
 async fn serve(options: Options) -> anyhow::Result<()> {
     let host_left = CancellationToken::new();
     let server = Server {
-        shim: Shim::new(Home::locate(options.dir)?, options.no_browser || crate::browser::is_disabled()),
+        shim: Shim::new(Home::locate(options.dir)?, options.no_browser || crate::browser::is_disabled())
+            .into(),
+        tasks: Default::default(),
         max_block: options.max_block_ms.filter(|time| !time.is_zero()),
         progress_interval: options.progress_interval_ms.filter(|time| !time.is_zero()),
         host_left: host_left.clone(),

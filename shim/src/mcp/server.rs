@@ -1,13 +1,14 @@
 //! The protocol's side of a call: who is calling, progress, cancellation and the result's envelope.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use rabbithole_wire::Agent;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-        ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
+        CallToolRequestParams, CallToolResponse, CallToolResult, CancelTaskParams, ContentBlock,
+        GetTaskParams, GetTaskResult, Implementation, ListToolsResult, PaginatedRequestParams,
+        ProgressNotificationParam, ServerCapabilities, ServerConfig, UpdateTaskParams,
     },
     service::RequestContext,
 };
@@ -18,6 +19,7 @@ use super::{
     arguments::Arguments,
     catalogue,
     hosts::Host,
+    tasks::{self, Tasks},
     tools::{Call, Shim},
 };
 
@@ -27,7 +29,8 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(15);
 const ERROR_BYTES: usize = 2000;
 
 pub struct Server {
-    pub shim: Shim,
+    pub shim: Arc<Shim>,
+    pub tasks: Tasks,
     pub max_block: Option<Duration>,
     pub progress_interval: Option<Duration>,
     pub host_left: CancellationToken,
@@ -66,7 +69,7 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tasks().build())
             .with_server_info(Implementation::new("rabbithole", rabbithole_home::version()))
             .with_instructions(catalogue::INSTRUCTIONS.trim())
     }
@@ -86,18 +89,52 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let call = self.describe_call(&context);
         let arguments = Arguments(request.arguments.unwrap_or_default());
-        let outcome = tokio::select! {
-            outcome = self.shim.run(&request.name, &arguments, &call) => outcome,
+        let can_wait = matches!(&*request.name, "open_rabbithole" | "answer_branch");
+        if can_wait && context.client_capabilities().is_some_and(|client| client.supports_tasks()) {
+            let (shim, cancelled) = (self.shim.clone(), CancellationToken::new());
+            let deadline = Instant::now() + self.max_block.unwrap_or(tasks::LONGEST_WAIT);
+            let call = Call { deadline, cancelled: [cancelled.clone(), self.host_left.clone()], ..call };
+            let work = async move { envelope(shim.run(&request.name, &arguments, &call).await) };
+            return Ok(self.tasks.run(work, &context.ct, cancelled).await);
+        }
+        tokio::select! {
+            outcome = self.shim.run(&request.name, &arguments, &call) => Ok(envelope(outcome).into()),
             never = self.report_progress(&context) => match never {},
-        };
-        let result = match outcome {
-            Ok(json) => CallToolResult::success(vec![ContentBlock::text(json.to_string())]),
-            Err(error) => {
-                let mut text = format!("Error: {error:#}");
-                text.truncate(text.floor_char_boundary(ERROR_BYTES));
-                CallToolResult::error(vec![ContentBlock::text(text)])
-            }
-        };
-        Ok(result.into())
+        }
+    }
+
+    async fn get_task(
+        &self,
+        request: GetTaskParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetTaskResult, ErrorData> {
+        self.tasks.0.get_task(&request.task_id).map(GetTaskResult::new)
+    }
+
+    async fn update_task(
+        &self,
+        request: UpdateTaskParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.tasks.0.update_task(&request.task_id, request.input_responses)
+    }
+
+    async fn cancel_task(
+        &self,
+        request: CancelTaskParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.tasks.0.cancel_task(&request.task_id)
+    }
+}
+
+fn envelope(outcome: anyhow::Result<serde_json::Value>) -> CallToolResult {
+    match outcome {
+        Ok(json) => CallToolResult::success(vec![ContentBlock::text(json.to_string())]),
+        Err(error) => {
+            let mut text = format!("Error: {error:#}");
+            text.truncate(text.floor_char_boundary(ERROR_BYTES));
+            CallToolResult::error(vec![ContentBlock::text(text)])
+        }
     }
 }

@@ -1,11 +1,14 @@
 //! Each setting comes from its flag, else its variables in order, else the YAML file, else its default.
+//! A search service that was set on the settings page comes just before the default.
 //! An empty value counts as unset.
 
 use std::{env, fs, io, path::PathBuf, time::Duration};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
+use rabbithole_home::Home;
 use serde_json::{Map, Value, json};
+use toml_edit::DocumentMut;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Configuration")]
@@ -73,6 +76,7 @@ pub struct Config {
     pub llm_base_url: Option<String>,
     pub llm_key: Option<String>,
     pub llm_model: String,
+    pub has_responders: bool,
     pub allow_private_pages: Option<String>,
     pub evidence_tokens: Number,
     pub llm_timeout: Number,
@@ -81,8 +85,10 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn resolve(flags: Flags) -> Self {
+    pub fn resolve(flags: Flags, dir: Option<PathBuf>) -> Self {
         let file = read_file(flags.config);
+        let daemons = daemon_settings(dir).unwrap_or_default();
+        let from_page = |key| daemons.get("search")?.get(key)?.as_str().map(String::from);
         let setting = |flag: Option<String>, key: &str, second_variable: Option<&str>| {
             let variables =
                 [format!("RH_{}", key.to_uppercase())].into_iter().chain(second_variable.map(String::from));
@@ -103,8 +109,11 @@ impl Config {
                 .or(in_docker("http://job-processor:8680")),
             job_processor_token: setting(flags.job_processor_token, "job_processor_token", None),
             searxng_endpoint: setting(flags.searxng_endpoint, "searxng_endpoint", Some("SEARXNG_ENDPOINT"))
+                .or(from_page("searxng_endpoint"))
                 .or(in_docker("http://searxng:8080")),
-            tavily_api_key: setting(flags.tavily_api_key, "tavily_api_key", Some("TAVILY_API_KEY")),
+            tavily_api_key: setting(flags.tavily_api_key, "tavily_api_key", Some("TAVILY_API_KEY"))
+                .or(from_page("tavily_api_key")),
+            has_responders: daemons.contains_key("responders"),
             llm_base_url: setting(flags.llm_base_url, "llm_base_url", Some("OPENAI_BASE_URL"))
                 .or(in_docker("http://gateway:4000/v1")),
             llm_key: setting(flags.llm_key, "llm_key", Some("OPENAI_API_KEY")),
@@ -146,6 +155,11 @@ pub fn without_password(address: &str) -> String {
     };
     url.set_password(Some("hidden")).ok();
     url.into()
+}
+
+/// The daemon reports what is wrong with its own file.
+fn daemon_settings(dir: Option<PathBuf>) -> Option<DocumentMut> {
+    fs::read_to_string(Home::locate(dir).ok()?.settings()).ok()?.parse().ok()
 }
 
 /// A value in the file, as a variable would give it.

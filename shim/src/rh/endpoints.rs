@@ -1,6 +1,6 @@
 //! The outside services that the configuration names.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result};
 use rabbithole_outside::{
@@ -19,7 +19,7 @@ use super::{
 
 const PROBE_TIME: Duration = Duration::from_secs(5);
 
-pub const NO_WEB_SEARCH: &str = "No web search is set up. Set RH_SEARXNG_ENDPOINT to a SearXNG server, such as \
+pub const NO_WEB_SEARCH: &str = "No web search is set up. Choose one on the settings page, or set RH_SEARXNG_ENDPOINT to a SearXNG server, such as \
     http://localhost:8080, or RH_TAVILY_API_KEY to a Tavily key.";
 
 /// None when neither service is set up.
@@ -36,7 +36,7 @@ fn tavily(config: &Config, timeout: Duration) -> Result<Option<Tavily>> {
 
 pub fn model(config: &Config) -> Result<Model> {
     let url = config.llm_base_url.clone().context(
-        "No model is set up. Set RH_LLM_BASE_URL to an OpenAI-compatible address, such as \
+        "No model is set up. Add a responder on the settings page, or set RH_LLM_BASE_URL to an OpenAI-compatible address, such as \
          http://localhost:11434/v1, and RH_LLM_MODEL to a model there. A hosted one also needs RH_LLM_KEY.",
     )?;
     let endpoint = Endpoint { url: Some(url), model: None, key: config.llm_key.as_deref().map(Secret::new) };
@@ -57,8 +57,8 @@ pub fn model(config: &Config) -> Result<Model> {
 
 /// For each service that is set up: its name, and what was found or else the cause and the fix. Nothing
 /// is searched for or generated, so it costs nothing.
-pub async fn check_endpoints() -> Vec<(String, Result<String, String>)> {
-    let config = Config::resolve(Flags::default());
+pub async fn check_endpoints(dir: &Path) -> Vec<(String, Result<String, String>)> {
+    let config = Config::resolve(Flags::default(), Some(dir.into()));
     let (searxng, model, library) =
         tokio::join!(check_searxng(&config), check_model(&config), check_job_processor(&config));
     let key_is_set = |tavily: Tavily| format!("a key is set for {}, and was not tried", tavily.name());

@@ -189,7 +189,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(Arguments { command, dir, flags }: Arguments) -> anyhow::Result<()> {
-    let config = Config::resolve(flags);
+    let config = Config::resolve(flags, dir.clone());
     crate::runtime()?.block_on(async {
         let service = || Service::choose(&config, dir.clone());
         match command {

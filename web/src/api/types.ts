@@ -240,7 +240,15 @@ question?: string, chosen?: string,
 /**
  * Tells this quiz from another that has the same block id.
  */
-fingerprint?: string, };
+fingerprint?: string,
+/**
+ * What the person gave themselves, where the answer was hidden.
+ */
+grade?: Grade,
+/**
+ * Where their days turn.
+ */
+time_zone?: string, };
 
 /**
  * Everything about a card but its body.
@@ -460,7 +468,7 @@ question: string,
 /**
  * Empty for a follow-up.
  */
-selected_text: string, lens?: Lens,
+selected_text: string, lens?: Lens, mode?: AskMode,
 /**
  * May be absent even with a selection, which is then found by its words.
  */
@@ -505,7 +513,7 @@ problem?: string, };
 
 export type NewAsk = {
 /**
- * May be empty with a lens, an attachment, a synthesis or a second opinion.
+ * May be empty with a lens, a mode, an attachment, a synthesis or a second opinion.
  */
 question: string,
 /**
@@ -515,7 +523,7 @@ id?: string,
 /**
  * The root if absent.
  */
-parent_node_id?: string, selected_text?: string, lens?: Lens, anchor?: Anchor, attachments?: Array<string>, synthesis?: Array<string>,
+parent_node_id?: string, selected_text?: string, lens?: Lens, mode?: AskMode, anchor?: Anchor, attachments?: Array<string>, synthesis?: Array<string>,
 /**
  * Repeats that card's question beside it, for any agent but its author.
  */
@@ -692,7 +700,7 @@ export type Imported = { holes: Array<ImportedHole>,
  */
 problems: Array<string>, };
 
-export type ExportFormat = "rabbithole" | "html" | "markdown" | "obsidian";
+export type ExportFormat = "rabbithole" | "html" | "markdown" | "obsidian" | "anki";
 
 export type ExportQuery = { format: ExportFormat,
 /**
@@ -743,6 +751,10 @@ export type Presence = { id: string, name: string, activity: Activity,
  */
 node_id?: string,
 /**
+ * The other cards of this hole that a responder is answering at the same time.
+ */
+other_node_ids?: Array<string>,
+/**
  * It holds an ask but has sent nothing for minutes.
  */
 silent: boolean, every_hole: boolean,
@@ -768,6 +780,230 @@ destination: string, location: ResponderLocation,
 /**
  * It takes asks that are addressed to nobody, while no other agent is attached.
  */
-standby: boolean, };
+standby: boolean,
+/**
+ * It is sent images, and so can transcribe a PDF.
+ */
+images?: boolean, preset?: Preset, };
 
 export type ResponderLocation = "local" | "remote" | "command";
+
+/**
+ * What is wanted in place of an answer. The question spells it out too, for an agent that does not know this.
+ */
+export type AskMode = "quiz" | "tutor";
+
+export type Grade = "again" | "hard" | "good" | "easy";
+
+/**
+ * What a `check` block asks.
+ */
+export type Quiz = { question: string,
+/**
+ * Absent where the answer is hidden and the person grades themselves.
+ */
+options?: Array<string>,
+/**
+ * With options, the words of the right one.
+ */
+answer: string, explanation?: string, };
+
+/**
+ * Where a question's answer can be read.
+ */
+export type QuizSource = { node_id: string, quote?: string, page?: number, };
+
+export type ReviewItem = { id: string, hole_id: string, hole_title: string, node_id: string, source: QuizSource, due_at: string, question: string,
+/**
+ * Absent where the answer is hidden and the person grades themselves.
+ */
+options?: Array<string>,
+/**
+ * With options, the words of the right one.
+ */
+answer: string, explanation?: string, };
+
+export type ReviewQuery = {
+/**
+ * Also those that are not due yet.
+ */
+all?: boolean, limit?: number, };
+
+/**
+ * Longest due first.
+ */
+export type Review = { items: Array<ReviewItem>,
+/**
+ * How many are due, whatever the limit.
+ */
+due: number,
+/**
+ * When the first of the others will be.
+ */
+next_due_at?: string, };
+
+export type NewGrade = {
+/**
+ * Sending it again grades nothing twice.
+ */
+id?: string, grade: Grade,
+/**
+ * When it was given, if that was before it could be sent.
+ */
+at?: string,
+/**
+ * Where the person's days turn, such as `Europe/Lisbon`. The daemon's own if absent.
+ */
+time_zone?: string, };
+
+export type Scheduled = { id: string, due_at: string, };
+
+export type QuestionPatch = { quiz?: Quiz,
+/**
+ * A dropped question keeps its log, and does not come back.
+ */
+dropped?: boolean, };
+
+/**
+ * A card's questions, by whether the person had the answer when last asked.
+ */
+export type Standing = { node_id: string, solid: number, shaky: number, };
+
+export type Standings = { cards: Array<Standing>, };
+
+/**
+ * An agent's own program, run with its tools off.
+ */
+export type Preset = "claude" | "codex";
+
+/**
+ * Something on this machine that could be a responder: a server with its models, or a program.
+ */
+export type Found = { name: string, url?: string, models?: Array<string>, preset?: Preset, };
+
+export type Discovery = { found: Array<Found>, };
+
+/**
+ * A `[[responders]]` table of `config.toml`. It has a `url`, a `preset` or a `command`.
+ */
+export type ResponderSettings = { name: string, url?: string, model?: string, key?: string, preset?: Preset,
+/**
+ * A program and its arguments. With a `preset`, where its program is.
+ */
+command?: Array<string>,
+/**
+ * Variables that the command is given, beside a few of the daemon's own.
+ */
+env?: { [key in string]: string }, standby?: boolean, images?: boolean, context_tokens?: number, timeout_seconds?: number,
+/**
+ * How many asks it answers at a time.
+ */
+at_once?: number, };
+
+/**
+ * An agent's program that is installed here.
+ */
+export type Host = {
+/**
+ * As in `rabbitholectl setup ID`.
+ */
+id: string, name: string,
+/**
+ * The file that registering would change, and how. Both are absent once it is registered.
+ */
+file?: string, change?: string, error?: string, };
+
+export type Hosts = { hosts: Array<Host>, };
+
+/**
+ * An attached agent that serves one hole, or follows the person from it.
+ */
+export type AttachedAgent = { id: string, name: string, hole_id: string, hole_title: string, following: boolean, };
+
+export type AttachedAgents = { agents: Array<AttachedAgent>, };
+
+export type Following = { following: boolean, };
+
+/**
+ * The settings that the page shows. It holds nothing secret.
+ */
+export type ShownSettings = { searxng_endpoint?: string, has_tavily_key: boolean,
+/**
+ * The library embeds at this endpoint, else with `model_folder`, else with its default model.
+ */
+embeddings_url?: string, embeddings_model?: string, model_folder?: string,
+/**
+ * How many are signed in.
+ */
+browsers: number, };
+
+/**
+ * An empty string unsets.
+ */
+export type SettingsPatch = { searxng_endpoint?: string, tavily_api_key?: string, embeddings?: EndpointSettings, };
+
+/**
+ * A stored key is kept only while the address stays the same.
+ */
+export type EndpointSettings = { url: string, model: string, key?: string, };
+
+export type ResearchSources = "web" | "library" | "both";
+
+export type NewResearch = { id?: string, topic: string, sources?: ResearchSources, };
+
+/**
+ * It is under way until it has a `hole_id` or an `error`.
+ */
+export type Research = { id: string, topic: string,
+/**
+ * What has been done so far, in sentences.
+ */
+steps: Array<string>, hole_id?: string, error?: string, };
+
+/**
+ * Newest first.
+ */
+export type Researches = { research: Array<Research>, };
+
+export type Verdict = "ok" | "failed" | "warning";
+
+export type Check = { name: string, status: Verdict, detail: string,
+/**
+ * Absent where `detail` already says what to do.
+ */
+fix?: string, };
+
+export type Checks = { checks: Array<Check>, };
+
+export type JobStatus = "queued" | "processing" | "completed" | "failed" | "cancelled" | "unknown";
+
+export type Stage = "downloading" | "reading" | "transcribing" | "embedding";
+
+export type Category = "text" | "document" | "audio" | "video" | "folder";
+
+/**
+ * Counts files while reading, pieces while transcribing, and chunks while embedding.
+ */
+export type Progress = { done: number, total: number, };
+
+export type Job = { jobId: string, status: JobStatus, category: Category | null,
+/**
+ * In UTF-16 units.
+ */
+textLength: number | null, artifactsCount: number | null, error: string | null, updatedAt: string | null, stage?: Stage, progress?: Progress,
+/**
+ * What was skipped, guessed or downloaded, in sentences. The list only grows while the job runs.
+ */
+notices?: Array<string>, };
+
+export type JobSummary = { jobId: string, status: JobStatus, category: Category | null, error: string | null, createdAt: string, updatedAt: string, source: string, };
+
+export type Jobs = { jobs: Array<JobSummary>, };
+
+export type DocumentSummary = { documentId: string, source: string, title: string | null, path: string | null, category: Category | null, chunkCount: number, updatedAt: string, };
+
+export type DocumentPage = {
+/**
+ * Newest first.
+ */
+documents: Array<DocumentSummary>, total: number, nextCursor: string | null, watchedFolders: Array<string>, };

@@ -1,3 +1,4 @@
+import type { ComponentType } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { credential } from "../api/credential";
 import { HoleView } from "../screens/hole/hole-view";
@@ -8,17 +9,28 @@ import type { Daemon } from "../sync/daemon";
 import { HoleFeed } from "../sync/hole-feed";
 import { Message } from "../ui/message";
 import { Notice } from "../ui/notice";
+import { onDemand } from "../ui/on-demand";
 import { Toasts } from "../ui/toasts";
 import { MissingHole } from "./missing-hole";
 import { holeIdOf } from "./router";
 import { SignedOut } from "./signed-out";
 
+type Screen = ComponentType<{ daemon: Daemon }>;
+
+const SCREENS: Record<string, Screen> = {
+  "/library": onDemand(async (): Promise<Screen> => (await import("../screens/library/library")).Library),
+  "/research": onDemand(async (): Promise<Screen> => (await import("../screens/library/research")).Research),
+  "/review": onDemand(async (): Promise<Screen> => (await import("../screens/review/review")).Review),
+  "/settings": onDemand(async (): Promise<Screen> => (await import("../screens/settings/settings")).Settings),
+};
+
 export function App({ daemon }: { daemon: Daemon }) {
   const holeId = holeIdOf(path.value);
+  const Screen = SCREENS[path.value] ?? Home;
   if (!credential.value) return <SignedOut daemon={daemon} holeId={holeId} />;
   return (
     <>
-      {holeId === undefined ? <Home daemon={daemon} /> : <HolePage key={holeId} daemon={daemon} holeId={holeId} />}
+      {holeId === undefined ? <Screen daemon={daemon} /> : <HolePage key={holeId} daemon={daemon} holeId={holeId} />}
       <Toasts />
     </>
   );

@@ -1,20 +1,22 @@
 import type { RefObject } from "preact";
-import type { Colour, Lens } from "../api/types";
+import type { AskMode, Colour, Lens } from "../api/types";
 import { useLinkPicker } from "../card/link-picker";
 import { imagesIn } from "../card/paste-image";
 import { useDraftBox } from "../card/use-draft-box";
 import { LONGEST_QUESTION } from "../model/asks";
 import { HIGHLIGHT_COLOURS } from "../model/card-style";
 import { LENS_LABELS, LENSES, lensPickedBy } from "../model/lenses";
+import { hiddenAnswerBlock } from "../model/markdown/quiz";
 import { imagesAsMarkdown } from "../model/pasted";
 import type { Subject } from "../state/boxes";
 import { useDrafts, useSender } from "../state/context";
 import type { Draft } from "../state/drafts";
 import { IconButton } from "../ui/icon";
 import { isComposing, MOD_LABEL } from "../ui/keys";
+import { MenuButton } from "../ui/menu";
 import { isByTouch } from "../ui/preferences";
 import { Swatch } from "../ui/swatch";
-import { showError } from "../ui/toasts";
+import { showError, showToast } from "../ui/toasts";
 import { noticeSent } from "../ui/typing";
 import { useGrowingField } from "../ui/use-growing-field";
 import { Addressee, Disclosure } from "./addressee";
@@ -66,12 +68,12 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
     if (onSent && !rest) onSent();
   };
 
-  const sendAsk = (lens: Lens | undefined) => {
+  const sendAsk = (lens: Lens | undefined, mode?: AskMode) => {
     const attachments = heldImages().length > 0 ? heldImages() : undefined;
-    if (!words && !lens && !attachments && !synthesis) return;
+    if (!words && !lens && !mode && !attachments && !synthesis) return;
     if (words.length > LONGEST_QUESTION)
       return showError("A question can have 100,000 characters. Shorten it, or keep it as a note.");
-    sender.ask(subject, { question: words, lens, attachments, synthesis, agent_id: addressee?.id });
+    sender.ask(subject, { question: words, lens, mode, attachments, synthesis, agent_id: addressee?.id });
     finish();
   };
 
@@ -93,6 +95,20 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
     if (!onSent) refocus();
     images.whenReady(() => (as === "note" ? sendNote() : sendAsk(lens)));
   };
+
+  const makeQuestion = () => {
+    if (!words) return showToast("Type a question first. The selected words will be its answer.");
+    sender.addNote(subject, hiddenAnswerBlock(words, passage!.selectedText));
+    finish();
+  };
+
+  const studyItems = () => [
+    [
+      { label: "Quiz me on this", run: () => images.whenReady(() => sendAsk(undefined, "quiz")) },
+      { label: words ? "Check my explanation" : "Tutor me on this", run: () => images.whenReady(() => sendAsk(undefined, "tutor")) },
+      ...(passage?.selectedText ? [{ label: "Make a question of my own", run: makeQuestion }] : []),
+    ],
+  ];
 
   const onKeyDown = (event: KeyboardEvent) => {
     picker.onKeyDown(event);
@@ -177,6 +193,7 @@ export function Composer({ field, draftKey, subject, label, purpose = "ask", syn
               {LENS_LABELS[lens]}
             </button>
           ))}
+          <MenuButton label="Study this" groups={studyItems} />
         </div>
       )}
     </div>

@@ -1,7 +1,7 @@
 // What was asked, above a card's text.
 import { quoteOf } from "../model/anchoring/pdf";
 import type { Card } from "../model/card";
-import { LENS_LABELS } from "../model/lenses";
+import { LENS_LABELS, MODE_LABELS } from "../model/lenses";
 import { IS_LIVE } from "../model/link";
 import { parseLink } from "../model/markdown/links";
 import { partsOf } from "../model/question-links";
@@ -18,6 +18,7 @@ const Figure = /* @__PURE__ */ onDemand(async () => (await import("./figure")).F
 /** What kind of ask it was, when that is more than a plain question. */
 export function askLabel({ node: { origin } }: Card): string | undefined {
   if (origin?.second_opinion_of) return "Second opinion";
+  if (origin?.mode) return MODE_LABELS[origin.mode];
   if (origin?.synthesis)
     return `Synthesis of ${origin.synthesis.length > 0 ? plural(origin.synthesis.length, "card") : "the whole hole"}`;
   return origin?.lens && LENS_LABELS[origin.lens];

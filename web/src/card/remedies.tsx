@@ -5,8 +5,11 @@ import type { HoleModel } from "../model/model";
 import { disclosure, type PresentResponder, respondersAmong } from "../model/responders";
 import { heldCreation, type Remedy } from "../model/status";
 import { parentIdOf } from "../model/writes";
-import { useModel } from "../state/context";
+import { useModel, useOverlays } from "../state/context";
+import { attachedAgents, setFollowing } from "../sync/setup";
+import { Problem } from "../ui/message";
 import { Copyable } from "../ui/notice";
+import { useAction, useLoaded } from "../ui/use-request";
 
 const stop = (model: HoleModel, card: Card) => model.write({ type: "stop", nodeId: card.id });
 
@@ -41,7 +44,9 @@ export function Remedies({ card, remedies }: { card: Card; remedies: Remedy[] })
 function ResponderOffers({ card }: { card: Card }) {
   const model = useModel();
   const { ask } = card.node;
-  const responders = respondersAmong(model.link.agents.value).filter(({ id }) => id !== ask?.not_for?.id);
+  const responders = respondersAmong(model.link.agents.value).filter(
+    ({ id, responder }) => id !== ask?.not_for?.id && (!card.node.pdf || responder.images),
+  );
   // An ask that was addressed to nobody fell to the first on standby.
   const failed = ask?.problem && (ask.addressed_to ?? responders.find(({ responder }) => responder.standby))?.id;
   return responders.map((agent) => (
@@ -74,10 +79,38 @@ function Action({ label, run }: { label: string; run: () => void }) {
 }
 
 export function CallAnAgent() {
+  const { dialog } = useOverlays();
+  const model = useModel();
   return (
     <div class="call-an-agent">
+      <Followers />
+      {respondersAmong(model.link.agents.value).length === 0 && (
+        <button type="button" class="button primary" onClick={() => (dialog.value = "connect")}>
+          Choose who answers
+        </button>
+      )}
       <span>To bring an agent here, tell it:</span>
-      <Copyable text={useModel().resumePrompt.value} what="Prompt" />
+      <Copyable text={model.resumePrompt.value} what="Prompt" />
     </div>
+  );
+}
+
+/** Each agent that has opened a hole can be let into the others. */
+function Followers() {
+  const { link, hole } = useModel();
+  const { value, reload } = useLoaded(attachedAgents, link.agents.value.length);
+  const { problem, run } = useAction(reload);
+  return (
+    <>
+      {value?.agents.map(({ id, name, hole_id, hole_title, following }) => (
+        <div key={id} class="responder-offer">
+          <Action label={following ? `Stop ${name} following you` : `Let ${name} follow you`} run={() => run(() => setFollowing(id, !following))} />
+          <span>
+            {following ? "It gets" : hole_id === hole.value.hole_id ? "It would get" : `It is in “${hole_title}”, and would get`} the asks of every hole.
+          </span>
+        </div>
+      ))}
+      <Problem text={problem} />
+    </>
   );
 }

@@ -1,4 +1,4 @@
-import type { Lens } from "../api/types";
+import type { AskMode, Lens } from "../api/types";
 
 export const LENS_LABELS: Record<Lens, string> = {
   explain: "Explain",
@@ -13,3 +13,5 @@ export const LENSES = Object.keys(LENS_LABELS) as Lens[];
 export function lensPickedBy(text: string): Lens | undefined {
   return /^\d$/.test(text) ? LENSES[Number(text) - 1] : undefined;
 }
+
+export const MODE_LABELS: Record<AskMode, string> = { quiz: "Quiz", tutor: "Tutor" };

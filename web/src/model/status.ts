@@ -67,7 +67,7 @@ export function askStatus(node: Node, { connection, agents }: Surroundings): Ask
   if (connection === "lost") return { tone: "warn", text: "Saved. Reconnecting to the daemon…", remedies: ["stop"] };
 
   if (ask?.state === "claimed") {
-    const holder = agents.find((agent) => agent.node_id === node.id);
+    const holder = holderOf(node, agents);
     const author = holder ?? (showsEarlierText(node) ? undefined : node.author);
     const name = author ? agentName(author, agents) : "An agent";
     if (holder?.silent) return { tone: "warn", text: `${name} has gone quiet.`, remedies: ["stop"] };
@@ -82,6 +82,10 @@ export function askStatus(node: Node, { connection, agents }: Surroundings): Ask
   return { ...queued, remedies: [...queued.remedies.filter((each) => each !== "call-an-agent"), "keep-the-text"] };
 }
 
+function holderOf({ id }: Node, agents: readonly Presence[]): Presence | undefined {
+  return agents.find(({ node_id, other_node_ids }) => node_id === id || other_node_ids?.includes(id));
+}
+
 function queuedStatus({ addressed_to: addressee, not_for: excluded, saved, problem }: Ask, agents: readonly Presence[]): AskStatus {
   if (problem) {
     const remedies: Remedy[] = addressee ? ["send-to-anyone", "use-a-responder"] : ["use-a-responder"];
@@ -90,7 +94,7 @@ function queuedStatus({ addressed_to: addressee, not_for: excluded, saved, probl
   if (addressee) {
     return agents.some(({ id }) => id === addressee.id)
       ? { tone: "idle", text: `Waiting for ${agentName(addressee, agents)}…`, remedies: ["send-to-anyone", "stop"] }
-      : { tone: "warn", text: `Saved for ${addressee.name}, who has left.`, remedies: ["send-to-anyone", "use-a-responder"] };
+      : { tone: "warn", text: `Saved for ${addressee.name}, who has left.`, remedies: ["send-to-anyone", "use-a-responder", "call-an-agent"] };
   }
   const eligible = agents.filter(({ id }) => id !== excluded?.id);
   if (attachedAmong(eligible).length > 0) return { tone: "idle", text: "Waiting for an agent to be free…", remedies: ["stop"] };
@@ -105,8 +109,9 @@ function queuedStatus({ addressed_to: addressee, not_for: excluded, saved, probl
 /** The pages are there whatever becomes of it, so it is never a failure of the card. */
 function transcriptionStatus(node: Node, agents: readonly Presence[]): AskStatus | undefined {
   if (node.status !== "pending") return undefined;
-  const holder = agents.find((agent) => agent.node_id === node.id);
-  if (!holder) return { tone: "idle", text: "Waiting for an agent to transcribe it…", remedies: ["stop"] };
+  const holder = holderOf(node, agents);
+  if (node.ask?.problem) return { tone: "warn", text: `Not transcribed. ${node.ask.problem}`, remedies: ["stop", "use-a-responder"] };
+  if (!holder) return { tone: "idle", text: "Waiting for an agent to transcribe it…", remedies: node.ask?.saved ? ["stop", "use-a-responder"] : ["stop"] };
   const name = agentName(holder, agents);
   return holder.silent
     ? { tone: "idle", text: `${name} has gone quiet.`, remedies: ["stop"] }

@@ -1,6 +1,6 @@
-import type { AskAgain, Bodies, Layout, NewAsk, NewDocument, NewNode, Node, NodePatch, Readdress, Rewrite } from "../api/types";
+import type { AskAgain, Bodies, Layout, NewAsk, NewDocument, NewGrade, NewNode, Node, NodePatch, Readdress, Rewrite } from "../api/types";
 import { type AskChange, NOTE_TITLE } from "./card";
-import { LENS_LABELS } from "./lenses";
+import { LENS_LABELS, MODE_LABELS } from "./lenses";
 import { firstLine, pastedImagesIn } from "./pasted";
 import { withoutLinks } from "./question-links";
 
@@ -17,6 +17,8 @@ export type Write =
   | { type: "again"; nodeId: string; body: AskAgain }
   | { type: "readdress"; nodeId: string; body: Readdress }
   | { type: "stop" | "remove" | "restore"; nodeId: string }
+  | { type: "grade"; questionId: string; body: NewGrade }
+  | { type: "ungrade"; questionId: string; gradeId: string }
   | { type: "layout"; body: Layout }
   | { type: "rename"; body: { title: string } }
   // Only an outbox that an earlier version left has this one.
@@ -82,15 +84,15 @@ export function provisionalNode(write: Creation): Node {
     const { docked = false, colour, content } = write.body;
     return { ...common, kind: "note", title: NOTE_TITLE, status: "answered", length: content.length, docked, colour, origin };
   }
-  const { question, lens, attachments, synthesis, second_opinion_of, whole_hole, left_out } = write.body;
+  const { question, lens, mode, attachments, synthesis, second_opinion_of, whole_hole, left_out } = write.body;
   return {
     ...common,
     kind: "answer",
-    title: withoutLinks(question) || selected_text || (lens && LENS_LABELS[lens]) || (synthesis ? "Synthesis" : "Question"),
+    title: withoutLinks(question) || selected_text || (lens && LENS_LABELS[lens]) || (mode && MODE_LABELS[mode]) || (synthesis ? "Synthesis" : "Question"),
     status: "pending",
     docked: false,
     ask: { state: "queued", saved: false },
-    origin: { question, selected_text, lens, anchor, attachments, synthesis, second_opinion_of, whole_hole, left_out },
+    origin: { question, selected_text, lens, mode, anchor, attachments, synthesis, second_opinion_of, whole_hole, left_out },
   };
 }
 

@@ -34,6 +34,16 @@ interface Needs {
 const isSettledAnswer = ({ node, unsent }: Card) =>
   node.kind === "answer" && node.status !== "pending" && node.origin !== undefined && unsent.peek() !== "again";
 const isNote = ({ node }: Card) => node.kind === "note";
+const isStudied = ({ node }: Card) => node.kind !== "note" && node.status === "answered";
+
+const MOST_CHOSEN = 1000;
+
+/** The ids of a card and of what grew from it, the nearest first. */
+function branchOf(card: Card): string[] {
+  const branch = [card];
+  for (const each of branch) if (branch.length < MOST_CHOSEN) branch.push(...each.children);
+  return branch.slice(0, MOST_CHOSEN).map(({ id }) => id);
+}
 
 /** What can be done to one card, by key or from its menu. */
 export class CardCommands {
@@ -78,6 +88,13 @@ function askingCommands({ model, selection, sender, writing, textEdits }: Needs)
       when: (card) => isSettledAnswer(card) && card.node.author !== undefined,
       run: (card) => sender.askSecondOpinion(card),
     },
+    { label: "Quiz me", keys: ["q"], when: isStudied, run: (card) => sender.ask({ parent: card }, { question: "", mode: "quiz" }) },
+    {
+      label: "Quiz me on this branch",
+      when: (card) => isStudied(card) && card.children.some(({ node }) => node.kind === "answer"),
+      run: (card) => sender.ask({ parent: card }, { question: "", mode: "quiz", synthesis: branchOf(card) }),
+    },
+    { label: "Tutor me", when: isStudied, run: (card) => sender.ask({ parent: card }, { question: "", mode: "tutor" }) },
     {
       label: "Choose for a synthesis",
       keys: ["x"],
@@ -147,8 +164,8 @@ function addressItems(model: HoleModel, card: Card): MenuItem[] {
   const agents = model.link.agents.value;
   const isQueued = card.node.ask?.state === "queued";
   if (!offersChoice(agents) || !(isQueued || isSettledAnswer(card))) return [];
-  // A responder cannot transcribe a PDF.
-  return agents.filter(({ responder }) => !(responder && card.node.pdf)).map((agent) =>
+  // It takes eyes to transcribe a PDF.
+  return agents.filter(({ responder }) => !(responder && card.node.pdf) || responder.images).map((agent) =>
     isQueued
       ? { label: `Send to ${agentName(agent, agents)}`, run: () => readdress(model, card, agent.id) }
       : { label: `Ask ${agentName(agent, agents)} again`, run: () => askAgain(model, card, agent.id) },

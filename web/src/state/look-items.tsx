@@ -2,6 +2,7 @@ import type { NodePatch } from "../api/types";
 import type { Card } from "../model/card";
 import { COLOURS } from "../model/card-style";
 import type { HoleModel } from "../model/model";
+import { Icon } from "../ui/icon";
 import type { MenuItem } from "../ui/menu";
 import { nextTextScale } from "../ui/preferences";
 import { Swatch } from "../ui/swatch";
@@ -17,7 +18,7 @@ export function lookItems(model: HoleModel, card: Card): MenuItem[] {
       checked: colour === (card.node.colour ?? "plain"),
       run: () => patch({ colour }),
     })),
-    { label: "Smaller text in this card", sign: "A−", staysOpen: true, run: resize(-1) },
-    { label: "Larger text in this card", sign: "A+", staysOpen: true, run: resize(1) },
+    { label: "Smaller text in this card", sign: <Icon name="minus" />, staysOpen: true, run: resize(-1) },
+    { label: "Larger text in this card", sign: <Icon name="plus" />, staysOpen: true, run: resize(1) },
   ];
 }

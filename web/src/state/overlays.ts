@@ -3,7 +3,7 @@ import type { Card } from "../model/card";
 
 /** What is open over the cards, or beside them. */
 export class Overlays {
-  readonly dialog = signal<"search" | "keys" | "add" | undefined>(undefined);
+  readonly dialog = signal<"search" | "keys" | "add" | "connect" | undefined>(undefined);
   readonly outlineOpen = signal(false);
   /** The outline lists what was asked, in place of every card's title. */
   readonly questionsOnly = signal(false);

@@ -20,7 +20,7 @@ import type { Viewport } from "./viewport";
 
 export type Question = Pick<
   NewAsk,
-  "question" | "lens" | "attachments" | "agent_id" | "synthesis" | "second_opinion_of"
+  "question" | "lens" | "mode" | "attachments" | "agent_id" | "synthesis" | "second_opinion_of"
 >;
 
 /** As much of a new card as has to be in view. */

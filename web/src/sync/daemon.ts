@@ -51,8 +51,8 @@ export class Daemon {
     return request("GET", withQuery("/holes", query));
   }
 
-  createHole(hole: NewHole): Promise<HoleMade> {
-    return request("POST", "/holes", hole);
+  createHole(hole: NewHole, signal: AbortSignal): Promise<HoleMade> {
+    return request("POST", "/holes", hole, { signal });
   }
 
   upload(sent: SentFile): Promise<HoleMade> {

@@ -31,6 +31,10 @@ function send(holeId: string, write: Write): Promise<void> {
       return request("POST", holePath(holeId, "nodes", write.nodeId, write.type));
     case "remove":
       return request("DELETE", holePath(holeId, "nodes", write.nodeId));
+    case "grade":
+      return request("POST", `/questions/${encodeURIComponent(write.questionId)}/grades`, write.body);
+    case "ungrade":
+      return request("DELETE", `/questions/${encodeURIComponent(write.questionId)}/grades/${write.gradeId}`);
     case "layout":
       return request("PUT", holePath(holeId, "layout"), write.body);
     case "rename":

@@ -20,7 +20,11 @@ pub fn for_agent(card: &CardRow, markdown: String) -> Card {
         parent_id: card.parent_id.clone(),
         title: short_title(card),
         kind: (card.kind == NodeKind::Note).then_some(card.kind),
-        question: origin.filter(|_| card.kind == NodeKind::Answer).map(spell_out),
+        question: origin.filter(|_| card.kind == NodeKind::Answer).map(|origin| match origin.mode {
+            // Its long instructions were for that one answer.
+            Some(_) => origin.question.clone(),
+            None => spell_out(origin),
+        }),
         selected_text: origin.map(|origin| origin.selected_text.clone()).filter(|text| !text.is_empty()),
         markdown,
         truncated: false,

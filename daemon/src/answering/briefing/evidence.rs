@@ -159,7 +159,12 @@ impl Evidence<'_> {
             }
             answers += usize::from(is_of_answer);
             let is_of_thread = self.thread.iter().any(|card| card.key == passage.card_key);
-            if is_of_answer && (is_of_thread || answers > MOST_FROM_ANSWERS) { &mut late } else { &mut ranked }.push(passage);
+            if is_of_answer && (is_of_thread || answers > MOST_FROM_ANSWERS) {
+                &mut late
+            } else {
+                &mut ranked
+            }
+            .push(passage);
         }
         late.truncate(MOST_FROM_ANSWERS);
         ranked.extend(late);

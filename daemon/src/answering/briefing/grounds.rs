@@ -36,7 +36,7 @@ pub struct Grounds {
     left_out_names: Vec<String>,
     is_of_whole_hole: bool,
     /// In a long parent, the passages around the selection, and the line among them where its own begins.
-    excerpt: Option<(String, u32)>,
+    excerpt: Option<(String, usize)>,
     selected: Option<PassageRow>,
     found: Vec<Found>,
 }
@@ -95,7 +95,7 @@ impl Grounds {
             Some(PassageRow { id, .. }) if is_long => {
                 let passages = tx.passages(&[id - 1, *id, id + 1], None).await?;
                 let before = passages.first().filter(|first| first.id < *id);
-                let line = before.map_or(0, |before| before.text.lines().count() as u32 + 1);
+                let line = before.map_or(0, |before| before.text.lines().count() + 1);
                 Some((passages.iter().map(|passage| &*passage.text).collect::<Vec<_>>().join("\n\n"), line))
             }
             _ => None,

@@ -10,6 +10,7 @@ mod ingest;
 mod location;
 mod notes;
 mod prompts;
+mod quizzes;
 mod reading;
 mod rehydration;
 mod request;

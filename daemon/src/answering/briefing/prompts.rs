@@ -1,10 +1,27 @@
-//! The words that stand for a lens, a synthesis or a bare image.
+//! The words that stand for a lens, a mode, a synthesis or a bare image.
 
-use rabbithole_wire::{Lens, Origin};
+use rabbithole_wire::{AskMode, Lens, Origin};
+
+const QUIZ: &str = r#"Quiz me on this. Write three to five questions that test understanding, and nothing else. Favour what I highlighted, asked about or missed before. Write each as a fenced block, either multiple choice or with a hidden answer, and follow it with a line that cites its source:
+
+```check id=q1
+{"question": "…", "options": ["…", "…", "…"], "answer": 0, "explanation": "…"}
+```
+[Source](cite:REF "exact words")
+
+```check id=q2
+{"question": "…", "answer": "…"}
+```
+[Source](cite:REF "exact words")"#;
+const TUTOR: &str = "Be my tutor on this, and do not lecture. If I have explained or answered something, say briefly what is \
+    right, and correct what is not from the sources, citing them. Then ask me one question that takes me a small step on, \
+    and stop there. Give a hint before you give an answer.";
 
 /// The question as an agent reads it: the person's own words, and the style they picked in full.
 pub fn spell_out(origin: &Origin) -> String {
     let style = match (origin.lens, &origin.synthesis) {
+        _ if origin.mode == Some(AskMode::Quiz) => QUIZ,
+        _ if origin.mode == Some(AskMode::Tutor) => TUTOR,
         (Some(lens), _) => lens_prompt(lens),
         (None, Some(_)) => {
             "Write a synthesis of the cards in `sources`: what they establish together, how the ideas \

@@ -5,9 +5,7 @@ use std::collections::HashSet;
 use rabbithole_extract::Crop;
 use rabbithole_home::Home;
 use rabbithole_library::Library;
-use rabbithole_wire::{
-    Attachment, BranchRequest, Card, Event, NodeKind, Origin, Passage, QuizReport, Region,
-};
+use rabbithole_wire::{AskMode, Attachment, BranchRequest, Card, Event, NodeKind, Origin, Passage, Region};
 
 use super::{
     budget::{Budget, FIELD_NAMES, size},
@@ -16,7 +14,7 @@ use super::{
     grounds::Grounds,
     location, notes,
     prompts::spell_out,
-    rehydration,
+    quizzes, rehydration,
 };
 use crate::{
     cards::find,
@@ -119,6 +117,7 @@ impl Briefer {
             parent_node_id: parent.id.clone(),
             parent_node_title: short_title(parent),
             lens: origin.lens,
+            mode: origin.mode,
             saved: ask.saved,
             synthesis: origin.synthesis.is_some(),
             attachments: attachments(&self.cache.home, tx, &hole.id, &origin).await?,
@@ -130,7 +129,11 @@ impl Briefer {
             ..BranchRequest::default()
         };
         let mut budget = Budget::new(budget.saturating_sub(size(&request) + FIELD_NAMES));
-        request.question = budget.share(50, |part| part.text(&spell_out(&origin)));
+        let mut question = spell_out(&origin);
+        if origin.mode == Some(AskMode::Quiz) {
+            question += &quizzes::earlier_asks(tx, &hole.id).await?;
+        }
+        request.question = budget.share(50, |part| part.text(&question));
         request.selected_text = budget.share(40, |part| part.text(&origin.selected_text));
         request.lineage = budget.share(15, |part| titles(part, lineage));
         let context_room = if origin.selected_text.is_empty() { BARE_CONTEXT_ROOM } else { usize::MAX };
@@ -146,7 +149,8 @@ impl Briefer {
         let documents: Vec<_> = grounds.documents.iter().map(|document| document.key).collect();
         let notes = notes::for_thread(tx, &hole.id, lineage, &drawn_on, &documents).await?;
         request.notes = non_empty(budget.share(30, |part| notes::fit(part, notes)));
-        request.checks = non_empty(budget.share(10, |part| part.list(quiz_reports(lineage, &drawn_on))));
+        let reports = quizzes::reports(tx, &hole.id, lineage, &drawn_on).await?;
+        request.checks = non_empty(budget.share(10, |part| part.list(reports)));
         if origin.synthesis.is_some() {
             request.sources = Some(sources(tx, drawn_on, &mut budget).await?);
         }
@@ -231,19 +235,6 @@ async fn attachments(
         }));
     }
     Ok(non_empty(attachments))
-}
-
-fn quiz_reports<'a>(lineage: &'a [CardRow], sources: &'a [CardRow]) -> impl Iterator<Item = QuizReport> {
-    let mut seen = HashSet::new();
-    sources.iter().chain(lineage.iter().rev()).filter(move |card| seen.insert(card.key)).flat_map(|card| {
-        card.quiz_results.iter().flat_map(|results| results.values()).map(|result| QuizReport {
-            node_id: card.id.clone(),
-            question: result.question.clone(),
-            chosen: result.chosen.clone(),
-            correct: result.correct,
-            attempts: result.attempts,
-        })
-    })
 }
 
 /// The chosen cards of a synthesis, or with none chosen the whole hole. One that is asked again is not its own source.

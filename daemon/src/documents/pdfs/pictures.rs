@@ -1,7 +1,7 @@
 //! Pictures of a PDF for an agent to look at. They are made when an ask is delivered, so asking never
 //! waits for them.
 
-use std::{fs, path::Path};
+use std::{fs, ops::RangeInclusive, path::Path};
 
 use rabbithole_extract::{Crop, CropJob, Region, RenderJob, RenderSize, child};
 use rabbithole_wire::{PageImage, PdfFragment};
@@ -55,16 +55,15 @@ pub fn crop_job(pdf: &Path, output_dir: &Path, image_name: &str, page: u32, regi
     }
 }
 
-/// The first `count` pages.
-pub async fn pages(cache: &Cache, pdf: &Path, count: u32) -> Result<Vec<PageImage>> {
-    let folder = cache.folder(&format!("{} {count} pages", pdf.display()));
+pub async fn pages(cache: &Cache, pdf: &Path, numbers: RangeInclusive<u32>) -> Result<Vec<PageImage>> {
+    let folder = cache.folder(&format!("{} {numbers:?} pages", pdf.display()));
     if !folder.is_dir() {
         let scratch = scratch::folder(&cache.home)?;
         child::render(RenderJob {
             input: pdf.into(),
             name: "the PDF".into(),
             output_dir: scratch.path().into(),
-            pages: (1..=count).collect(),
+            pages: numbers.clone().collect(),
             size: RenderSize::LongEdge(PAGE_LONG_EDGE),
             text: false,
             figures: false,
@@ -77,7 +76,7 @@ pub async fn pages(cache: &Cache, pdf: &Path, count: u32) -> Result<Vec<PageImag
     let image = |n: u32| {
         Some(folder.join(format!("page-{n:03}.png"))).filter(|path| path.exists()).map(|path| (n, path))
     };
-    Ok((1..=count)
+    Ok(numbers
         .filter_map(image)
         .map(|(n, path)| PageImage { n, image_path: path.display().to_string() })
         .collect())

@@ -36,7 +36,7 @@ pub async fn request(
     file: &Path,
 ) -> ConvertRequest {
     let page_count = card.pdf.map_or(0, |pdf| pdf.page_count);
-    let pages = pictures::pages(cache, file, page_count.min(PAGES_AT_ONCE)).await;
+    let pages = pictures::pages(cache, file, 1..=page_count.min(PAGES_AT_ONCE)).await;
     let pages = pages
         .inspect_err(|error| tracing::warn!("a PDF goes to its agent without pictures: {error}"))
         .unwrap_or_default();

@@ -15,6 +15,7 @@ use crate::{
     changes::{Database, Write},
     documents::pdfs::files,
     error::Result,
+    review::log,
     stamps,
     store::{AskRow, AssetRow, CardKey, CardRow, DocumentRow, Durability, HoleRow, VersionRow},
 };
@@ -142,7 +143,7 @@ async fn insert_card(
     parent_key: Option<CardKey>,
     card: Card,
 ) -> Result<CardRow> {
-    let Card { mut node, markdown, versions, renamed, kept_for_export, .. } = card;
+    let Card { mut node, markdown, versions, renamed, questions, kept_for_export, .. } = card;
     let (status, ask) = (node.status, node.ask.take().unwrap_or_default());
     let mut row = CardRow { hole_id: hole_id.into(), parent_key, renamed, ..node.into() };
     row.docked &= parent_key.is_some();
@@ -150,6 +151,9 @@ async fn insert_card(
     turns.write().await?.insert_card(&mut row).await?;
     for version in versions {
         turns.write().await?.save_version(row.key, &version.into()).await?;
+    }
+    for question in questions {
+        log::restore(turns.write().await?, &row, question).await?;
     }
     if let Some(kept) = kept_for_export {
         turns.write().await?.keep_for_export(row.key, &kept).await?;

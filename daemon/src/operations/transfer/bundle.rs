@@ -11,6 +11,8 @@ use base64::{prelude::BASE64_STANDARD, write::EncoderStringWriter};
 use rabbithole_wire::{Hole, Node, NodeKind, Version};
 use serde_json::Value;
 
+use crate::review::log::LoggedQuestion;
+
 /// A whole hole, apart from any database or format.
 #[derive(Default)]
 pub struct Bundle {
@@ -27,6 +29,7 @@ pub struct Card {
     /// Every settled version. The one on show has its text in `markdown` alone.
     pub versions: Vec<Version>,
     pub renamed: bool,
+    pub questions: Vec<LoggedQuestion>,
     /// Fields of the Node version that we have no use for, and hand back on export.
     pub kept_for_export: Option<Value>,
     /// The file shows that a Rabbithole stored this card as it is.

@@ -63,14 +63,21 @@ pub fn with_dollars(markdown: &str) -> String {
     splice(markdown, edits)
 }
 
+/// Where each formula is, with its delimiters.
+pub fn formulas_in(markdown: &str) -> impl Iterator<Item = Range<usize>> {
+    formulas(markdown)
+        .into_iter()
+        .filter(|(_, form)| !matches!(form, Form::Lookalike))
+        .map(|(source, _)| source)
+}
+
 /// The same length, with each formula blanked so that a parser finds no heading or link in it.
 pub fn masked(markdown: &str) -> String {
-    let blank = |(source, _): (Range<usize>, Form)| {
+    let blank = |source: Range<usize>| {
         let bytes = markdown[source.clone()].bytes();
         (source, bytes.map(|byte| if byte == b'\n' { '\n' } else { 'x' }).collect::<String>())
     };
-    let found = formulas(markdown).into_iter().filter(|(_, form)| !matches!(form, Form::Lookalike));
-    splice(markdown, found.map(blank).collect())
+    splice(markdown, formulas_in(markdown).map(blank).collect())
 }
 
 /// Wrapped lines as one, without the marks of a quote around them.

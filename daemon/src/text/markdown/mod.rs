@@ -21,8 +21,8 @@ pub use rabbithole_text::markdown::front_matter_value;
 pub use self::{
     headings::{DEEPEST_HEADING, under_title},
     links::{CardLink, CiteLink, Links, card_link, may_cite, may_link, without_card_links},
-    maths::with_dollars,
-    syntax::{Plain, asset_name, asset_names, escape, fences, images, may_have_maths},
+    maths::{formulas_in, with_dollars},
+    syntax::{Fence, Plain, asset_name, asset_names, escape, fences, images, may_have_maths},
     transplant::{Target, transplant},
 };
 

@@ -88,19 +88,28 @@ fn parts_words(event: &Event) -> bool {
 }
 
 /// The language and content of each fenced block.
-pub fn fences(markdown: &str) -> Vec<(String, String)> {
+pub fn fences(markdown: &str) -> Vec<Fence> {
     let mut fences = Vec::new();
-    let mut events = parse(markdown);
-    while let Some(event) = events.next() {
+    let mut events = parse(markdown).into_offset_iter();
+    while let Some((event, source)) = events.next() {
         if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event {
-            let content = events.by_ref().map_while(|event| match event {
+            let content = events.by_ref().map_while(|(event, _)| match event {
                 Event::Text(text) => Some(text.into_string()),
                 _ => None,
             });
-            fences.push((language(&info), content.collect()));
+            let id = regex!(r#"\sid=["']?([A-Za-z0-9_-]{1,64})"#).captures(&info).map(|id| id[1].into());
+            fences.push(Fence { language: language(&info), id, content: content.collect(), source });
         }
     }
     fences
+}
+
+pub struct Fence {
+    pub language: String,
+    /// From an `id=` after the language.
+    pub id: Option<String>,
+    pub content: String,
+    pub source: Range<usize>,
 }
 
 /// As the canvas reads it from what follows a fence, which may be `{.check}` or `check{id=a}`.
@@ -155,7 +164,7 @@ pub fn asset_names(markdown: &str) -> Vec<String> {
             _ => {}
         }
     }
-    for (_, html) in fences(markdown).iter().filter(|(language, _)| language == "show") {
+    for Fence { content: html, .. } in fences(markdown).iter().filter(|fence| fence.language == "show") {
         names.extend(quoted_assets(html));
     }
     names.sort();
@@ -181,7 +190,8 @@ mod tests {
     #[test]
     fn a_fence_has_the_language_that_the_canvas_gives_it() {
         for info in ["check", "Check id=a", "{.check}", "check{id=a}", " check,x"] {
-            assert_eq!(fences(&format!("```{info}\nx\n```")), [("check".into(), "x\n".into())]);
+            let Fence { language, content, .. } = fences(&format!("```{info}\nx\n```")).remove(0);
+            assert_eq!([language, content], ["check", "x\n"]);
         }
     }
 }

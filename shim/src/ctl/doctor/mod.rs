@@ -15,7 +15,7 @@ pub async fn run(daemon: &Daemon, as_json: bool) -> Result<Report> {
     let ((status, mut checks), programs, endpoints, browser) = tokio::join!(
         daemon::check(daemon),
         versions::check(),
-        crate::rh::check_endpoints(),
+        crate::rh::check_endpoints(daemon.home().dir()),
         surroundings::browser()
     );
     checks.splice(1..1, programs);

@@ -68,7 +68,7 @@ pub struct Shim {
 
 impl Shim {
     pub fn find(home: &Home) -> Result<Self> {
-        let beside = crate::siblings::path_of(PROGRAM)?;
+        let beside = rabbithole_home::siblings::path_of(PROGRAM)?;
         let on_path: Vec<PathBuf> = which::which_all(PROGRAM).into_iter().flatten().collect();
         // A link on the PATH outlives the versioned folder that it points into.
         let link = on_path.iter().find(|path| path.is_absolute() && is_same_file(path, &beside));

@@ -55,6 +55,7 @@ enum Status {
 #[derive(Serialize)]
 struct Outcome {
     host: &'static str,
+    name: &'static str,
     subject: &'static str,
     status: Status,
     file: Option<PathBuf>,
@@ -150,7 +151,7 @@ fn settle(
     });
     let error = status.as_ref().err().map(|error| format!("{error:#}"));
     let status = status.unwrap_or(Status::Failed);
-    Outcome { host: host.id(), subject, status, file, change: shown, backup, error }
+    Outcome { host: host.id(), name: host.name(), subject, status, file, change: shown, backup, error }
 }
 
 fn confirm(question: &str) -> io::Result<bool> {

@@ -2,6 +2,7 @@
 //!
 //! The model is trusted with the prose alone. The sources and their numbers are ours.
 
+mod author;
 mod citations;
 mod evidence;
 mod gather;
@@ -22,7 +23,7 @@ use rabbithole_home::Home;
 use rabbithole_outside::fetch::Limits;
 use serde_json::json;
 
-use self::gather::Places;
+use self::{author::Author, gather::Places};
 use super::{
     Research, Sources,
     commands::{print, print_json},
@@ -39,7 +40,7 @@ const BYTES_PER_TOKEN: usize = 3;
 
 pub async fn run(config: &Config, dir: Option<PathBuf>, research: Research) -> Result<()> {
     let topic = search::checked("topic", &research.topic)?;
-    let model = endpoints::model(config)?;
+    let model = Author::choose(config, dir.clone())?;
     let places = places(config, dir.clone(), &research)?;
     let budget = config.evidence_tokens.get()? * BYTES_PER_TOKEN;
 

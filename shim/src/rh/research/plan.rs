@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use rabbithole_outside::chat::{Model, Prompt};
+use rabbithole_outside::chat::Prompt;
 use rabbithole_text::{first_chars, one_line};
 use serde_json::{Deserializer, Value};
 
+use super::author::Author;
 use crate::rh::say;
 
 const MAX_TOKENS: u32 = 4000;
@@ -15,7 +16,7 @@ const QUERY_CHARS: usize = 400;
 const REPLY_CHARS: usize = 20_000;
 
 /// Without a usable plan, the topic is the only query.
-pub async fn queries(model: &Model, topic: &str, depth: usize) -> Result<Vec<String>> {
+pub async fn queries(model: &Author, topic: &str, depth: usize) -> Result<Vec<String>> {
     if depth == 0 {
         return Ok(vec![topic.into()]);
     }
@@ -33,7 +34,7 @@ pub async fn queries(model: &Model, topic: &str, depth: usize) -> Result<Vec<Str
     let problem = match model.complete(&prompt).await.map(|answer| read(&answer.text)) {
         Ok(Some(queries)) => return Ok(queries.into_iter().take(count).collect()),
         Ok(None) => "The model's plan was not a list of queries.".into(),
-        Err(failure) if failure.is_about_settings() => return Err(failure.into()),
+        Err(failure) if failure.is_about_settings => return Err(failure.into()),
         Err(failure) => failure.message,
     };
     say(format!("{problem} The topic is the only query."));

@@ -3,10 +3,11 @@
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use rabbithole_outside::chat::{Answer, Model, Prompt};
+use rabbithole_outside::chat::{Answer, Prompt};
 use regex::Regex;
 
 use super::{
+    author::Author,
     evidence::{self, Source},
     prose::pattern,
     report::Report,
@@ -26,7 +27,7 @@ static ECHOED_TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^</?source>$
 
 /// A model that refuses the prompt as too long is shown half as much.
 pub async fn report(
-    model: &Model,
+    model: &Author,
     topic: String,
     queries: Vec<String>,
     read: &[Source],
@@ -43,7 +44,7 @@ pub async fn report(
                 let text = ECHOED_TAG.replace_all(&answer.text, "").into();
                 return Report::new(topic, queries, sources, Answer { text, ..answer });
             }
-            Err(failure) if failure.is_about_length() && budget >= SMALLEST_BUDGET => {
+            Err(failure) if failure.is_about_length && budget >= SMALLEST_BUDGET => {
                 say("That was too much for the model. Lower evidence_tokens to save this step.");
             }
             Err(failure) => return Err(failure.into()),

@@ -6,5 +6,5 @@ import "./citations.css";
 import "./listing.css";
 import "./lightbox.css";
 
-export { showQuote } from "./quote";
+export { showPhrase, showQuote } from "./quote";
 export { currentSelection, DocumentView } from "./view";

@@ -1,6 +1,7 @@
 import { formulaAt } from "../../model/markdown/maths";
 import { element } from "../../ui/dom";
 import { drawMaths } from "./blocks/maths";
+import { phrase } from "./blocks/quiz";
 import { katex } from "./libraries";
 
 /** A quote is shown in a few lines at most. */
@@ -19,4 +20,10 @@ export function showQuote(host: HTMLElement, text: string): void {
   host.replaceChildren(...parts, text.slice(from));
   // Without its library a formula stays as its source.
   if (parts.length > 0 && !katex.value) katex.load().then(() => showQuote(host, text), () => undefined);
+}
+
+/** Shows a quiz's words, as its card does. */
+export function showPhrase(host: HTMLElement, text: string): void {
+  host.replaceChildren(phrase(text, { need: (lazy) => lazy.value }));
+  if (/[$\\]/.test(text) && !katex.value) katex.load().then(() => showPhrase(host, text), () => undefined);
 }

@@ -47,10 +47,15 @@ export async function withTheirImages(brought: readonly Brought[]): Promise<Sent
 }
 
 async function candidatesIn(from: Brought): Promise<Candidate[]> {
+  return (await filesIn(from)).filter(({ path }) => IMAGE.test(path));
+}
+
+/** The file itself, or all that a dropped folder holds. */
+export async function filesIn(from: Brought): Promise<Candidate[]> {
   const { file, folder } = from;
-  if (!folder) return IMAGE.test(file.name) ? [{ path: file.name, read: async () => file, from }] : [];
-  const images = (await entriesUnder(folder)).filter(({ isFile, name }) => isFile && IMAGE.test(name));
-  return images.map((entry) => ({
+  if (!folder) return [{ path: file.webkitRelativePath || file.name, read: async () => file, from }];
+  const files = (await entriesUnder(folder)).filter(({ isFile }) => isFile);
+  return files.map((entry) => ({
     path: entry.fullPath,
     read: () => new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),
     from,

@@ -8,7 +8,7 @@ type OnFiles = (brought: readonly Brought[]) => void;
 
 const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes("Files");
 
-export function FilePicker({ label, onFiles }: { label: string; onFiles: OnFiles }) {
+export function FilePicker({ label, folder, onFiles }: { label: string; folder?: boolean; onFiles: OnFiles }) {
   const input = useRef<HTMLInputElement>(null);
   const onPicked = (picker: HTMLInputElement) => {
     onFiles([...(picker.files ?? [])].map((file) => ({ file })));
@@ -17,10 +17,10 @@ export function FilePicker({ label, onFiles }: { label: string; onFiles: OnFiles
   return (
     <>
       <button type="button" class="button file-picker" onClick={() => input.current?.click()}>
-        <Icon name="file" />
+        <Icon name={folder ? "folder" : "file"} />
         {label}
       </button>
-      <input ref={input} type="file" multiple hidden onChange={({ currentTarget }) => onPicked(currentTarget)} />
+      <input ref={input} type="file" multiple hidden {...(folder && { webkitdirectory: true })} onChange={({ currentTarget }) => onPicked(currentTarget)} />
     </>
   );
 }

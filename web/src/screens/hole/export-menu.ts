@@ -11,6 +11,7 @@ const CHOICES: [label: string, query: ExportQuery][][] = [
   [
     ["Markdown", { format: "markdown" }],
     ["Obsidian folder", { format: "obsidian" }],
+    ["Quizzes for Anki", { format: "anki" }],
     ["Rabbithole file", { format: "rabbithole" }],
   ],
 ];

@@ -11,6 +11,7 @@ import type { HoleModel } from "../../model/model";
 import { Reader } from "../../reader/reader";
 import { StoresProvider, useBoxes, useLinks, useModel, useOverlays } from "../../state/context";
 import { openStores } from "../../state/stores";
+import { onDemand } from "../../ui/on-demand";
 import { Adding } from "./adding/adding";
 import { commandGroups } from "./commands";
 import { attachKeyboard } from "./keyboard";
@@ -18,6 +19,8 @@ import { KeysDialog } from "./keys-dialog";
 import { Outline } from "./outline";
 import { type Elsewhere, SearchDialog } from "./search-dialog";
 import { TopBar } from "./top-bar";
+
+const ConnectDialog = /* @__PURE__ */ onDemand(async () => (await import("./connect-dialog")).ConnectDialog);
 
 interface HoleViewProps {
   /** Fixed for the life of the view. */
@@ -53,6 +56,7 @@ export function HoleView({ model, elsewhere }: HoleViewProps) {
         {IS_LIVE && <Adding />}
         <Popovers />
         {dialog === "search" && <SearchDialog elsewhere={elsewhere} />}
+        {IS_LIVE && dialog === "connect" && <ConnectDialog />}
         {dialog === "keys" && <KeysDialog commands={commands} />}
       </div>
     </StoresProvider>

@@ -11,6 +11,7 @@ import { isNarrow } from "../../ui/preferences";
 import { Segments } from "../../ui/segments";
 import { Swatch } from "../../ui/swatch";
 import { outlineRows, questionOf } from "./outline-rows";
+import { useStandings } from "./standings";
 
 const ROW_HEIGHT = 32;
 const SPARE_ROWS = 10;
@@ -29,6 +30,7 @@ export function Outline() {
   const folded = useSignal<ReadonlySet<Card>>(new Set());
   const moved = useSignal({ card: selection.current.peek(), row: 0 });
   const current = selection.current.value;
+  const standings = useStandings();
   const hasManyDocuments = model.documents.value.length > 1;
 
   const { tree, rows } = useComputed(() => {
@@ -127,6 +129,11 @@ export function Outline() {
               <span class="outline-title" dir="auto" onClick={() => open(card)}>
                 {questionsOnly.value && card.node.kind === "answer" ? <Question card={card} /> : <Label card={card} />}
               </span>
+              {standings.has(card) && (
+                <span class="standing" data-standing={standings.get(card)}>
+                  {standings.get(card)}
+                </span>
+              )}
               <CardDot card={card} />
             </div>
           ))}

@@ -1,11 +1,11 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { CallAnAgent, ResponderOffer } from "../../card/remedies";
 import type { Card } from "../../model/card";
 import type { HoleLink } from "../../model/link";
 import type { HoleModel } from "../../model/model";
 import { agentActivity, agentName, agentTone, presenceSummary, type Summary } from "../../model/presence";
 import { awaitsSay, disclosure, respondersAmong, standingBy } from "../../model/responders";
-import { useModel, useNavigation } from "../../state/context";
+import { useModel, useNavigation, useOverlays } from "../../state/context";
 import { UNREACHABLE } from "../../ui/errors";
 import { Floating } from "../../ui/floating";
 import { Message } from "../../ui/message";
@@ -28,6 +28,7 @@ export function PresenceButton({ link }: { link: HoleLink }) {
   const { tone, text, brief } = cannotSave ? NOT_SAVING : summary;
   const backlog = backlogOf(useModel()).length;
   const close = () => setAnchor(undefined);
+  useLayoutEffect(close, [useOverlays().dialog.value]);
   return (
     <>
       <button
@@ -119,11 +120,6 @@ function Details({ link, onLeave }: { link: HoleLink; onLeave: () => void }) {
         <p>You can still ask. Your questions are saved until an agent comes.</p>
       )}
       {!isLost && <CallAnAgent />}
-      {!isLost && agents.length === 0 && (
-        <p>
-          <Message text="Or let a model answer by itself: see `rabbitholectl responder add --help`." />
-        </p>
-      )}
     </>
   );
 }

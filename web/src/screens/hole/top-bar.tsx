@@ -36,6 +36,7 @@ export function TopBar() {
     { label: "Add a document", keys: "d", run: addDocument },
     { label: "Ask the whole hole", keys: "A", run: () => writing.askWholeHole() },
     { label: "Synthesise the whole hole", run: () => sender.ask({}, { question: "", synthesis: [] }) },
+    { label: "Quiz me on the whole hole", run: () => sender.ask({ isWholeHole: true }, { question: "", mode: "quiz" }) },
     { label: "Rename the hole", run: () => setRenaming(true) },
   ];
   const menu = (): MenuItem[][] => [

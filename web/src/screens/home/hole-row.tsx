@@ -4,29 +4,12 @@ import type { Hole } from "../../api/types";
 import { isCreation } from "../../model/writes";
 import { holeHref } from "../../state/address";
 import type { Daemon } from "../../sync/daemon";
+import { ago } from "../../ui/ago";
 import { MenuButton } from "../../ui/menu";
 import { plural } from "../../ui/plural";
 import { TitleInput } from "../../ui/title-input";
 import { showError, showToast } from "../../ui/toasts";
 import { EraseHole } from "./trash";
-
-const UNITS: [Intl.RelativeTimeFormatUnit, number][] = [
-  ["year", 365 * 86_400],
-  ["month", 30 * 86_400],
-  ["day", 86_400],
-  ["hour", 3600],
-  ["minute", 60],
-];
-
-/** Made on first use, since that loads locale data and most visits never show the list. */
-let relativeTime: Intl.RelativeTimeFormat | undefined;
-
-function ago(time: string): string {
-  relativeTime ??= new Intl.RelativeTimeFormat("en", { numeric: "auto" });
-  const seconds = (Date.now() - Date.parse(time)) / 1000;
-  const [unit, length] = UNITS.find(([, each]) => seconds >= each) ?? [];
-  return unit && length ? relativeTime.format(-Math.floor(seconds / length), unit) : "just now";
-}
 
 export function HoleRow({ daemon, hole }: { daemon: Daemon; hole: Hole }) {
   const { hole_id: id, title, deleted_at: deletedAt } = hole;

@@ -1,85 +1,66 @@
-import { useEffect, useRef, useState } from "preact/hooks";
-import type { Passage } from "../../api/types";
+import { useEffect, useState } from "preact/hooks";
 import { hitHref, holeHref, navigate } from "../../state/address";
 import type { Daemon } from "../../sync/daemon";
+import { review } from "../../sync/review";
+import { openTour } from "../../sync/setup";
 import { UNREACHABLE } from "../../ui/errors";
-import { Icon, Logo } from "../../ui/icon";
-import { chord, isTyping } from "../../ui/keys";
 import { MenuButton } from "../../ui/menu";
-import { Message } from "../../ui/message";
+import { Problem } from "../../ui/message";
 import { Copyable } from "../../ui/notice";
+import { plural } from "../../ui/plural";
 import { Segments } from "../../ui/segments";
 import { themeItems } from "../../ui/theme-menu";
 import { showError } from "../../ui/toasts";
-import { HitSummary } from "../search/hit-summary";
-import { PassageSummary } from "../search/passage-summary";
+import { useLoaded } from "../../ui/use-request";
 import { useSearch } from "../../ui/use-search";
-import { Confirm } from "./confirm";
+import { Bar } from "../frame/frame";
+import { SignOut } from "../frame/sign-out";
+import { HitSummary } from "../search/hit-summary";
+import { LibraryHits } from "../search/library-hits";
+import { SearchField, useQuery } from "../search/search-field";
 import { HoleRow } from "./hole-row";
 import { NewHole } from "./new-hole";
 import { DeletedBranches, EmptyTrash } from "./trash";
 import { useHoles } from "./use-holes";
 
+const visitTour = () => void openTour().then(({ holes: [hole] }) => navigate(holeHref(hole!.hole_id)), showError);
+
 export function Home({ daemon }: { daemon: Daemon }) {
-  const [query, setQuery] = useState("");
+  const [query, setQuery] = useQuery();
   const [trash, setTrash] = useState(false);
   const [isSigningOut, setSigningOut] = useState(false);
-  const field = useRef<HTMLInputElement>(null);
-  const { listing, problem, showMore } = useHoles(daemon, query.trim(), trash);
-  const { hits } = useSearch(trash ? "" : query, (words) => daemon.search(words));
+  const { listing, problem, changes, showMore } = useHoles(daemon, query.trim(), trash);
+  const { hits, problem: refusal } = useSearch(trash ? "" : query, (words) => daemon.search(words), changes);
   const shelved = useSearch(trash ? "" : query, (words) => daemon.findPassages(words));
-  const openPassage = (passage: Passage) =>
-    void daemon.openPassage(passage, shelved.query).then((hole) => navigate(holeHref(hole.hole_id)), showError);
-  const trouble = daemon.live.connection.value === "lost" ? UNREACHABLE : (problem ?? shelved.problem);
+  const schedule = useLoaded(() => review({ limit: 0 }), changes).value;
+  const trouble = daemon.live.connection.value === "lost" ? UNREACHABLE : (problem ?? refusal ?? shelved.problem);
   const listed = listing && listing.holes.length + listing.branches.length;
+  useEffect(() => void (document.title = "Rabbithole"), []);
 
-  useEffect(() => {
-    document.title = "Rabbithole";
-    const onKeyDown = (event: KeyboardEvent) => {
-      if (chord(event) !== "Mod+k" && (event.key !== "/" || isTyping(event))) return;
-      event.preventDefault();
-      field.current?.focus();
-    };
-    addEventListener("keydown", onKeyDown);
-    return () => removeEventListener("keydown", onKeyDown);
-  }, []);
-
+  const items = [
+    ...(schedule?.due || schedule?.next_due_at ? [{ label: "Review", run: () => navigate("/review") }] : []),
+    { label: "Open the tour", run: visitTour },
+    { label: "Sign out every browser", run: () => setSigningOut(true) },
+  ];
   return (
     <div class="home">
-      <header class="home-bar">
-        <Logo />
-        <span>Rabbithole</span>
-        <MenuButton label="Menu" groups={() => [themeItems(), [{ label: "Sign out every browser", run: () => setSigningOut(true) }]]} />
-      </header>
-      {isSigningOut && (
-        <Confirm question="Sign out every browser?" action="Sign out" run={() => daemon.signOut()} onClose={() => setSigningOut(false)}>
-          That includes this one, and links that are not used yet. Your holes stay as they are. To sign in again, run{" "}
-          <code>rabbitholectl resume</code>.
-        </Confirm>
-      )}
+      <Bar>
+        <MenuButton label="Menu" groups={() => [themeItems(), items]} />
+      </Bar>
+      {isSigningOut && <SignOut daemon={daemon} onClose={() => setSigningOut(false)} />}
       <main>
         <h1>What do you want to understand?</h1>
         <NewHole daemon={daemon} />
+        {Boolean(schedule?.due) && (
+          <a class="link home-due" href="/review">
+            {plural(schedule!.due, "question")} to review
+          </a>
+        )}
         <div class="home-filter">
           <Segments label="Which holes" names={["Holes", "Trash"]} value={trash} onChange={setTrash} />
-          <label class="home-search">
-            <Icon name="search" />
-            <input
-              ref={field}
-              type="search"
-              aria-label="Search"
-              placeholder="Search"
-              dir="auto"
-              value={query}
-              onInput={({ currentTarget }) => setQuery(currentTarget.value)}
-            />
-          </label>
+          <SearchField query={query} onInput={setQuery} />
         </div>
-        {trouble && (
-          <p class="problem" role="alert">
-            <Message text={trouble} />
-          </p>
-        )}
+        <Problem text={trouble} />
         {/* While a search hides some of the trash, it would erase more than is on show. */}
         {listing?.trash && !listing.query && listed !== 0 && <EmptyTrash daemon={daemon} />}
         <ul class="hole-list" aria-label={trash ? "Holes in the trash" : "Holes"}>
@@ -87,7 +68,7 @@ export function Home({ daemon }: { daemon: Daemon }) {
             <HoleRow key={hole.hole_id} daemon={daemon} hole={hole} />
           ))}
         </ul>
-        {listing && listed === 0 && hits.length + shelved.hits.length === 0 && <Empty {...listing} />}
+        {listing && !trouble && listed === 0 && hits.length + shelved.hits.length === 0 && <Empty {...listing} />}
         {listing?.hasMore && (
           <button type="button" class="button" onClick={showMore}>
             Show more
@@ -107,11 +88,7 @@ export function Home({ daemon }: { daemon: Daemon }) {
         {shelved.hits.length > 0 && (
           <section class="home-hits" aria-label="Library">
             <h2 class="eyebrow">Library</h2>
-            {shelved.hits.map((passage) => (
-              <button key={passage.passage_id} type="button" class="hit" onClick={() => openPassage(passage)}>
-                <PassageSummary passage={passage} query={shelved.query} />
-              </button>
-            ))}
+            <LibraryHits daemon={daemon} hits={shelved.hits} query={shelved.query} />
           </section>
         )}
       </main>
@@ -125,6 +102,9 @@ function Empty({ query, trash }: { query: string; trash: boolean }) {
     <div class="home-empty">
       <p>No holes yet. Start one above, ask your agent to open a document in Rabbithole, or run:</p>
       <Copyable text="rabbitholectl open FILE" what="Command" />
+      <button type="button" class="button" onClick={visitTour}>
+        See an example
+      </button>
     </div>
   );
 }

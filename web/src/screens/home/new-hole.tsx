@@ -4,12 +4,12 @@ import type { Responder } from "../../api/types";
 import { PastedImages, usePastedImages } from "../../asking/pasted-images";
 import { imagesIn } from "../../card/paste-image";
 import { LONGEST_QUESTION } from "../../model/asks";
-import { firstLine, isAddress } from "../../model/pasted";
+import { firstLine, isAddress, withScheme } from "../../model/pasted";
 import { disclosure } from "../../model/responders";
 import { holeHref, navigate } from "../../state/address";
 import type { Daemon } from "../../sync/daemon";
 import { isComposing, MOD_LABEL } from "../../ui/keys";
-import { Message } from "../../ui/message";
+import { Problem } from "../../ui/message";
 import { readStored, watchStored, writeStored } from "../../ui/storage";
 import { showToast } from "../../ui/toasts";
 import { noticeSent } from "../../ui/typing";
@@ -32,13 +32,13 @@ interface Draft {
 const storedDraft = () => readStored<Draft>(DRAFT_KEY) ?? { id: crypto.randomUUID(), title: "", text: "" };
 
 /** A question is its hole's document, and also its first ask. */
-async function startHole(daemon: Daemon, { id, images, ...draft }: Draft, intent: Intent): Promise<string> {
+async function startHole(daemon: Daemon, { id, images, ...draft }: Draft, intent: Intent, cancelled: AbortSignal): Promise<string> {
   const [text, title] = [draft.text.trim(), draft.title.trim() || undefined];
   if (intent === "open" && images?.length) throw new Error("Pasted images go only with a question. Remove them, or ask.");
   if (intent === "ask" && text.length > LONGEST_QUESTION)
     throw new Error("A question can have 100,000 characters. Shorten it, or open it and then ask about it.");
-  const source = intent === "open" && isAddress(text) ? { title, url: text } : { title: title ?? firstLine(text), content: draft.text };
-  const { hole_id: holeId, root_id } = await daemon.createHole({ id, ...source });
+  const source = intent === "open" && isAddress(text) ? { title, url: withScheme(text) } : { title: title ?? firstLine(text), content: draft.text };
+  const { hole_id: holeId, root_id } = await daemon.createHole({ id, ...source }, cancelled);
   const body = { question: text, parent_node_id: root_id, attachments: images };
   if (intent === "ask") daemon.outbox.add(holeId, { type: "ask", nodeId: `${id}-ask`, body });
   return holeId;
@@ -48,7 +48,7 @@ async function startHole(daemon: Daemon, { id, images, ...draft }: Draft, intent
 export function NewHole({ daemon }: { daemon: Daemon }) {
   const kept = useMemo(() => signal(storedDraft()), []);
   const [problem, setProblem] = useState<string | undefined>(undefined);
-  const busy = useSignal(false);
+  const busy = useSignal<AbortController | undefined>(undefined);
   const field = useRef<HTMLTextAreaElement>(null);
   const draft = kept.value;
   useEffect(() => watchStored(DRAFT_KEY, () => (kept.value = storedDraft())), []);
@@ -71,10 +71,10 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
   const create = async (intent: Intent) => {
     if (!text || busy.peek()) return;
     const [sent, isWaiting] = [kept.peek(), startWait()];
-    busy.value = true;
+    const { signal: cancelled } = (busy.value = new AbortController());
     setProblem(undefined);
     try {
-      const href = holeHref(await startHole(daemon, sent, intent));
+      const href = holeHref(await startHole(daemon, sent, intent, cancelled));
       // What has been typed since is the start of another hole.
       const now = kept.peek().text;
       change({ title: "", images: [], text: now.startsWith(sent.text) ? now.slice(sent.text.length) : now });
@@ -82,9 +82,9 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
       noticeSent();
       navigate(href);
     } catch (error) {
-      setProblem((error as Error).message);
+      if (!cancelled.aborted) setProblem((error as Error).message);
     } finally {
-      busy.value = false;
+      busy.value = undefined;
     }
   };
   const send = (intent: Intent) => images.whenReady(() => void create(intent));
@@ -108,7 +108,7 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
   };
 
   const action = (intent: Intent, label: string) => {
-    const disabled = !text || busy.value;
+    const disabled = !text || busy.value !== undefined;
     return intent === likely ? (
       <button type="submit" class="button primary" disabled={disabled}>
         {label}
@@ -144,6 +144,11 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
           onInput={({ currentTarget }) => change({ title: currentTarget.value })}
         />
         <OpenFiles open={files.open} />
+        {busy.value && !offersBoth && (
+          <button type="button" class="button" onClick={() => busy.value?.abort()}>
+            Cancel
+          </button>
+        )}
         {text && action("open", busy.value && !offersBoth ? "Fetching…" : "Open")}
         {(offersBoth || !text) && action("ask", "Ask")}
       </div>
@@ -155,11 +160,7 @@ export function NewHole({ daemon }: { daemon: Daemon }) {
           <StandbyDisclosure daemon={daemon} />
         </p>
       )}
-      {problem && (
-        <p class="problem" role="alert">
-          <Message text={problem} />
-        </p>
-      )}
+      <Problem text={problem} />
       <FileReport {...files} />
     </form>
   );

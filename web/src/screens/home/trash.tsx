@@ -6,7 +6,7 @@ import { forgetHole } from "../../state/erased";
 import type { Daemon } from "../../sync/daemon";
 import { plural } from "../../ui/plural";
 import { showError, showToast } from "../../ui/toasts";
-import { Confirm } from "./confirm";
+import { Confirm } from "../frame/confirm";
 
 const BRANCHES_AT_ONCE = 50;
 const FOR_GOOD = "This cannot be undone. Backups and exports that you have made keep the text.";

@@ -86,5 +86,5 @@ export function useHoles(daemon: Daemon, query: string, trash: boolean) {
     return () => clearTimeout(timer);
   }, [changes]);
 
-  return { listing, problem, showMore: () => setPages(pages + 1) };
+  return { listing, problem, changes, showMore: () => setPages(pages + 1) };
 }

@@ -42,15 +42,15 @@ fn needed_parts(cards: &[Card]) -> Vec<&'static str> {
     let mut parts = Vec::new();
     for Card { markdown, .. } in cards {
         parts.extend(markdown::may_have_maths(markdown).then_some("maths"));
-        parts.extend(markdown::fences(markdown).iter().filter_map(|(language, content)| {
-            match language.as_str() {
+        parts.extend(markdown::fences(markdown).iter().filter_map(
+            |markdown::Fence { language, content, .. }| match language.as_str() {
                 "math" => Some("maths"),
                 "check" => markdown::may_have_maths(content).then_some("maths"),
                 "mermaid" => Some("mermaid"),
                 "" | "show" | "text" => None,
                 _ => Some("code"),
-            }
-        }));
+            },
+        ));
     }
     parts.sort_unstable();
     parts.dedup();

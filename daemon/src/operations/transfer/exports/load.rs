@@ -9,6 +9,7 @@ use crate::{
     error::Result,
     links,
     operations::transfer::bundle::{Bundle, Card, Content},
+    review::{enrolling, log},
     stamps,
     store::{AskRow, AssetRow, CardRow, DocumentRow, Tx},
 };
@@ -23,6 +24,7 @@ pub enum Purpose {
 
 pub async fn load(db: &Database, home: &Home, hole_id: &str, purpose: Purpose) -> Result<Bundle> {
     links::catch_up(db, Some(hole_id)).await;
+    enrolling::catch_up(db).await;
     let mut tx = db.read().await?;
     find::hole(&mut tx, hole_id).await?;
     let mut bundle = Bundle {
@@ -47,7 +49,8 @@ pub async fn load(db: &Database, home: &Home, hole_id: &str, purpose: Purpose) -
             }
             Purpose::Reading => {}
         }
-        bundle.cards.push(load_card(&mut tx, row, purpose).await?);
+        let questions = log::read(&mut tx, &row).await?;
+        bundle.cards.push(Card { questions, ..load_card(&mut tx, row, purpose).await? });
     }
     let in_trash = tx.assets_only_in_trash(hole_id).await?;
     let files = tx.assets(hole_id).await?.into_iter().filter(|asset| !in_trash.contains(&asset.name));

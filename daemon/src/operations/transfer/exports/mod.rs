@@ -1,5 +1,6 @@
 //! A hole as a file.
 
+mod anki;
 mod card;
 mod file_parts;
 mod footnotes;
@@ -63,6 +64,7 @@ pub async fn export(
             }
             ExportFormat::Html => ("html", "text/html; charset=utf-8", html::write(&web, bundle)?),
             ExportFormat::Markdown => ("md", "text/markdown; charset=utf-8", markdown::write(&bundle)?),
+            ExportFormat::Anki => ("txt", "text/plain; charset=utf-8", anki::write(&bundle)?),
             ExportFormat::Obsidian => ("zip", "application/zip", obsidian::write(&bundle)?),
         };
         Ok::<_, io::Error>(Export { file_name: format!("{name}.{extension}"), media_type, bytes })

@@ -188,5 +188,5 @@ fn extend(card: &mut Card, ours: Extension) {
         checks,
         ..ours.node
     };
-    (card.versions, card.renamed) = (ours.versions, ours.renamed);
+    (card.versions, card.renamed, card.questions) = (ours.versions, ours.renamed, ours.questions);
 }

@@ -54,7 +54,7 @@ fn view_state(view: &Value, root_id: &str) -> Option<Value> {
 }
 
 fn write_node(card: Card, rect: Rect, view: Option<Value>, pdf_sha256: &str) -> Value {
-    let Card { node, markdown, versions, renamed, kept_for_export, .. } = card;
+    let Card { node, markdown, versions, renamed, questions, kept_for_export, .. } = card;
     let kept = kept_for_export.unwrap_or_default();
     let mut extensions = kept["extensions"].as_object().cloned().unwrap_or_default();
     extensions.remove("note");
@@ -102,7 +102,8 @@ fn write_node(card: Card, rect: Rect, view: Option<Value>, pdf_sha256: &str) -> 
         "created_at": node.created_at,
     });
     let position = node.rect.is_none().then_some((rect.x, rect.y));
-    extensions.insert(EXTENSION.into(), json!(Extension { node, versions, renamed, position, view }));
+    extensions
+        .insert(EXTENSION.into(), json!(Extension { node, versions, renamed, questions, position, view }));
     written["extensions"] = extensions.into();
     written
 }

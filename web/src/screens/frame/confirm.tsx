@@ -1,8 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { Dialog } from "../../ui/dialog";
-import { messageOf } from "../../ui/errors";
-import { Message } from "../../ui/message";
+import { Problem } from "../../ui/message";
+import { useAction } from "../../ui/use-request";
 
 interface ConfirmProps {
   question: string;
@@ -15,25 +14,14 @@ interface ConfirmProps {
 
 /** Asks before something that cannot be undone. Cancel has the focus, and a failure is shown in place. */
 export function Confirm({ question, action, run, onClose, children }: ConfirmProps) {
-  const [isRunning, setRunning] = useState(false);
-  const [problem, setProblem] = useState<string | undefined>(undefined);
-  const agree = () => {
-    setRunning(true);
-    setProblem(undefined);
-    void run()
-      .then(onClose, (error) => setProblem(messageOf(error)))
-      .finally(() => setRunning(false));
-  };
+  const { isBusy: isRunning, problem, run: start } = useAction();
+  const agree = () => start(() => run().then(onClose));
   return (
     <Dialog label={question} class="confirm" onClose={onClose}>
       <div>
         <h2>{question}</h2>
         <p>{children}</p>
-        {problem && (
-          <p class="problem" role="alert">
-            <Message text={problem} />
-          </p>
-        )}
+        <Problem text={problem} />
         <div class="actions" aria-busy={isRunning}>
           <button type="button" class="button" disabled={isRunning} onClick={onClose}>
             Cancel
