@@ -92,6 +92,7 @@ test("by touch at 390 px: read, ask, pan, pinch and drag, with nothing wider tha
     .poll(async () => (await nodesOf(sandbox, id))[1]?.origin)
     .toMatchObject({ selected_text: "hashes", lens: "example" });
 
+  await button(page, "Close the answer").tap();
   await button(page, "Canvas").tap();
   await settled(page);
   const before = (await root.boundingBox())!;

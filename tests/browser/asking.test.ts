@@ -63,7 +63,7 @@ test("notes on words, a card and the canvas are editable, reach the agent, and c
   await button(askBox(page), "Keep as a note").click();
   await root.getByRole("textbox").fill("On the card");
   await page.keyboard.press("Control+Enter");
-  await page.mouse.dblclick(300, 650);
+  await page.mouse.dblclick(900, 580);
   await page.getByRole("textbox", { name: "Write a note" }).fill("On the canvas");
   await page.keyboard.press("Enter");
 

@@ -1,6 +1,6 @@
 // The person never loses their place, or a key, to the page's own moves.
 import type { Locator } from "playwright-core";
-import { askBox, button, currentCard, LESSON, nodesOf, openHole, select, settled, shows, visit } from "../support/canvas.ts";
+import { askBox, button, card, currentCard, LESSON, nodesOf, openHole, select, settled, shows, visit } from "../support/canvas.ts";
 import { drawn, fence, findWords, scrollTo, tinted } from "../support/document.ts";
 import { goToPage, makePdf, openPdf, pageDrawn } from "../support/pdf.ts";
 import { expect, test } from "../support/test.ts";
@@ -187,16 +187,20 @@ test("the outline tells notes apart by their words, and gives the focus back", a
   await root.locator(".card-scroll:focus").waitFor();
 });
 
-test("an answer that lands far from its words is visited, and Back returns to them", async ({ sandbox, page }) => {
+test("each of seven answers lands on a small screen with its words, and Enter opens the newest", async ({ sandbox, page }) => {
+  await page.setViewportSize({ width: 1366, height: 768 });
   const hole = await sandbox.hole(LESSON);
-  for (let count = 0; count < 5; count++) await sandbox.ask(hole.hole_id, "In the way?");
   const root = await visit(sandbox, page, hole);
-  await select(root, "fixed array");
-  const camera = await settled(page);
-  await page.keyboard.type("Why?");
+  const newest = async () => (await nodesOf(sandbox, hole.hole_id)).at(-1);
+  for (const words of ["one question", "fixed array", "insert a key", "several hashes", "set the bit", "false positive", "false negative"]) {
+    await select(root, words);
+    await page.keyboard.type("Why?");
+    await page.keyboard.press("Enter");
+    await expect.poll(newest).toMatchObject({ origin: { selected_text: words } });
+    await settled(page);
+    const { x, y, width } = (await card(page, (await newest()).id).boundingBox())!;
+    expect([x >= 0, x + width <= 1366, y >= 0, y < 568], words).toEqual([true, true, true, true]);
+  }
   await page.keyboard.press("Enter");
-  await shows(page.locator('.card[aria-current="true"]'), "Why?");
-  await page.goBack();
-  await expect.poll(() => settled(page)).toBe(camera);
-  expect(await currentCard(page)).toBe(hole.root_id);
+  await expect.poll(() => currentCard(page)).toBe((await newest()).id);
 });

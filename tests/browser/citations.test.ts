@@ -54,7 +54,7 @@ test("a chip shows the words in their surroundings, or says why they are not ver
   await answer.locator('.doc-cite[data-state="verified"]').click();
   await expect.poll(() => tinted(page, "flash")).toEqual(["The Moon pulls the water"]);
   await page.goBack();
-  await page.locator(".canvas-world").waitFor();
+  await page.getByRole("main", { name: "Canvas" }).waitFor();
 
   await sandbox.ctlWith({ input: "The Sun does it." }, "edit", id, hole.root_id, "-");
   await answer.getByRole("link", { name: /^Unverified citation/ }).nth(1).waitFor();

@@ -79,7 +79,7 @@ test.for(["light", "dark"] as const)("the library is filled, researched with the
   await page.locator("[webkitdirectory]").setInputFiles(join(sandbox.write("notes/otters.md", "# Otters\n\nOtters wrap kelp around them to sleep."), ".."));
   await shows(page, "1 document");
   await audit(page, "the library");
-  await button(page, "Cancel").click();
+  await button(page.getByRole("listitem").filter({ hasText: stalled }), "Cancel").click();
   await page.getByRole("region", { name: "Jobs" }).waitFor({ state: "detached" });
 
   await go("Research");

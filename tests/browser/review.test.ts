@@ -1,12 +1,13 @@
 import { CHOICE, HIDDEN, makeDue, quizzed, scheduled } from "../review/support.ts";
 import { audit } from "../support/audit.ts";
-import { askBox, button, card, nodesOf, openHole, select, shows, visit } from "../support/canvas.ts";
+import { askBox, button, card, nodesOf, openHole, select, shows } from "../support/canvas.ts";
 import { tinted } from "../support/document.ts";
 import { expect, test } from "../support/test.ts";
 
 test("quizzes are answered and taken again in their card, and the outline says how the branch stands", async ({ sandbox, page }) => {
   const hole = await quizzed(sandbox);
-  await visit(sandbox, page, hole);
+  await page.goto(await sandbox.link(hole.hole_id));
+  await button(page, "1 unread").click();
   const [choice, hidden] = [0, 1].map((index) => card(page, hole.node_id).locator(".doc-quiz").nth(index));
   await page.keyboard.press("o");
   await choice.getByRole("button", { name: "The Moon" }).click();

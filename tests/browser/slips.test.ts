@@ -82,6 +82,6 @@ test("a note started in the reader is not taken for commands, and belongs to the
   await page.keyboard.press("n");
   await page.keyboard.type("Try this for the router");
   await page.keyboard.press("Enter");
-  await shows(page.getByRole("complementary", { name: "Branches" }), "Try this for the router");
+  await shows(page.locator('.reader[data-place="beside"]'), "Try this for the router");
   await expect.poll(() => nodesOf(sandbox, id)).toMatchObject([{}, { kind: "note", parent_id: hole.root_id }]);
 });

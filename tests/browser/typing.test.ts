@@ -32,8 +32,8 @@ test("a follow-up box keeps the focus and its place, however many asks leave it 
     .toEqual(questions.map((question) => [hole.root_id, question]));
   const { y } = (await root.getByRole("textbox").boundingBox())!;
   expect(y > 0 && y < 900).toBe(true);
-  await button(page, "Open").click();
-  expect(await currentCard(page)).toBe((await nodesOf(sandbox, id)).at(-1).id);
+  const last = (await card(page, (await nodesOf(sandbox, id)).at(-1).id).boundingBox())!;
+  expect([last.x > 0 && last.x < 1300, last.y > 0 && last.y < 800]).toEqual([true, true]);
 });
 
 test("just after a send nothing deletes, a word starts a follow-up, and a lone letter is a command", async ({ sandbox, page }) => {

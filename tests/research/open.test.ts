@@ -16,7 +16,7 @@ test("every citation leads to its passage on a source card, which can be asked a
   });
   const { holeId, url } = JSON.parse((await research(["--open", "--json"])).stdout);
   const [root, ...sources] = await nodesOf(sandbox, holeId);
-  expect(sources).toMatchObject([{ title: "Bits", kind: "document" }, { title: "Sizes", kind: "document", base_url: `${origin}/sizes` }]);
+  expect(sources).toMatchObject([{ title: "[1] Bits", kind: "document" }, { title: "[2] Sizes", kind: "document", base_url: `${origin}/sizes` }]);
 
   await page.goto(url);
   const citations = card(page, root.id).locator('.doc-cite[data-state="verified"]');

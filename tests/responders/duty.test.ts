@@ -123,8 +123,8 @@ test("a responder is shown a region of a PDF, and transcribes one page by page u
   const pdf = { kind: "region", fragments: [{ page: 1, quads: [[[50, 700], [300, 700], [300, 500], [50, 500]]] }] };
   await outcome(sandbox, hole, await sandbox.ask(hole, "What is here?", { anchor: { pdf } }));
   const done = await transcribe();
-  expect(done).toMatchObject({ pdf: { text: "transcribed" }, markdown: "<!-- page 1 -->\n\nWords 1.\n\n<!-- page 2 -->\n\nWords 2.\n\n" });
-  expect(model.turns.map((turn) => turn.body.messages[1].content[1].image_url.url.slice(0, 15))).toEqual(Array(3).fill("data:image/png;"));
+  expect(done).toMatchObject({ pdf: { text: "transcribed" }, markdown: [1, 2, 3].map((page) => `<!-- page ${page} -->\n\nWords ${page}.\n\n`).join("") });
+  expect(model.turns.map((turn) => turn.body.messages[1].content[1].image_url.url.slice(0, 15))).toEqual(Array(4).fill("data:image/png;"));
 
   isBlind = true;
   expect(await transcribe()).toMatchObject({ ask: { problem: expect.stringContaining("No image input") }, markdown: done.markdown });

@@ -14,7 +14,7 @@ test("an answer streams in token by token, titled and signed with its model", as
   const { model, hole } = await withResponder(sandbox);
   const tab = await Tab.open(sandbox, hole);
   await tab.listening();
-  expect(tab.agents[0].responder).toEqual({ name: "local", model: "tiny", destination: new URL(model.url).host, location: "local", standby: true });
+  expect(tab.agents[0].responder).toEqual({ name: "local", model: "tiny", destination: new URL(model.url).host, location: "local", standby: true, images: true });
   expect((await sandbox.ctl("status")).agents).toBe(0);
 
   const asked = await sandbox.ask(hole, "", { selected_text: "false negative", lens: "eli5" });

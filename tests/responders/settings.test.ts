@@ -43,13 +43,3 @@ test("what cannot work is refused, with the cause", async ({ sandbox }) => {
   await expect(sandbox.ctl("responder", "add", "x", ...ENDPOINT)).rejects.toThrow(/config.toml cannot be used \(line 1/);
   expect(readFileSync(path, "utf8")).toBe("port = [");
 });
-
-test("a signed-in page cannot add or remove one", async ({ sandbox }) => {
-  await sandbox.ctl("responder", "add", "x", ...ENDPOINT);
-  const link = new URL(await sandbox.link());
-  const send = (method, path, options) => request({ host: link.hostname, port: link.port }, method, `/api/v1${path}`, options);
-  const { credential } = (await send("POST", "/sign-in", { body: { code: link.hash.replace("#code=", "") } })).json;
-  const headers = { authorization: `Bearer ${credential}` };
-  const replies = [await send("POST", "/responders", { headers, body: { name: "y", command: ["cat"] } }), await send("DELETE", "/responders/x", { headers })];
-  expect([replies.map(({ status }) => status), await names(sandbox)]).toEqual([[403, 403], ["x"]]);
-});

@@ -28,6 +28,8 @@ pub struct Assets {
     sent: Option<Sent>,
     images: BTreeMap<String, Vec<u8>>,
     total_bytes: usize,
+    /// Images that are parts of the document's own file, by the address that it knows them by.
+    offered: HashMap<String, Vec<u8>>,
     /// The answer for each local reference seen, so that a repeated image is read once.
     collected: HashMap<String, Option<String>>,
     refused: BTreeMap<Refusal, Vec<String>>,
@@ -42,6 +44,7 @@ impl Assets {
             sent: job.sent_images.as_deref().map(Sent::new),
             images: BTreeMap::new(),
             total_bytes: 0,
+            offered: HashMap::new(),
             collected: HashMap::new(),
             refused: BTreeMap::new(),
         }
@@ -52,10 +55,18 @@ impl Assets {
         self.keep(origin, bytes).map_err(|refusal| self.refuse(origin, refusal)).ok()
     }
 
+    /// It is kept only if the text turns out to show it.
+    pub fn offer(&mut self, reference: String, bytes: &[u8]) {
+        self.offered.insert(reference, bytes.to_vec());
+    }
+
     /// As [`Self::add`], for the image that `reference` names in the document's folder, or among those sent.
     pub fn add_local(&mut self, reference: &str) -> Option<String> {
         if let Some(address) = self.collected.get(reference) {
             return address.clone();
+        }
+        if let Some(bytes) = self.offered.get(reference).cloned() {
+            return self.add(reference, &bytes);
         }
         let path = local_path(reference)?;
         let read = match &mut self.sent {

@@ -9,16 +9,25 @@ use crate::{ExtractError, ReadJob, Result, assets, decode, pdf};
 
 const PREVIEW_BYTES: usize = 64 * 1024;
 
+static MIME_HEADER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?mi)^(from|subject|content-type):").unwrap());
+
 pub enum Kind {
     Pdf,
     /// RTF, or a zip or OLE container that may hold an office document or a book.
     Office,
     Image,
+    /// A mail or a saved page, whose parts each have their own encoding.
+    Mime,
     Text(TextKind),
 }
 
 pub enum TextKind {
     Markdown,
+    Mdx,
+    Notebook,
+    /// By pandoc's name for it.
+    Markup(&'static str),
     Plain,
     Code(&'static str),
     Diff,
@@ -45,6 +54,9 @@ pub fn detect(bytes: &[u8], job: &ReadJob) -> Result<Kind> {
     let Some(text) = preview(bytes, job.charset.as_deref()) else {
         return Err(binary_error(bytes, &job.name, &extension));
     };
+    if matches!(&*extension, "eml" | "mht" | "mhtml") && MIME_HEADER.is_match(&text) {
+        return Ok(Kind::Mime);
+    }
     match text_kind(&text, &extension, job) {
         // Most likely a failed download: showing its error text as the document would hide that.
         TextKind::Plain if promises_binary(&extension) && !text.trim().is_empty() => Err(ExtractError {
@@ -76,6 +88,19 @@ fn text_kind(text: &str, extension: &str, job: &ReadJob) -> TextKind {
             .unwrap()
     });
 
+    match extension {
+        _ if WHOLE_PAGE.is_match(text) => {}
+        "ipynb" => return TextKind::Notebook,
+        "mdx" => return TextKind::Mdx,
+        "tex" if text.contains(r"\begin{document}") || text.contains(r"\section") => {
+            return TextKind::Markup("latex");
+        }
+        "rst" => return TextKind::Markup("rst"),
+        "adoc" | "asciidoc" => return TextKind::Markup("asciidoc"),
+        // The name of a download may be that of its site.
+        "org" if job.source_url.is_none() => return TextKind::Markup("org"),
+        _ => {}
+    }
     let media_type = job.media_type.as_deref().unwrap_or_default().to_lowercase();
     match media_type.as_str() {
         "text/html" | "application/xhtml+xml" if text.contains('<') => return TextKind::Html,
@@ -90,7 +115,7 @@ fn text_kind(text: &str, extension: &str, job: &ReadJob) -> TextKind {
         _ if WHOLE_PAGE.is_match(text) => TextKind::Html,
         (_, Some(language)) => TextKind::Code(language),
         ("html" | "htm" | "xhtml", _) if text.contains('<') => TextKind::Html,
-        ("md" | "markdown" | "mdown" | "mkd" | "mdx" | "rmd" | "qmd", _) => TextKind::Markdown,
+        ("md" | "markdown" | "mdown" | "mkd" | "rmd" | "qmd", _) => TextKind::Markdown,
         ("csv" | "tsv" | "tab" | "psv", _) => TextKind::Csv,
         // A name that says "text" takes more evidence to overrule.
         _ if markdown::markup_count(text) > usize::from(matches!(extension, "txt" | "log")) => {

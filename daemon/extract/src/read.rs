@@ -5,7 +5,9 @@ use rabbithole_wire::limits::CONTENT_BYTES;
 use crate::assets::Assets;
 use crate::decode::decode;
 use crate::detect::{Kind, TextKind, detect};
-use crate::formats::{code, csv, diff, html, image, markdown, office, text};
+use crate::formats::{
+    code, csv, dialects, diff, html, image, mail, markdown, notebook, office, pandoc, text,
+};
 use crate::{Document, ExtractError, Format, ReadJob, Result, files, pdf};
 
 /// Far more than the limit on text, since most of a saved page may be scripts and inlined images.
@@ -16,7 +18,10 @@ pub fn read(job: &ReadJob) -> Result<Document> {
     let mut assets = Assets::new(job);
     let mut document = match detect(&bytes, job)? {
         Kind::Pdf => pdf::read(bytes, job)?,
-        Kind::Office => office::read(&bytes, &job.name, &mut assets)?,
+        Kind::Office => {
+            mail::read_outlook(&bytes).map_or_else(|| office::read(&bytes, &job.name, &mut assets), Ok)?
+        }
+        Kind::Mime => mail::read(&bytes, job, &mut assets)?,
         Kind::Image => image::read(&bytes, &job.name, &mut assets)?,
         Kind::Text(kind) => read_text(&bytes, kind, job, &mut assets)?,
     };
@@ -43,7 +48,10 @@ pub fn source_file(name: &str, bytes: &[u8]) -> Option<String> {
     match detect(text.as_bytes(), &job).ok()? {
         Kind::Text(_) if matches!(&*extension, "md" | "markdown") => Some(text),
         Kind::Text(TextKind::Html) => Some(code::read(&text, "html").markdown),
-        Kind::Text(TextKind::Code(language)) => Some(code::read(&text, language).markdown),
+        Kind::Text(TextKind::Notebook) => None,
+        Kind::Text(TextKind::Code(language) | TextKind::Markup(language)) => {
+            Some(code::read(&text, language).markdown)
+        }
         Kind::Text(_) => Some(code::read(&text, "text").markdown),
         _ => None,
     }
@@ -52,6 +60,7 @@ pub fn source_file(name: &str, bytes: &[u8]) -> Option<String> {
 fn read_text(bytes: &[u8], kind: TextKind, job: &ReadJob, assets: &mut Assets) -> Result<Document> {
     let (byte_limit, charset) = match kind {
         TextKind::Html => (HTML_BYTES, job.charset.clone().or_else(|| html::declared_charset(bytes))),
+        TextKind::Notebook => (HTML_BYTES, None),
         // UTF-16 with CRLF shrinks as it is decoded.
         _ => (3 * CONTENT_BYTES, job.charset.clone()),
     };
@@ -64,8 +73,13 @@ fn read_text(bytes: &[u8], kind: TextKind, job: &ReadJob, assets: &mut Assets) -
     }
     Ok(match kind {
         TextKind::Html => html::read(&source, job, assets)?,
+        TextKind::Notebook => {
+            notebook::read(&source, job, assets).unwrap_or_else(|| code::read(&source, "json"))
+        }
         _ if source.len() > CONTENT_BYTES => return Err(ExtractError::too_much_text(&job.name)),
-        TextKind::Markdown => markdown::read(&source, assets),
+        TextKind::Markdown => markdown::read(&dialects::from_obsidian(&source), assets),
+        TextKind::Mdx => markdown::read(&dialects::from_mdx(&source), assets),
+        TextKind::Markup(format) => pandoc::read(&source, format, assets),
         TextKind::Plain => text::read(&source),
         TextKind::Code(language) => code::read(&source, language),
         TextKind::Diff => diff::read(&source),

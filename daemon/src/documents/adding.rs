@@ -84,7 +84,8 @@ async fn was_added(tx: &mut Tx, hole_id: &str, node_id: &str) -> Result<bool> {
 /// A title for pasted text.
 fn first_words(text: &str) -> String {
     let opening = rabbithole_text::first_bytes(&text[body_start(text)..], OPENING_BYTES);
-    let first_line = opening.lines().map(|line| markdown::Plain::of(line).text).find(|line| !line.trim().is_empty());
+    let first_line =
+        opening.lines().map(|line| markdown::Plain::of(line).text).find(|line| !line.trim().is_empty());
     let title = markdown::front_matter_value(text, "title").filter(|title| !title.trim().is_empty());
     text::abbreviate(title.or(first_line.as_deref()).unwrap_or("Untitled"), FIRST_WORDS_CHARS)
 }

@@ -25,7 +25,7 @@ use crate::{
 const TURN_FILES: usize = 16;
 const TURN_BYTES: usize = 256 << 10;
 /// Files that are worth a parser though nobody has opened them.
-const DOCUMENTS: [&str; 7] = ["pdf", "docx", "pptx", "odt", "odp", "rtf", "epub"];
+const DOCUMENTS: [&str; 8] = ["pdf", "ipynb", "docx", "pptx", "odt", "odp", "rtf", "epub"];
 
 impl Opener {
     /// Brings one hole's folders up to date, or finishes those that the last daemon did not.

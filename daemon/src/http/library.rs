@@ -40,7 +40,7 @@ pub async fn ingest(
     Ok(Json(app.library.ingest(job).await?))
 }
 
-/// `name` may be a path within a folder that the person picked. A later file of that name replaces this one.
+/// `name` may be a path within a folder that the person picked. A later file at that path replaces this one.
 pub async fn upload(State(app): Shared, Query(upload): Query<Upload>, request: Request) -> Reply<Enqueued> {
     input::within("name", &upload.name, limits::TITLE_CHARS)?;
     let job_id = input::id_or_new(upload.id)?;
@@ -48,7 +48,7 @@ pub async fn upload(State(app): Shared, Query(upload): Query<Upload>, request: R
         .map_err(Error::storage)?
         .into_temp_path();
     payload::save(request, &spooled, limits::DOCUMENT_FILE_BYTES).await?;
-    let origin = Some(format!("upload:{}", upload.name));
+    let origin = upload.name.contains('/').then(|| format!("upload:{}", upload.name));
     let name = upload.name.rsplit('/').next().unwrap_or_default().into();
     let source = Source::Upload { spooled: spooled.to_path_buf(), name, origin };
     Ok(Json(app.library.ingest(NewJob { job_id, source, media_type: None }).await?))

@@ -6,6 +6,32 @@ use crate::markup;
 /// How far down the header may be.
 const MOST_TITLE_ROWS: usize = 10;
 
+/// A sheet may hold several tables. One starts after a blank row, with words above what turn out to be numbers.
+pub fn tables(mut rows: Vec<Vec<String>>) -> String {
+    let is_number =
+        |cell: &String| cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic);
+    let is_header = |row: &[String], next: &[String]| {
+        let mut cells = row.iter().zip(next);
+        row.iter().filter(|cell| !cell.is_empty()).count() > 1
+            && !row.iter().any(is_number)
+            && cells.any(|(cell, below)| !cell.is_empty() && is_number(below))
+    };
+    let first_body_row = title_rows(&rows) + 2;
+    let mut tables = Vec::new();
+    for at in (first_body_row..rows.len()).rev() {
+        if rows.get(at + 1).is_some_and(|next| is_header(&rows[at], next)) {
+            // A caption may stand between the blank row and the header.
+            let start = if extent(&rows[at - 1]) == 1 { at - 1 } else { at };
+            if extent(&rows[start - 1]) == 0 {
+                tables.push(to_markdown(rows.split_off(start)));
+            }
+        }
+    }
+    tables.push(to_markdown(rows));
+    tables.reverse();
+    tables.join("\n")
+}
+
 /// Title rows become paragraphs above the table; blank rows and columns are dropped.
 pub fn to_markdown(mut rows: Vec<Vec<String>>) -> String {
     drop_blank_columns(&mut rows);

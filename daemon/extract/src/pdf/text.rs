@@ -12,7 +12,7 @@ use regex::Regex;
 
 use super::file::PdfFile;
 use super::ocr::{Ocr, Unread};
-use super::{glyphs, name_pages};
+use super::{glyphs, mending, name_pages};
 use crate::{PageText, Result, markup};
 
 /// A scan may carry this much real text as a stamp or a running head.
@@ -42,7 +42,8 @@ pub fn extract(
     for &number in numbers {
         let layout = laid_out.remove(&number);
         if let Some(layout) = layout.as_ref().filter(|layout| !layout.markdown.trim().is_empty()) {
-            texts.push(Text::new(&clean(&layout.markdown), PageText::Embedded));
+            let markdown = mending::mend_by_glyphs(clean(&layout.markdown), pdf.page(number)?, number == 1);
+            texts.push(Text::new(&markdown, PageText::Embedded));
             continue;
         }
         let page = pdf.page(number)?;
@@ -61,6 +62,7 @@ pub fn extract(
         }
         texts.push(text);
     }
+    mending::mend(&mut texts.iter_mut().map(|text| &mut text.markdown).collect::<Vec<_>>());
     notes.extend(report(numbers, &texts, &unread));
     Ok(texts)
 }

@@ -4,6 +4,7 @@ mod errors;
 mod fuzz;
 mod html;
 mod images;
+mod misread;
 mod office;
 mod pdf;
 mod tables;

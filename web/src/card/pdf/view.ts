@@ -2,7 +2,8 @@ import { signal } from "@preact/signals";
 import type { PageViewport } from "pdfjs-dist";
 import type { PdfFile } from "../../api/pdf-file";
 import type { Mark, MarkBox, TextTarget } from "../../model/marks";
-import type { BodyView, DocumentSelection } from "../../state/body-view";
+import { type BodyView, type DocumentSelection, scrollerAround } from "../../state/body-view";
+import { scaleOf } from "../../ui/dom";
 import { showError, showToast } from "../../ui/toasts";
 import { attachBoxDrag } from "./box-drag";
 import { type Destination, placeOf } from "./contents";
@@ -114,8 +115,12 @@ export class PdfView implements BodyView {
   wordsInView(): TextTarget | undefined {
     const { place, all } = this.pages;
     const { top } = this.pages.window();
-    const line = all[Math.floor(place) - 1]?.runs.find((run) => run.textContent.length >= TELLING_CHARS && run.getBoundingClientRect().top >= top);
-    return place > 1 ? { text: line?.textContent.replace(/\S*-$/, "") ?? "", page: place, top: 64 } : undefined;
+    const isTelling = (run: HTMLElement) => run.textContent.length >= TELLING_CHARS && run.getBoundingClientRect().top >= top;
+    // Only the foot of a page may be left in view.
+    const page = all[Math.floor(place) - 1]?.runs.some(isTelling) || place % 1 < 0.8 ? place : Math.min(Math.ceil(place), all.length);
+    const line = all[Math.floor(page) - 1]?.runs.find(isTelling);
+    const under = (top - (scrollerAround(this.host)?.getBoundingClientRect().top ?? 0)) / scaleOf(this.host);
+    return place > 1 ? { text: line?.textContent.replace(/\S*-$/, "") ?? "", page, top: under } : undefined;
   }
 
   selection(): DocumentSelection | undefined {

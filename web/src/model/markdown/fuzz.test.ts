@@ -106,7 +106,7 @@ test("a quiz is either refused with a reason, or can be answered", () => {
         expect((error as Error).message).toMatch(/^Its? .*\.$/);
         return;
       }
-      for (const words of [quiz.question, quiz.options[quiz.answer], ...quiz.options, quiz.explanation ?? "none"]) expect(words).toMatch(/\S/);
+      for (const words of [quiz.question, typeof quiz.answer === "string" ? quiz.answer : quiz.options[quiz.answer], ...quiz.options, quiz.explanation ?? "none"]) expect(words).toMatch(/\S/);
     }),
   );
 });

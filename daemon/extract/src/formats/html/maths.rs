@@ -23,6 +23,7 @@ pub fn mark(page: &Dom) {
         script.replace_with_html(formula(&script.text(), script.attr_or("type", "").contains("display")));
     }
 
+    page.select("table.ltx_eqn_table").nodes().iter().for_each(unfold_equations);
     for math in page.select("math").nodes() {
         // These hold the MathML together with a picture or glyphs of the same formula.
         let wrappers = math.ancestors(Some(4));
@@ -32,6 +33,25 @@ pub fn mark(page: &Dom) {
             math.is("[display=block]") || wrapper.is_some_and(|node| node.has_class("katex-display"));
         wrapper.unwrap_or(math).replace_with_html(formula(&source_of(math), display));
     }
+}
+
+/// LaTeXML, and so arXiv, lays out each equation as a row of a table, with its sides and its number in cells.
+fn unfold_equations(table: &NodeRef) {
+    let write = |row: NodeRef| {
+        let all = |selector| row.descendants().into_iter().filter(move |node| node.is(selector));
+        let sides: Vec<_> = all("math").map(|math| source_of(&math).replace(r"\displaystyle", "")).collect();
+        let numbers = all(".ltx_tag")
+            .map(|tag| format!(r" \tag{{{}}}", escape_tex(tag.text().trim().trim_matches(['(', ')']))));
+        match sides.is_empty() {
+            true => format!("<p>{}</p>", escape(&row.text())),
+            false => {
+                format!("<p>{}</p>", formula(&(sides.join(" ") + &numbers.take(1).collect::<String>()), true))
+            }
+        }
+    };
+    table.replace_with_html(
+        table.descendants().into_iter().filter(|node| node.has_name("tr")).map(write).collect::<String>(),
+    );
 }
 
 /// TeX that the page leaves for a script to typeset.

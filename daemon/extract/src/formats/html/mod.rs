@@ -1,5 +1,6 @@
 //! Web pages: the readable article, as markdown.
 
+mod article;
 mod maths;
 mod parse;
 mod table;
@@ -30,6 +31,7 @@ pub fn read(source: &str, job: &ReadJob, assets: &mut Assets) -> Result<Document
     let is_scripted = page.select("script").exists();
     tidy::limit_depth(&page);
     tidy::limit_texts(&page);
+    article::reveal(&page);
     maths::mark(&page);
     tidy::tidy(&page);
 
@@ -59,6 +61,16 @@ pub fn read(source: &str, job: &ReadJob, assets: &mut Assets) -> Result<Document
     })
 }
 
+/// All of it, with no search for an article.
+pub fn whole(source: &str, job: &ReadJob, assets: &mut Assets) -> Result<String> {
+    let page = parse::parse(source, &job.name)?;
+    tidy::limit_depth(&page);
+    tidy::tidy(&page);
+    resolve_addresses(&page, None, assets);
+    tidy::limit_texts(&page);
+    Ok(to_markdown(&page.html()))
+}
+
 /// The charset in a `<meta>` tag or an XML declaration.
 pub fn declared_charset(bytes: &[u8]) -> Option<String> {
     static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
@@ -85,7 +97,19 @@ fn content(page: Dom) -> (Option<String>, Dom) {
     let tab_title = title::from_metadata(&page.select_single("head title").text());
     let headline = tab_title.as_deref().and_then(|tab_title| headline(&page, tab_title));
     tidy::limit_texts(&page);
-    let body = Dom::from(page.select("body").html());
+    let html = page.select("body").html();
+    let is_marked = page.select("article, main, [role=main]").exists();
+    if let Some(marked) =
+        is_marked.then(|| article::marked(&Dom::from(html.clone()), SHORTEST_ARTICLE_CHARS)).flatten()
+    {
+        let own = page
+            .select_single("meta[property='og:title']")
+            .attr("content")
+            .and_then(|own| title::from_metadata(&own));
+        return (headline.or(own).or(tab_title), marked);
+    }
+    let body = Dom::from(html);
+    article::protect(&page);
     match Readability::with_document(page, None, None).and_then(|mut reader| reader.parse()) {
         Ok(article) if article.length >= SHORTEST_ARTICLE_CHARS => {
             (headline.or(title::from_metadata(&article.title)).or(tab_title), Dom::from(article.content))
@@ -127,7 +151,10 @@ fn resolve_addresses(content: &Dom, base: Option<&Url>, assets: &mut Assets) {
         let source = image.attr_or("src", "");
         let address = match source.strip_prefix("data:") {
             Some(data) => inlined_bytes(data).and_then(|bytes| assets.add("an inlined image", &bytes)),
-            None => assets.add_local(&source).or_else(|| absolute(&source)).or(Some(source.to_string())),
+            None => (absolute(&source).and_then(|address| assets.add_local(&address)))
+                .or_else(|| assets.add_local(&source))
+                .or_else(|| absolute(&source))
+                .or(Some(source.to_string())),
         };
         match address {
             Some(address) => image.set_attr("src", &address),

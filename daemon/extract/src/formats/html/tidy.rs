@@ -6,7 +6,8 @@ use super::escape;
 
 const NEVER_CONTENT: &str = "script:not([type='application/ld+json']), style, template, base, svg, iframe, button, \
     select, textarea, dialog, .headerlink, .mw-editsection, .hash-link, .header-anchor, a.anchor:empty, \
-    .linenos, .lineno, .line-numbers-rows, td.gutter, td.rouge-gutter, td.lntd:first-child";
+    .linenos, .lineno, .line-numbers-rows, td.gutter, td.rouge-gutter, td.lntd:first-child, \
+    pre .ln, pre .lnt, pre .line-number, pre .linenumber, pre .code-line-number, pre .gutter";
 
 /// Real content is never nested this deep, but unclosed tags are.
 const DEEPEST_WRAPPER: usize = 48;

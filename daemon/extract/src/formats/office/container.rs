@@ -1,10 +1,10 @@
 //! The wrapping of an office file. anydoc skips what it cannot read, so damage is caught here instead.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use crate::{ExtractError, Result, title};
 
@@ -59,7 +59,43 @@ fn check_archive<'a>(bytes: &'a [u8], name: &str) -> Result<Archive<'a>> {
     Ok(archive)
 }
 
-pub fn is_markup(part: &str) -> bool {
+pub fn part(archive: &mut Archive, path: &str) -> Option<String> {
+    io::read_to_string(archive.by_name(path).ok()?.take(PART_BYTES)).ok()
+}
+
+/// The archive written again, if `rewrite` changes any part. That is given each part's path and text, but for a workbook's.
+pub fn rewritten(
+    archive: &mut Archive,
+    mut rewrite: impl FnMut(&str, &str) -> Option<String>,
+) -> Option<Vec<u8>> {
+    let count = archive.len();
+    let changed = |index| {
+        let path = archive
+            .name_for_index(index)
+            .filter(|path| is_markup(path) && !path.starts_with("xl/"))?
+            .to_owned();
+        rewrite(&path, &part(archive, &path)?)
+    };
+    let parts: Vec<_> = (0..count).map(changed).collect();
+    if parts.iter().all(Option::is_none) {
+        return None;
+    }
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (index, rewritten) in parts.into_iter().enumerate() {
+        let part = archive.by_index_raw(index).ok()?;
+        match rewritten {
+            Some(xml) => {
+                let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+                zip.start_file(part.name(), stored).ok()?;
+                zip.write_all(xml.as_bytes()).ok()?;
+            }
+            None => zip.raw_copy_file(part).ok()?,
+        }
+    }
+    Some(zip.finish().ok()?.into_inner())
+}
+
+fn is_markup(part: &str) -> bool {
     [".xml", ".xhtml", ".html", ".htm"].iter().any(|ending| part.ends_with(ending))
 }
 

@@ -2,51 +2,20 @@
 //! digits are replaced by Unicode's own before it sees the file.
 
 use std::collections::HashMap;
-use std::io::{Cursor, Read, Write};
 use std::sync::LazyLock;
 
 use regex::{Match, Regex};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
-
-use super::container::{Archive, is_markup};
 
 const LEVEL: &str = "0123456789+-−=()n";
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿ";
 const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₙ";
 
-/// The archive written again, if it has any such digits.
-pub fn spell_out(archive: &mut Archive) -> Option<Vec<u8>> {
-    let parts: Vec<_> = (0..archive.len()).map(|index| rewritten_part(archive, index)).collect();
-    if parts.iter().all(Option::is_none) {
-        return None;
-    }
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (index, rewritten) in parts.into_iter().enumerate() {
-        let part = archive.by_index_raw(index).ok()?;
-        match rewritten {
-            Some(xml) => {
-                let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-                zip.start_file(part.name(), stored).ok()?;
-                zip.write_all(xml.as_bytes()).ok()?;
-            }
-            None => zip.raw_copy_file(part).ok()?,
-        }
-    }
-    Some(zip.finish().ok()?.into_inner())
-}
-
-fn rewritten_part(archive: &mut Archive, index: usize) -> Option<String> {
-    let mut part = archive
-        .by_index(index)
-        .ok()
-        .filter(|part| is_markup(part.name()) && !part.name().starts_with("xl/"))?;
-    let mut xml = String::new();
-    part.read_to_string(&mut xml).ok()?;
-    let edits: Vec<_> = runs(&xml)
+/// The part written again, if it has any such digits.
+pub fn spell_out(xml: &str) -> Option<String> {
+    let edits: Vec<_> = runs(xml)
         .filter_map(|(position, text)| Some((text.range(), shift(text.as_str(), position)?)))
         .collect();
-    (!edits.is_empty()).then(|| rabbithole_text::splice(&xml, edits))
+    (!edits.is_empty()).then(|| rabbithole_text::splice(xml, edits))
 }
 
 /// Each run of text that has a vertical position, with that position as its format spells it.
@@ -75,7 +44,7 @@ fn runs(xml: &str) -> impl Iterator<Item = (&str, Match<'_>)> {
 }
 
 /// `None` for level text, and for text such as the "th" of "4th", which reads well enough as it is.
-fn shift(text: &str, position: &str) -> Option<String> {
+pub fn shift(text: &str, position: &str) -> Option<String> {
     let shifted = match (position, position.parse().unwrap_or(0.0)) {
         ("sup" | "super" | "superscript", _) | (_, 1.0..) => RAISED,
         ("sub" | "subscript", _) | (_, ..-1.0) => LOWERED,

@@ -2,10 +2,14 @@
 //!
 //! anydoc's own markdown leaves out embedded images, so we write its document model ourselves.
 
+mod cell_notes;
 mod container;
-mod exponents;
+pub mod exponents;
 mod repair;
+mod slides;
 mod to_html;
+mod word;
+mod xml;
 
 use anydoc::ConvertError;
 use anydoc::model::{Block, CellSlot, inlines_to_plain_text};
@@ -30,7 +34,7 @@ pub fn read(bytes: &[u8], name: &str, assets: &mut Assets) -> Result<Document> {
         // An OLE container that was not recognised: let a parser say what is wrong with it.
         None => Doc,
     };
-    let rewritten = archive.as_mut().and_then(exponents::spell_out);
+    let (rewritten, notes) = archive.as_mut().map(prepare).unwrap_or_default();
     let mut model = anydoc::to_document(rewritten.as_deref().unwrap_or(bytes), parser)
         .map_err(|error| explain(error, name))?;
     repair::repair(&mut model.blocks);
@@ -41,13 +45,29 @@ pub fn read(bytes: &[u8], name: &str, assets: &mut Assets) -> Result<Document> {
         _ => Format::Word,
     };
     let markdown = match format {
-        Format::Spreadsheet => sheets(&model.blocks),
+        Format::Spreadsheet => {
+            sheets(&model.blocks) + &archive.as_mut().map(cell_notes::section).unwrap_or_default()
+        }
         _ => html::to_markdown(
             &to_html::to_html(&model, assets).ok_or_else(|| ExtractError::too_much_text(name))?,
         ),
     };
     let title = archive.as_mut().and_then(container::title_property).or_else(|| markdown::heading(&markdown));
-    Ok(Document::new(format, title, markdown))
+    Ok(Document { notes, ..Document::new(format, title, markdown) })
+}
+
+/// The archive as anydoc should see it, if that differs, and what the person should know of the difference.
+fn prepare(archive: &mut container::Archive) -> (Option<Vec<u8>>, Vec<String>) {
+    let mut word = word::Word::new(archive);
+    let rewritten = container::rewritten(archive, |path, xml| {
+        let mended = match path {
+            "word/document.xml" | "word/footnotes.xml" | "word/endnotes.xml" => word.rewrite(xml),
+            _ if path.starts_with("ppt/slides/") => slides::reorder(xml),
+            _ => None,
+        };
+        exponents::spell_out(mended.as_deref().unwrap_or(xml)).or(mended)
+    });
+    (rewritten, word.notes.into_iter().map(String::from).collect())
 }
 
 fn explain(error: ConvertError, name: &str) -> ExtractError {
@@ -68,7 +88,7 @@ fn explain(error: ConvertError, name: &str) -> ExtractError {
 fn sheets(blocks: &[Block]) -> String {
     let write = |block: &Block| match block {
         Block::Table(table) => {
-            sheet::to_markdown(table.grid.iter().map(|row| row.iter().map(cell_text).collect()).collect())
+            sheet::tables(table.grid.iter().map(|row| row.iter().map(cell_text).collect()).collect())
         }
         Block::Heading { .. } => format!("## {}\n", markup::escape(&block_text(block))),
         _ => super::text::to_markdown(&block_text(block)),

@@ -1,0 +1,69 @@
+//! A Jupyter notebook: its prose, code and outputs in order.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::Value;
+
+use super::{html, markdown};
+use crate::assets::Assets;
+use crate::{Document, ReadJob, markup};
+
+/// None if it has no cells.
+pub fn read(source: &str, job: &ReadJob, assets: &mut Assets) -> Option<Document> {
+    let notebook: Value = serde_json::from_str(source).ok()?;
+    let metadata = &notebook["metadata"];
+    let language = metadata["language_info"]["name"].as_str().or(metadata["kernelspec"]["language"].as_str());
+    let language: String = language.unwrap_or("python").chars().filter(char::is_ascii_alphanumeric).collect();
+    let mut blocks = Vec::new();
+    for cell in notebook["cells"].as_array()? {
+        let mut text = lines(&cell["source"]);
+        for (name, data) in cell["attachments"].as_object().into_iter().flatten() {
+            text = text.replace(&format!("attachment:{name}"), &picture(data, assets).unwrap_or_default());
+        }
+        blocks.push(match cell["cell_type"].as_str() {
+            Some("markdown") => text,
+            kind => fenced(&text, if kind == Some("code") { &language } else { "text" }),
+        });
+        blocks.extend(
+            cell["outputs"].as_array().into_iter().flatten().map(|output| write_output(output, job, assets)),
+        );
+    }
+    let blocks: Vec<_> =
+        blocks.iter().map(|block| block.trim_end()).filter(|block| !block.is_empty()).collect();
+    Some(markdown::read(&(blocks.join("\n\n") + "\n"), assets))
+}
+
+fn write_output(output: &Value, job: &ReadJob, assets: &mut Assets) -> String {
+    let data = &output["data"];
+    if let Some(address) = picture(data, assets) {
+        return format!("![]({address})");
+    }
+    let table = Some(lines(&data["text/html"])).filter(|html| html.contains("<table"));
+    let table = table.and_then(|table| html::whole(&table, job, assets).ok());
+    let rich =
+        ["text/markdown", "text/latex"].iter().map(|kind| lines(&data[kind])).find(|text| !text.is_empty());
+    rich.or(table).unwrap_or_else(|| match output["ename"].as_str() {
+        Some(name) => fenced(&format!("{name}: {}", lines(&output["evalue"])), "text"),
+        None => fenced(&(lines(&output["text"]) + &lines(&data["text/plain"])), "text"),
+    })
+}
+
+fn picture(data: &Value, assets: &mut Assets) -> Option<String> {
+    let encoded = ["image/png", "image/jpeg", "image/gif"]
+        .iter()
+        .map(|kind| lines(&data[kind]))
+        .find(|text| !text.is_empty());
+    let bytes = match encoded {
+        Some(encoded) => BASE64_STANDARD.decode(encoded.split_whitespace().collect::<String>()).ok()?,
+        None => data.get("image/svg+xml").map(lines)?.into_bytes(),
+    };
+    assets.add("output", &bytes)
+}
+
+fn fenced(text: &str, language: &str) -> String {
+    if text.trim().is_empty() { String::new() } else { markup::fence(text, language) }
+}
+
+/// Text is one string, or a list of lines.
+fn lines(text: &Value) -> String {
+    text.as_str().into_iter().chain(text.as_array().into_iter().flatten().filter_map(Value::as_str)).collect()
+}

@@ -1,0 +1,142 @@
+//! Takes out of a PDF's text what only its printing put there.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use hayro::hayro_syntax::page::Page;
+use regex::{Captures, Regex};
+
+use super::glyphs::{self, Character};
+use crate::formats::office::exponents::shift;
+
+const LONGEST_RUNNING_LINE: usize = 120;
+/// After a hyphen, these go on a list such as "pre- and post-war".
+const CONJUNCTIONS: [&str; 10] = ["and", "or", "to", "nor", "und", "oder", "bzw", "en", "och", "og"];
+
+/// Each is one page's markdown.
+pub fn mend(pages: &mut [&mut String]) {
+    drop_running_lines(pages);
+    pages.iter_mut().for_each(|page| **page = join_emphasis(page));
+    let all = pages.iter().flat_map(|page| page.split(|c: char| !c.is_alphabetic() && c != '-'));
+    // Halves of a broken word must not count as words.
+    let mut was_broken = false;
+    let whole =
+        all.filter(|word| !(std::mem::replace(&mut was_broken, word.ends_with('-')) || word.ends_with('-')));
+    let vocabulary: HashSet<_> = whole.map(str::to_lowercase).collect();
+    pages.iter_mut().for_each(|page| **page = join_words(page, &vocabulary));
+}
+
+fn letters(text: &str) -> String {
+    text.replace("<u>", "").replace("</u>", "").chars().filter(|c| c.is_alphabetic()).collect()
+}
+
+/// A short first or last line that many pages have, but for its page number.
+fn drop_running_lines(pages: &mut [&mut String]) {
+    let key = |line: &str| {
+        // Numbered headings such as "Problem 3" are content.
+        let is_content = line.starts_with(['|', '`', '-'])
+            || line.starts_with('#') && line.contains(|c: char| c.is_ascii_digit());
+        Some(letters(line)).filter(|key| key.len() > 3 && line.len() <= LONGEST_RUNNING_LINE && !is_content)
+    };
+    let ends = |page: &str| {
+        page.split_once('\n')
+            .zip(page.rsplit_once('\n'))
+            .map(|((first, _), (_, last))| [first.to_owned(), last.to_owned()])
+    };
+    let mut counts = HashMap::<_, usize>::new();
+    for line in pages.iter().filter_map(|page| ends(page)).flatten() {
+        *counts.entry(key(&line)).or_default() += 1;
+    }
+    // Odd and even pages take turns. Slides may repeat a title a few times, so a heading needs more.
+    let often = (pages.len() / 4).max(3);
+    let runs = |line: &str| {
+        key(line).is_some() && counts[&key(line)] >= if line.starts_with('#') { often } else { 3 }
+    };
+    for (index, page) in pages.iter_mut().enumerate() {
+        let Some([first, last]) = ends(page) else { continue };
+        let is_title = index == 0 && first.starts_with('#');
+        let start = if runs(&first) && !is_title { first.len() } else { 0 };
+        **page = page[start..page.len() - if runs(&last) { last.len() } else { 0 }].trim().to_owned();
+    }
+}
+
+/// TeX sets the point of 0.1 in the font of its maths, and each printed line has its own run of emphasis.
+fn join_emphasis(page: &str) -> String {
+    static POINT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\d)\*([.,])\*(\d)").unwrap());
+    static CUT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([\w,.-])(?:\*\*\* \*\*\*|\*\* \*\*|\* \*)(\w)").unwrap());
+    outside_fences(page, |prose| CUT.replace_all(&POINT.replace_all(prose, "$1$2$3"), "$1 $2").into_owned())
+}
+
+/// A hyphen stays where the document has it elsewhere, or has both halves as words and never their join.
+fn join_words(page: &str, vocabulary: &HashSet<String>) -> String {
+    static BROKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\p{L}{2,})- (\p{Ll}{2,})").unwrap());
+    let has = |word: &str| vocabulary.contains(&word.to_lowercase());
+    let join = |found: &Captures| {
+        let (whole, [start, end]) = found.extract();
+        let (joined, compound) = (format!("{start}{end}"), format!("{start}-{end}"));
+        match () {
+            _ if has(&joined) => joined,
+            _ if CONJUNCTIONS.contains(&end) => whole.into(),
+            _ if has(&compound) || has(start) && has(end) || start.ends_with(char::is_uppercase) => compound,
+            _ => joined,
+        }
+    };
+    outside_fences(page, |prose| BROKEN.replace_all(prose, join).into_owned())
+}
+
+fn outside_fences(page: &str, change: impl Fn(&str) -> String) -> String {
+    let parts = page
+        .split("```")
+        .enumerate()
+        .map(|(index, part)| if index % 2 == 0 { change(part) } else { part.into() });
+    parts.collect::<Vec<_>>().join("```")
+}
+
+/// What takes a look at the glyphs, and so is done only on the first page and on those with tables.
+pub fn mend_by_glyphs<'a>(markdown: String, page: &'a Page<'a>, is_first: bool) -> String {
+    if !is_first && !markdown.contains("\n|") {
+        return markdown;
+    }
+    let characters = glyphs::characters(page);
+    let (upright, turned): (Vec<_>, Vec<_>) = characters.iter().partition(|character| character.is_upright());
+    let (stamp, powers) = (letters(&glyphs::to_text(turned)), powers(&upright));
+    let mend = |line: &str| match line.chars().next() {
+        Some('#') if !stamp.is_empty() && letters(line) == stamp => None,
+        Some('|') => Some(
+            NUMBER
+                .replace_all(line, |found: &Captures| {
+                    powers.get(&found[0]).cloned().unwrap_or(found[0].into())
+                })
+                .into_owned(),
+        ),
+        _ => Some(line.into()),
+    };
+    markdown.lines().filter_map(mend).collect::<Vec<_>>().join("\n")
+}
+
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d+(?:[−-]\d+)?").unwrap());
+
+/// Each number with a raised one after it, by how it reads when run together, unless the page has that number too.
+fn powers(characters: &[&Character]) -> HashMap<String, String> {
+    let is_numeric = |character: &Character| {
+        glyphs::to_text([character]).chars().all(|c| c.is_ascii_digit() || "−-".contains(c))
+    };
+    let touches = |a: &&Character, b: &&Character| {
+        is_numeric(a) && is_numeric(b) && a.centre().distance(b.centre()) < a.size()
+    };
+    let (mut powers, mut plain) = (HashMap::new(), HashSet::new());
+    for number in characters.chunk_by(touches).filter(|number| is_numeric(number[0])) {
+        let is_level =
+            |character: &&&Character| character.baseline() - number[0].baseline() < number[0].size() / 5.0;
+        let (base, exponent) = number.split_at(number.iter().take_while(is_level).count());
+        let [base, exponent] = [base, exponent].map(|part| glyphs::to_text(part.iter().copied()));
+        let base = base.trim_start_matches(['−', '-']);
+        match shift(&exponent, "sup").filter(|raised| !raised.is_empty()) {
+            Some(raised) => _ = powers.insert(format!("{base}{exponent}"), format!("{base}{raised}")),
+            None => _ = plain.insert(base.to_owned()),
+        }
+    }
+    powers.retain(|run_together, _| !plain.contains(run_together));
+    powers
+}

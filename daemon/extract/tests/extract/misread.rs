@@ -1,0 +1,74 @@
+//! One small file for each way in which a real document can be misread. `cases.json` says what a reader should get.
+
+use std::fs;
+
+use rabbithole_extract::ReadJob;
+use rabbithole_text::one_line;
+use serde_json::Value;
+
+use super::{Folder, fixture, read, try_read};
+
+#[test]
+fn each_kind_reads_as_its_author_meant() {
+    let cases: Vec<Value> =
+        serde_json::from_slice(&fs::read(fixture("../misread/cases.json")).unwrap()).unwrap();
+    let plain = |text: &str| one_line(&text.replace('\\', ""));
+    let mut faults = Vec::new();
+    for case in cases {
+        let (name, folder) = (case["file"].as_str().unwrap(), Folder::new());
+        let job = ReadJob {
+            collect_images: true,
+            ..ReadJob::new(fixture(&format!("../misread/{name}")), folder.path("out"))
+        };
+        let text = plain(&try_read(job).unwrap().markdown);
+        // An entry that is a list gives alternatives.
+        let find = |entry: &Value, from: usize| {
+            let mut choices = entry.as_array().map_or(std::slice::from_ref(entry), Vec::as_slice).iter();
+            choices.find_map(|words| text[from..].find(&plain(words.as_str().unwrap())).map(|at| from + at))
+        };
+        let entries = |kind: &str| case[kind].as_array().unwrap().iter();
+        let mut from = 0;
+        let wrong = (entries("must_contain").filter(|entry| find(entry, 0).is_none()))
+            .chain(entries("must_not_contain").filter(|entry| find(entry, 0).is_some()))
+            .chain(entries("in_order").filter(|entry| find(entry, from).map(|at| from = at).is_none()));
+        faults.extend(wrong.map(|entry| format!("{name}: {entry}")));
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn brackets_that_are_not_obsidians_stay() {
+    let text = "[[1]] and [[a]](b), $x[[i]]$ and `[[c]]`.\n\n> [!NOTE]\n> Drawn as it is.\n";
+    assert_eq!(read("a.md", text).markdown, text);
+}
+
+#[test]
+fn pandoc_reads_no_other_file() {
+    let folder = Folder::new();
+    let secret = folder.write("secret.tex", "Private words.");
+    let document = folder.read("a.tex", format!("\\section{{Open}}\n\\input{{{}}}", secret.display()));
+    assert!(
+        document.markdown.contains("# Open") && !document.markdown.contains("Private"),
+        "{}",
+        document.markdown
+    );
+}
+
+#[test]
+fn an_outlook_message_reads_as_a_letter() {
+    let mut file = cfb::CompoundFile::create(std::io::Cursor::new(Vec::new())).unwrap();
+    let properties = [
+        ("__properties_version1.0", ""),
+        ("__substg1.0_0037001F", "Seeds"),
+        ("__substg1.0_1000001F", "At the café."),
+    ];
+    for (name, text) in properties {
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        std::io::Write::write_all(&mut file.create_stream(name).unwrap(), &bytes).unwrap();
+    }
+    let document = read("a.msg", file.into_inner().into_inner());
+    assert_eq!(
+        (document.title.as_deref(), document.markdown.contains("At the café.")),
+        (Some("Seeds"), true)
+    );
+}
