@@ -13,7 +13,7 @@ use rabbithole_library::{
     store::{
         Body, Chunk, DocumentStore, Identity, KeywordIndex, NewDocument, SqliteStore, Store, VectorIndex,
     },
-    text::index_terms,
+    text::{Language, index_terms},
 };
 use rabbithole_wire::library::{Category, Metadata, NewJob, Source};
 
@@ -65,7 +65,7 @@ fn document(number: u64, chunks: usize, random: &mut fastrand::Rng) -> NewDocume
     let name = format!("generated-{number}");
     let chunk = |_| {
         let content = sentence((0..WORDS_PER_CHUNK).map(|_| VOCABULARY.powf(random.f64()) as usize));
-        Chunk { terms: index_terms(&content), content, line: 1, ..Chunk::default() }
+        Chunk { terms: index_terms(Language::ENGLISH, &content), content, line: 1, ..Chunk::default() }
     };
     NewDocument {
         identity: Identity {

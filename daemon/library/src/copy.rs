@@ -58,6 +58,7 @@ async fn visit_shared(state_folder: &Path, settings: &Settings) -> Result<Postgr
 
 async fn copy(own: &SqliteStore, shared: &PostgresStore, progress: impl Fn(usize, usize)) -> Result<Copied> {
     const ALL: usize = i64::MAX as usize;
+    crate::reindexing::finish(own).await?;
     let mut copied = Copied::default();
     // Read first: a job that ends during the copy is then run again, and not recorded without its document.
     let mut jobs = own.newest_jobs(ALL).await?;

@@ -87,6 +87,7 @@ impl Engine {
             ingest::start_watching(self, folder);
         }
         self.tasks.spawn(forget::resume(self.clone()));
+        self.tasks.spawn(crate::reindexing::resume(self.clone()));
         self.tasks.spawn(ingest::work_the_queue(self.clone()));
         self.tasks.spawn(embedding::keep_current(self.clone()));
         self.tasks.spawn(self.clone().follow_other_daemons());

@@ -18,6 +18,7 @@ mod listening;
 mod models;
 mod pipeline;
 mod recall;
+mod reindexing;
 pub mod scoring;
 mod settings;
 mod signs;
@@ -34,7 +35,7 @@ pub use rabbithole_outside::{Reach, Secret, fetch::Download, openai::Endpoint};
 pub use self::{
     copy::{Copied, copy_to_postgres, take_over_model},
     documents::Provenance,
-    ingest::{origin_of, upload_origin, url_origin, walk_folder},
+    ingest::{origin_of, upload_origin, url_origin, video_address, video_transcript, walk_folder},
     library::Library,
     listening::Listening,
     pipeline::Pipeline,

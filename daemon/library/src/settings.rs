@@ -100,6 +100,10 @@ impl Settings {
         self
     }
 
+    pub fn uses_default_model(&self) -> bool {
+        self.embeddings.url.is_none() && self.model_folder.is_none()
+    }
+
     pub(crate) fn lease(&self) -> Duration {
         Duration::from_secs(self.lease_seconds.unwrap_or(30).max(1).into())
     }

@@ -2,6 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
+use rabbithole_library::{video_address, video_transcript};
 use rabbithole_outside::{
     Reach,
     fetch::{self, Download, Limits},
@@ -15,8 +16,16 @@ use crate::{
 
 const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
 
+/// Of a video it is the captions, where yt-dlp is installed.
 pub async fn download(url: &str, to: &Path, reach: Reach) -> Result<Download> {
     input::within("url", url, limits::URL_CHARS)?;
+    if let Some(address) = video_address(url).filter(|_| which::which("yt-dlp").is_ok()) {
+        let scratch = tempfile::tempdir_in(to.parent().unwrap_or(to)).map_err(Error::storage)?;
+        tokio::fs::write(to, video_transcript(&address, scratch.path()).await?)
+            .await
+            .map_err(Error::storage)?;
+        return Ok(Download { media_type: Some("text/markdown".into()), charset: None, final_url: address });
+    }
     let limits = Limits { bytes: limits::DOCUMENT_FILE_BYTES, time: TIME_LIMIT, reach };
     fetch::download(url, to, &limits).await.map_err(|error| explain(url, error))
 }

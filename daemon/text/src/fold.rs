@@ -13,20 +13,27 @@ fn fold_char(c: char, mut emit: impl FnMut(char)) {
     }
     decompose_compatible(c, |part| {
         for lower in part.to_lowercase().filter(|lower| !is_combining_mark(*lower)) {
-            // Letters that Unicode does not take apart, though people type them without the stroke.
-            match lower {
-                'ß' => "ss".chars().for_each(&mut emit),
-                'æ' => "ae".chars().for_each(&mut emit),
-                'œ' => "oe".chars().for_each(&mut emit),
-                'ø' => emit('o'),
-                'ł' => emit('l'),
-                'đ' => emit('d'),
-                'ı' => emit('i'),
-                'ς' => emit('σ'),
-                other => emit(other),
+            match plain_spelling(lower) {
+                Some(letters) => letters.chars().for_each(&mut emit),
+                None => emit(lower),
             }
         }
     });
+}
+
+/// For small letters that Unicode does not take apart, though people type them without the stroke.
+pub(crate) fn plain_spelling(letter: char) -> Option<&'static str> {
+    Some(match letter {
+        'ß' => "ss",
+        'æ' => "ae",
+        'œ' => "oe",
+        'ø' => "o",
+        'ł' => "l",
+        'đ' => "d",
+        'ı' => "i",
+        'ς' => "σ",
+        _ => return None,
+    })
 }
 
 fn fold_keeping(text: &str, keep: fn(char) -> bool) -> String {

@@ -1,6 +1,7 @@
 //! Cutting, joining, comparing and locating plain text, never inside a character.
 
 mod fold;
+mod language;
 pub mod markdown;
 pub mod pages;
 pub mod refs;
@@ -11,8 +12,9 @@ use std::ops::Range;
 
 pub use self::{
     fold::{find_folded, find_words, fold},
+    language::Language,
     stop_words::is_stop_word,
-    words::{search_terms, terms, words},
+    words::{search_terms, terms, terms_in, words},
 };
 
 /// With one space for each run of white space and control characters.

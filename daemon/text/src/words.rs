@@ -6,8 +6,8 @@ use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::char::is_combining_mark;
 
 use crate::{
-    first_bytes,
-    fold::{fold, without_accents},
+    Language, first_bytes,
+    fold::{fold, plain_spelling, without_accents},
     is_stop_word,
 };
 
@@ -42,13 +42,18 @@ pub fn search_terms(text: &str) -> String {
 /// For ranking by subject: words without case, accents or endings, in reading order. They hold no spaces and
 /// no ASCII punctuation, so no query can be read as an operator.
 pub fn terms(text: &str) -> Vec<String> {
+    terms_in(Language::ENGLISH, text)
+}
+
+/// As many as [`terms`] gives. A stem of another language is marked, so that no English word meets it by chance.
+pub fn terms_in(language: Language, text: &str) -> Vec<String> {
     let mut terms = Vec::new();
     for word in words(&without_accents(text)) {
         let letters: Vec<char> = word.chars().collect();
         if word.starts_with(is_unspaced) {
             add_characters_and_pairs(&letters, &mut terms)
         } else {
-            add_word(&letters, &mut terms)
+            add_word(language, &letters, &mut terms)
         }
     }
     terms
@@ -67,22 +72,31 @@ fn add_characters_and_pairs(run: &[char], terms: &mut Vec<String>) {
 }
 
 /// `max_retry_count` and `maxRetryCount` both give the whole name, and then its three parts.
-fn add_word(word: &[char], terms: &mut Vec<String>) {
+fn add_word(language: Language, word: &[char], terms: &mut Vec<String>) {
     let parts: Vec<&[char]> = (word.split(|c| *c == '_'))
         .flat_map(|piece| piece.chunk_by(|a, b| !(a.is_lowercase() && b.is_uppercase())))
         .collect();
     if parts.len() > 1 {
-        terms.push(stem(&parts.concat()));
+        terms.push(stem(language, &parts.concat()));
     }
-    terms.extend(parts.into_iter().map(stem));
+    terms.extend(parts.into_iter().map(|part| stem(language, part)));
 }
 
-fn stem(letters: &[char]) -> String {
-    let word = String::from_iter(letters).to_lowercase().replace('ß', "ss");
+fn stem(language: Language, letters: &[char]) -> String {
+    let mut word = String::with_capacity(letters.len());
+    for letter in letters.iter().flat_map(|letter| letter.to_lowercase()) {
+        match plain_spelling(letter) {
+            Some(plain) => word.push_str(plain),
+            None => word.push(letter),
+        }
+    }
     if is_stop_word(&word) {
         return word;
     }
     let word = first_bytes(&word, LONGEST_TERM);
+    if let Some(stem) = language.stem(word) {
+        return format!("{stem}°{}", language.code());
+    }
     let stem = Stemmer::create(Algorithm::English).stem(word);
     // "Owned" must not become a stop word.
     if is_stop_word(&stem) { word.to_owned() } else { stem.into_owned() }
@@ -93,11 +107,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn terms_are_those_that_released_indexes_hold() {
+    fn terms_are_those_that_indexes_hold() {
         for (text, typed, ranked) in [
             ("Crème brûlées, Straße!", "creme brulees strasse", "creme brule strass"),
             ("max_retries isOwned", "max retries isowned", "maxretri max retri isown is owned"),
-            ("Łódź ﬁles", "lodz files", "łodz file"),
+            ("Łódź ﬁles", "lodz files", "lodz file"),
             ("GPU加速", "gpu 加 速", "gpu 加 加速 速"),
             ("ガス", "カ ス", "ガ ガス ス"),
             ("कुल", "कल", "कुल"),

@@ -24,6 +24,8 @@ pub const FFPROBE: Program =
     Program { name: "ffprobe", install: INSTALL_FFMPEG, time_limit: Duration::from_secs(60) };
 pub const FFMPEG: Program =
     Program { name: "ffmpeg", install: INSTALL_FFMPEG, time_limit: Duration::from_secs(60 * 60) };
+pub const YT_DLP: Program =
+    Program { name: "yt-dlp", install: "`pipx install yt-dlp`", time_limit: Duration::from_secs(2 * 60) };
 
 impl Program {
     /// Returns what it printed. `file_name` is for errors.

@@ -83,7 +83,7 @@ pub async fn store_file(
     reporter: &Reporter<'_>,
 ) -> Result<bool> {
     let Reading { category, title, body, landmarks, metadata, notes } = read(engine, input, reporter).await?;
-    let name = input.name.rsplit_once('.').map_or(input.name.as_str(), |(stem, _)| stem).to_owned();
+    let name = text::name_without_ending(&input.name).to_owned();
     let document = crate::system::in_background(move || {
         let chunks = text::chunk(&body.markdown, &landmarks, title.as_deref(), &name);
         NewDocument { identity, title, category, metadata, body, chunks }

@@ -83,7 +83,7 @@ impl Models {
 
     /// The default models that the settings call for, and that are not here.
     pub fn missing(&self, settings: &Settings) -> Vec<&'static Published> {
-        let embeds = settings.embeddings.url.is_none() && settings.model_folder.is_none();
+        let embeds = settings.uses_default_model();
         let reranks = settings.rerank && settings.reranker_folder.is_none();
         let wanted = [embeds.then_some(&EMBEDDING_MODEL), reranks.then_some(&RERANKING_MODEL)];
         wanted.into_iter().flatten().filter(|model| model.find_in(&self.folder).is_none()).collect()

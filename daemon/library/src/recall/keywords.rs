@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use crate::{
     Result,
-    store::{ChunkId, Corpus, Store},
-    text::{is_stop_word, prominent, terms, written_terms},
+    store::{Candidate, ChunkId, Corpus, Store},
+    text::{Forms, Language, NOT_ENGLISH, flag, is_stop_word, prominent, terms, written_terms},
 };
 
 /// How many index entries one query may rank. This is what keeps common words from making it slow.
@@ -34,11 +34,20 @@ pub struct Keywords {
 
 #[derive(Clone)]
 struct Term {
+    /// In English, or in the language in which the index has it most.
     text: String,
+    /// Its other forms that the index has.
+    others: Vec<String>,
     weight: f32,
     /// How many chunks hold it, and how many dwell on it.
     chunks: u64,
     prominent_chunks: u64,
+}
+
+impl Term {
+    fn forms(&self) -> impl Iterator<Item = &String> {
+        [&self.text].into_iter().chain(&self.others)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,16 +64,20 @@ impl Keywords {
         if !words.iter().all(|word| is_stop_word(word)) {
             words.retain(|word| !is_stop_word(word));
         }
-        let wanted: Vec<_> = words.iter().flat_map(|word| [word.clone(), prominent(word)]).collect();
+        let flags = store.chunk_counts(&Vec::from_iter(Language::with_stemmers().map(flag))).await?;
+        let forms = Forms::new(text, Language::with_stemmers().filter(|it| flags.contains_key(&flag(*it))));
+        let wanted = words.iter().flat_map(|word| forms.of(word));
+        let wanted: Vec<_> = wanted.flat_map(|form| [form.clone(), prominent(form)]).collect();
         let counts = store.chunk_counts(&wanted).await?;
         let count = |term: &str| counts.get(term).copied().unwrap_or(0);
-        Ok(Self::weighted(&[(words, 1.0)], count, corpus.chunks, corpus.terms))
+        Ok(Self::weighted(&[(words, 1.0)], &forms, count, corpus.chunks, corpus.terms))
     }
 
     /// Each part is terms in reading order, and what each of them weighs. `count` tells how many of the
     /// `chunks` hold a term, and `length` is the number of terms in them all.
     pub fn weighted(
         parts: &[(Vec<String>, f32)],
+        forms: &Forms,
         count: impl Fn(&str) -> u64,
         chunks: u64,
         length: u64,
@@ -75,25 +88,47 @@ impl Keywords {
                 weights.entry(word).and_modify(|most| *most = most.max(*weight)).or_insert(*weight);
             }
         }
-        let term = |(text, weight): (&String, f32)| Term {
-            text: text.clone(),
-            weight,
-            chunks: count(text),
-            prominent_chunks: count(&prominent(text)),
+        let term = |(word, weight): (&String, f32)| {
+            let mut others: Vec<_> = forms.of(word).filter(|form| count(form) > 0).cloned().collect();
+            others.sort_by_key(|form| count(form));
+            let chunks = others.iter().map(|form| count(form)).sum();
+            let prominent_chunks = others.iter().map(|form| count(&prominent(form))).sum();
+            Term {
+                text: others.pop().unwrap_or_else(|| word.clone()),
+                others,
+                weight,
+                chunks,
+                prominent_chunks,
+            }
         };
         let mut terms: Vec<_> = weights.into_iter().map(term).collect();
         // Unknown terms go last: they find nothing, though they count against coverage.
         terms.sort_by_cached_key(|term| (term.chunks == 0, term.chunks, term.text.clone()));
         terms.truncate(MOST_TERMS);
-        let place = |word: &String| terms.iter().position(|term| term.text == *word);
+        let place =
+            |word: &String| terms.iter().position(|term| forms.of(word).any(|form| *form == term.text));
         let side_by_side = parts.iter().flat_map(|(words, _)| words.windows(2));
         let pairs = side_by_side.filter_map(|pair| place(&pair[0]).zip(place(&pair[1]))).collect();
         Self { terms, pairs, chunks, average_length: length.max(1) as f32 / chunks.max(1) as f32 }
     }
 
-    /// Each term with the most that it can add to a score.
+    /// Each form of each term, with the most that it can add to a score.
     pub fn worths(&self) -> impl Iterator<Item = (&str, f32)> {
-        self.terms.iter().map(|term| (term.text.as_str(), term.weight * self.rarity(term.chunks)))
+        self.terms.iter().flat_map(|term| term.forms().map(|form| (form.as_str(), self.worth(term))))
+    }
+
+    fn worth(&self, term: &Term) -> f32 {
+        term.weight * self.rarity(term.chunks)
+    }
+
+    /// Whether the best match is in another language than English. An English model then only spoils the order.
+    pub fn leads_out_of_english(&self, candidates: &[Candidate]) -> bool {
+        let is_foreign = |candidate: &Candidate| candidate.terms.ends_with(NOT_ENGLISH);
+        let scored = candidates.iter().map(|candidate| (self.score(&candidate.terms).score, candidate));
+        candidates.iter().any(is_foreign)
+            && scored
+                .max_by(|a, b| a.0.total_cmp(&b.0))
+                .is_some_and(|(score, best)| score > 0.0 && is_foreign(best))
     }
 
     pub fn is_only_stop_words(&self) -> bool {
@@ -109,12 +144,12 @@ impl Keywords {
         let (mut ranked, mut is_complete) = (Vec::new(), true);
         for term in &known {
             if spend(term.chunks) {
-                ranked.push(term.text.clone());
+                ranked.extend(term.forms().cloned());
                 continue;
             }
             is_complete = false;
             if term.prominent_chunks > 0 && spend(term.prominent_chunks) {
-                ranked.push(prominent(&term.text));
+                ranked.extend(term.forms().map(|form| prominent(form)));
             }
         }
         if is_complete {
@@ -144,7 +179,8 @@ impl Keywords {
         let (mut length, mut previous) = (0, None);
         for word in written_terms(stored_terms) {
             length += 1;
-            let Some(place) = self.terms.iter().position(|term| term.text == word) else {
+            let is_word = |term: &Term| term.text == word || term.others.iter().any(|form| form == word);
+            let Some(place) = self.terms.iter().position(is_word) else {
                 previous = previous.filter(|_| is_stop_word(word));
                 continue;
             };
@@ -159,7 +195,7 @@ impl Keywords {
         let damping =
             SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * length as f32 / self.average_length);
         let saturated = |count: u32| count as f32 / (count as f32 + damping);
-        let worth: Vec<_> = self.worths().map(|(_, worth)| worth).collect();
+        let worth: Vec<_> = self.terms.iter().map(|term| self.worth(term)).collect();
         let present = || worth.iter().zip(&counts).filter(|(_, count)| **count > 0);
         let alone: f32 = present().map(|(worth, count)| worth * saturated(*count)).sum();
         let paired: f32 = (self.pairs.iter().zip(pair_counts))
@@ -187,17 +223,22 @@ impl Keywords {
             store.chunk_counts(&shares.iter().map(|(word, _)| word.clone()).collect::<Vec<_>>()).await?;
         let mut added: Vec<_> = (shares.into_iter())
             .filter_map(|(text, weight)| {
-                Some(Term { chunks: *counts.get(&text)?, text, weight, prominent_chunks: 0 })
+                Some(Term {
+                    chunks: *counts.get(&text)?,
+                    text,
+                    others: Vec::new(),
+                    weight,
+                    prominent_chunks: 0,
+                })
             })
             .collect();
-        let promise = |term: &Term| term.weight * self.rarity(term.chunks);
-        added.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
+        added.sort_by(|a, b| self.worth(b).total_cmp(&self.worth(a)));
         added.truncate(FEEDBACK_TERMS);
 
         let known = self.terms.iter().filter(|term| term.chunks > 0).count();
         let scale = known as f32 / added.iter().map(|term| term.weight).sum::<f32>();
         for term in added {
-            match self.terms.iter_mut().find(|own| own.text == term.text) {
+            match self.terms.iter_mut().find(|own| own.forms().any(|form| *form == term.text)) {
                 Some(own) => own.weight += term.weight * scale,
                 None => self.terms.push(Term { weight: term.weight * scale, ..term }),
             }

@@ -1,6 +1,7 @@
 //! Finding passages: gather candidates by keyword and by meaning, then score them all both ways.
 
 mod keywords;
+mod outdated;
 mod ranking;
 mod related;
 
@@ -33,6 +34,8 @@ const ALL_SCORED: usize = 3_000;
 const WIDEST: usize = 50;
 const RERANKED: usize = 20;
 const QUERY_BYTES: usize = 2000;
+const ENGLISH_ONLY: &str = "Searched by keyword only, since the default model reads only English. For another \
+                            language, set `model_folder` or an endpoint under [library] in config.toml.";
 
 pub async fn recall(
     engine: &Engine,
@@ -61,7 +64,7 @@ pub async fn recall(
     if let Some(outage) = by_meaning.as_ref().err().filter(|error| error.is_outage) {
         return Err(outage.clone());
     }
-    let meaning = by_meaning.unwrap_or_else(|error| {
+    let mut meaning = by_meaning.unwrap_or_else(|error| {
         notices.push(format!("Searched by keyword only. {error}"));
         None
     });
@@ -70,7 +73,15 @@ pub async fn recall(
     }
     let keywords = Some(by_keyword?).filter(|_| mode != RecallMode::Vector || meaning.is_none());
 
-    let candidates = gather(engine, keywords.as_ref(), meaning.as_ref(), within).await?;
+    let mut candidates = gather(engine, keywords.as_ref(), meaning.as_ref(), within.clone()).await?;
+    let has_english_model = meaning.is_some() && engine.settings().uses_default_model();
+    if has_english_model
+        && keywords.as_ref().is_some_and(|found| found.query.leads_out_of_english(&candidates))
+    {
+        notices.push(ENGLISH_ONLY.into());
+        meaning = None;
+        candidates = gather(engine, keywords.as_ref(), None, within).await?;
+    }
     let keywords = keywords.map(|found| found.query);
     let vector = meaning.map(|found| found.query.vector);
     let ranked = ranking::rank(&*engine.store, &candidates, keywords, vector).await?;
@@ -80,7 +91,10 @@ pub async fn recall(
     if reranks && let Err(error) = rerank(engine, text, &mut best).await {
         notices.push(format!("The hits were not reranked. {error}"));
     }
-    let hits: Vec<_> = best.into_iter().take(k).map(to_hit).collect();
+    best.truncate(k);
+    let files = best.iter().map(|(_, passage)| passage.document.clone()).collect();
+    let hits: Vec<_> = best.into_iter().map(to_hit).collect();
+    notices.extend(outdated::notices(files).await);
     let notice = (!notices.is_empty()).then(|| notices.join(" "));
     Ok(Recall { query: query.to_owned(), count: hits.len(), hits, notice })
 }

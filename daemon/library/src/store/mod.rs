@@ -152,6 +152,12 @@ pub trait KeywordIndex {
     /// The newest chunks that hold all of the terms. Must be quick however many match.
     async fn newest_with_all(&self, terms: &[String], limit: usize) -> Result<Vec<ChunkId>>;
 
+    /// The number of the newest document whose terms were made by an earlier release.
+    async fn with_stale_terms(&self) -> Result<Option<i64>>;
+
+    /// Gives those of the document's chunks other terms, unless it has gone or is no longer stale.
+    async fn renew_terms(&self, document: i64, changes: &[TermChange]) -> Result<()>;
+
     /// Vectors are included only if they belong to `space`.
     async fn candidates(&self, chunks: &[ChunkId], space: Option<&Space>) -> Result<Vec<Candidate>>;
 }

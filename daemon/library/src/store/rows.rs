@@ -205,6 +205,12 @@ pub struct Chunk {
     pub seconds: Option<u32>,
 }
 
+pub struct TermChange {
+    pub chunk: ChunkId,
+    pub old: String,
+    pub new: String,
+}
+
 /// A chunk, with what it takes to show it.
 #[derive(Debug, Clone)]
 pub struct Passage {

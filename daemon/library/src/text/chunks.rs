@@ -1,8 +1,8 @@
 //! Cutting a document into passages that know where they came from.
 
-use std::ops::Range;
+use std::{cell::LazyCell, ops::Range};
 
-use rabbithole_text::first_bytes;
+use rabbithole_text::{Language, first_bytes};
 use text_splitter::{ChunkConfig, ChunkSizer, MarkdownSplitter};
 
 use super::{
@@ -17,6 +17,9 @@ const CHUNK_BYTES: usize = 1200;
 /// The splitter's time grows with the square of an unbroken text's length, so it gets no more at once.
 const WINDOW_BYTES: usize = 16 * CHUNK_BYTES;
 const HEADING_BYTES: usize = 200;
+const TABLE_HEAD_BYTES: usize = 600;
+/// So many of its first chunks tell a document's language.
+const CHUNKS_SAMPLED: usize = 8;
 
 /// A label in the markdown, such as `[Page 3]`, that places the text after it.
 #[derive(Debug, Clone)]
@@ -58,13 +61,19 @@ pub fn placed_chunks(
     }
     let mut trail = Trail { ahead: &outline.headings, above: Vec::new() };
     let (mut line, mut counted) = (1, 0);
-    let mut chunks = Vec::new();
+    let (mut starts, mut chunks) = (Vec::new(), Vec::new());
+    let visible = |range: Range<usize>| visible_text(&markdown[range.clone()], &hidden[range]);
     let windows =
         sections(markdown, &outline.headings, landmarks).flat_map(|section| windows(markdown, section));
     for range in windows.flat_map(|window| split(markdown, window)) {
-        let content = visible_text(&markdown[range.clone()], &hidden[range.clone()]);
+        let mut content = visible(range.clone());
         if !content.chars().any(char::is_alphanumeric) {
             continue;
+        }
+        if let Some(head) =
+            outline.table_head_above(range.start).filter(|head| head.len() <= TABLE_HEAD_BYTES)
+        {
+            content = format!("{}\n{content}", visible(head));
         }
         line += markdown[counted..range.start].matches('\n').count() as u32;
         counted = range.start;
@@ -75,11 +84,23 @@ pub fn placed_chunks(
             Some(Place::Seconds(seconds)) => (None, Some(seconds)),
             None => (None, None),
         };
-        let name = if chunks.is_empty() { name } else { "" };
-        let terms = index_terms(&format!("{name}\n{}\n{content}", context(title, heading.as_deref())));
-        chunks.push((range.start, Chunk { content, terms, line, heading, page, seconds }));
+        starts.push(range.start);
+        chunks.push(Chunk { content, terms: String::new(), line, heading, page, seconds });
     }
-    chunks
+    give_terms(&mut chunks, title, name);
+    starts.into_iter().zip(chunks).collect()
+}
+
+/// To all the chunks of a document. One that is too short to tell its language has the document's.
+pub fn give_terms(chunks: &mut [Chunk], title: Option<&str>, name: &str) {
+    let opening: String =
+        chunks.iter().take(CHUNKS_SAMPLED).flat_map(|chunk| [&chunk.content, "\n"]).collect();
+    let usual = LazyCell::new(|| Language::of(&opening).unwrap_or(Language::ENGLISH));
+    for (at, Chunk { content, heading, terms, .. }) in chunks.iter_mut().enumerate() {
+        let text =
+            format!("{}\n{}\n{content}", if at == 0 { name } else { "" }, context(title, heading.as_deref()));
+        *terms = index_terms(Language::of(content).unwrap_or_else(|| *usual), &text);
+    }
 }
 
 /// What a model reads. A passage from the middle of a section seldom names its own subject.

@@ -4,12 +4,12 @@ mod chunks;
 mod outline;
 mod terms;
 
-pub use rabbithole_text::{is_stop_word, terms};
+pub use rabbithole_text::{Language, is_stop_word, terms};
 
 pub use self::{
-    chunks::{Landmark, Place, chunk, placed_chunks, with_context},
+    chunks::{Landmark, Place, chunk, give_terms, placed_chunks, with_context},
     outline::{Heading, headings},
-    terms::{index_terms, prominent, written_terms},
+    terms::{Forms, NOT_ENGLISH, flag, index_terms, prominent, written_terms},
 };
 
 pub fn iso_time(milliseconds: i64) -> String {
@@ -19,4 +19,8 @@ pub fn iso_time(milliseconds: i64) -> String {
 /// `HH:MM:SS`
 pub fn clock(seconds: u64) -> String {
     format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
+pub fn name_without_ending(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

@@ -5,11 +5,24 @@ use std::ops::Range;
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use rabbithole_text::markdown::body_events;
 
+/// Certificates and mail wrap it at 64 and 76.
+const SHORTEST_BASE64: usize = 60;
+
 #[derive(Default)]
 pub struct Outline {
     pub headings: Vec<Heading>,
-    /// Escapes, and the brackets and addresses of links. In no order.
+    /// Escapes, the brackets and addresses of links, and base64. In no order.
     pub syntax: Vec<Range<usize>>,
+    /// Where each table starts, and where its rows are.
+    tables: Vec<(usize, Range<usize>)>,
+}
+
+impl Outline {
+    /// The header of the table whose rows hold that byte.
+    pub fn table_head_above(&self, at: usize) -> Option<Range<usize>> {
+        let (start, rows) = self.tables.get(self.tables.partition_point(|(_, rows)| rows.end <= at))?;
+        rows.contains(&at).then_some(*start..rows.start)
+    }
 }
 
 pub struct Heading {
@@ -23,7 +36,8 @@ pub fn headings(markdown: &str) -> Vec<Heading> {
 }
 
 pub fn outline(markdown: &str) -> Outline {
-    let mut outline = Outline::default();
+    let mut outline = Outline { syntax: base64_in(markdown).collect(), ..Outline::default() };
+    let mut table: Option<Range<usize>> = None;
     let mut heading: Option<Heading> = None;
     // The end of the last piece of content. What lies between it and the next is syntax.
     let mut read = 0;
@@ -50,9 +64,29 @@ pub fn outline(markdown: &str) -> Outline {
                 }
                 read = range.end;
             }
+            Event::Start(Tag::Table(_)) => table = Some(range),
+            Event::Start(Tag::TableRow) => {
+                outline.tables.extend(table.take().map(|table| (table.start, range.start..table.end)))
+            }
             Event::Start(_) => {}
             _ => read = range.end,
         }
     }
     outline
+}
+
+/// Hashes and sequences of genes have one case, and names and paths have few capitals.
+fn base64_in(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_encoded = |run: &&str| {
+        let count = |is_of_case: fn(&u8) -> bool| run.bytes().filter(is_of_case).count();
+        run.len() >= SHORTEST_BASE64
+            && count(u8::is_ascii_uppercase) * 4 >= run.len()
+            && count(u8::is_ascii_lowercase) * 10 >= run.len()
+    };
+    text.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '+' | '/' | '=')).filter(is_encoded).map(
+        |run| {
+            let start = run.as_ptr().addr() - text.as_ptr().addr();
+            start..start + run.len()
+        },
+    )
 }

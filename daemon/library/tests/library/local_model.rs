@@ -32,6 +32,11 @@ async fn the_default_models_find_passages_by_meaning() {
         }
     }
 
+    shelf.add("ru.md", crate::languages::RUSSIAN).await;
+    let recall = shelf.recall("высокий прилив", None, RecallMode::Hybrid).await.unwrap();
+    assert_eq!(recall.hits.iter().map(|hit| &hit.source).collect::<Vec<_>>(), ["ru.md"]);
+    assert_mentions(recall.notice.unwrap(), "reads only English");
+
     // Starts cold: the first asks go without, and set the model loading.
     shelf.reopen(settings).await;
     let paraphrase = "Doctors treat illness caused by bacteria with antibiotic drugs";

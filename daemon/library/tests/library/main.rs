@@ -9,6 +9,7 @@ mod forgetting;
 mod held;
 mod in_process;
 mod ingest;
+mod languages;
 mod local_model;
 mod media;
 mod order;

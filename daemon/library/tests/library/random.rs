@@ -1,7 +1,7 @@
 //! What holds for any text.
 
 use proptest::{collection::vec, prelude::*, sample::select};
-use rabbithole_library::text::{chunk, index_terms, terms};
+use rabbithole_library::text::{Forms, Language, chunk, index_terms, terms};
 
 #[rustfmt::skip]
 const MARKUP: &[&str] = &[
@@ -36,10 +36,13 @@ proptest! {
     }
 
     #[test]
-    fn a_text_is_indexed_under_every_term_of_itself_as_a_query(text in "\\PC{0,40}") {
-        let indexed = index_terms(&text);
+    fn a_text_is_indexed_under_every_term_of_itself_as_a_query(
+        text in "\\PC{0,40}",
+        language in select(Vec::from_iter(Language::with_stemmers().chain([Language::ENGLISH]))),
+    ) {
+        let (indexed, forms) = (index_terms(language, &text), Forms::new(&text, [language].into_iter()));
         for term in terms(&text) {
-            prop_assert!(indexed.split(' ').any(|held| held == term), "{term:?} is not in {indexed:?}");
+            prop_assert!(indexed.split(' ').any(|held| forms.of(&term).any(|form| form == held)), "{term:?} is not in {indexed:?}");
         }
     }
 }

@@ -155,3 +155,29 @@ async fn related_passages_need_more_than_a_word_in_common() {
     shelf.apply(Settings { related: false, ..offline() });
     assert!(shelf.related("Bloom filter false positives").await.is_empty());
 }
+
+#[tokio::test]
+async fn a_hit_says_when_its_file_has_changed_or_gone() {
+    let shelf = Shelf::new();
+    let file = shelf.write("a.md", "The walrus dives.");
+    shelf.complete(path(&file)).await;
+    let notice = async || shelf.recall("walrus", None, RecallMode::Keyword).await.unwrap().notice;
+    assert_eq!(notice().await, None);
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(5);
+    std::fs::File::open(&file).unwrap().set_modified(later).unwrap();
+    assert_mentions(notice().await.unwrap(), "“a.md” has changed");
+    std::fs::remove_file(&file).unwrap();
+    assert_mentions(notice().await.unwrap(), "no longer where");
+}
+
+#[test]
+fn a_tables_later_chunks_have_its_header_and_base64_has_none() {
+    let rows: String = (0..200).map(|row| format!("| Port {row} | {row}.5 |\n")).collect();
+    let encoded = "TWFueSBoYW5kcyBtYWtlIGxpZ2h0IHdvcmsu".repeat(200);
+    let markdown = format!("| Name | Depth |\n|---|---|\n{rows}\n# Key\n\nIt is {encoded} in full.");
+    let mut chunks = chunk(&markdown, &[], None, "a");
+    let prose = chunks.split_off(chunks.iter().position(|chunk| chunk.heading.is_some()).unwrap());
+    assert!(chunks.len() > 2);
+    assert!(chunks.iter().all(|chunk| chunk.content.starts_with("| Name | Depth |\n|---|---|\n| Port")));
+    assert!(prose.iter().all(|chunk| chunk.content.len() < 20), "{prose:?}");
+}

@@ -26,7 +26,7 @@ pub struct Shelf {
     pub state: PathBuf,
     pub files: PathBuf,
     pub parser: Arc<Held>,
-    database_url: Option<Secret>,
+    pub database_url: Option<Secret>,
     _root: TempDir,
 }
 

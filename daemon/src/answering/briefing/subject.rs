@@ -40,33 +40,31 @@ pub fn is_of_every_document(question: &str) -> bool {
 /// `lineage` ends with the parent, whose text begins with `parent_text`. `around` holds the selection.
 pub fn of(origin: &Origin, lineage: &[CardRow], parent_text: &str, around: &str) -> Query {
     let mut query = Query::default();
-    query.add(subject_terms(&origin.question), f32::INFINITY);
-    query.add(Query::terms_of(&origin.selected_text), SELECTION_WEIGHT);
+    query.add(&[&origin.question], subject_terms, f32::INFINITY);
+    query.add_text(&origin.selected_text, SELECTION_WEIGHT);
     query.say(&origin.question);
     query.say(&origin.selected_text);
 
     if query.breadth() < SELF_SUFFICIENT && lineage.last().is_some_and(CardRow::is_folder) {
-        query.add(Query::terms_of("readme"), 1.0);
+        query.add_text("readme", 1.0);
     }
 
     let mut weight = THREAD_WEIGHT / (1 + query.breadth().min(SELF_SUFFICIENT)) as f32;
     let leans_on_thread = query.breadth() < SELF_SUFFICIENT;
     if !origin.selected_text.is_empty() {
-        query.add(Query::terms_of(&surroundings(origin, around)), SURROUNDINGS_WEIGHT);
+        query.add_text(&surroundings(origin, around), SURROUNDINGS_WEIGHT);
     }
     let thread = lineage.iter().rev().take_while(|card| card.kind != NodeKind::Document).take(THREAD_CARDS);
     for (depth, card) in thread.enumerate() {
         let asked = card.origin.as_ref().map_or([""; 2], |origin| [&origin.question, &origin.selected_text]);
         let said = [asked[0], asked[1], &card.title].map(|text| first_bytes(text, ANSWER_BYTES));
-        let terms: Vec<_> = said.into_iter().flat_map(subject_terms).collect();
-        let names_a_subject = !terms.is_empty();
-        query.add(terms, weight);
+        let names_a_subject = query.add(&said, subject_terms, weight);
         if leans_on_thread {
             said.into_iter().for_each(|text| query.say(text));
         }
         if depth == 0 && leans_on_thread {
             let opening = Plain::of(first_bytes(parent_text, ANSWER_BYTES * 2)).text;
-            query.add(Query::terms_of(first_bytes(&opening, ANSWER_BYTES)), weight / 2.0);
+            query.add_text(first_bytes(&opening, ANSWER_BYTES), weight / 2.0);
         }
         weight /= if names_a_subject { 2.0 } else { 1.0 };
     }

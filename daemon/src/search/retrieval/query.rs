@@ -17,12 +17,14 @@ pub struct Query {
     pub(super) terms: Vec<String>,
     /// For a model.
     pub(super) text: String,
+    /// What the terms were made of, to be read in other languages.
+    pub(super) wording: String,
 }
 
 impl Query {
     pub fn of(text: &str) -> Self {
         let mut query = Self::default();
-        query.add(Self::terms_of(text), f32::INFINITY);
+        query.add_text(text, f32::INFINITY);
         query.say(text);
         query
     }
@@ -32,8 +34,15 @@ impl Query {
         terms(first_bytes(text, PART_BYTES)).into_iter().filter(|term| !is_stop_word(term)).collect()
     }
 
-    /// Each term weighs 1, or less if that keeps them together within `weight`.
-    pub fn add(&mut self, mut terms: Vec<String>, weight: f32) {
+    pub fn add_text(&mut self, text: &str, weight: f32) {
+        self.add(&[text], Self::terms_of, weight);
+    }
+
+    /// Each term weighs 1, or less if that keeps them together within `weight`. False if there are none.
+    pub fn add(&mut self, texts: &[&str], terms_of: fn(&str) -> Vec<String>, weight: f32) -> bool {
+        self.wording.extend(texts.iter().flat_map(|text| [first_bytes(text, PART_BYTES), "\n"]));
+        let mut terms: Vec<_> = texts.iter().flat_map(|text| terms_of(text)).collect();
+        let has_terms = !terms.is_empty();
         let mut distinct = HashSet::new();
         terms.retain(|term| {
             let is_new = !self.terms.contains(term);
@@ -47,6 +56,7 @@ impl Query {
         if !terms.is_empty() {
             self.parts.push((terms, (weight / distinct.len() as f32).min(1.0)));
         }
+        has_terms
     }
 
     /// Adds to what a model reads.

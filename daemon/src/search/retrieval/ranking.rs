@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use rabbithole_library::{
     Library,
     scoring::{Candidate, Keywords, Match, decode_vector, fuse, similarity},
-    text::prominent,
+    text::{Forms, Language, NOT_ENGLISH, flag, prominent},
 };
 use rabbithole_text::refs;
 use rabbithole_wire::CardPassage;
@@ -93,11 +93,13 @@ pub async fn find(tx: &mut Tx, library: &Library, query: &Query, scope: Scope<'_
     let mut passages = tx.passages(&ids, embedded.as_ref().map(|embedded| &*embedded.space.model)).await?;
     let candidates: Vec<_> = passages.iter_mut().map(take_candidate).collect();
     let vector = embedded.as_ref().map(|embedded| &*embedded.vector);
+    let is_default_model = library.settings().model_folder.is_none();
+    let vector = vector.filter(|_| !(is_default_model && keywords.leads_out_of_english(&candidates)));
     let fused = fuse(&candidates, Some(&keywords), vector);
     let scores: HashMap<_, _> = fused.into_iter().map(|(candidate, score)| (candidate.id, score)).collect();
     let score = |id| scores.get(&id).copied().unwrap_or(0.0);
     // Other models have scales of their own: some rate any two texts above 0.7.
-    let known_scale = vector.filter(|_| library.settings().model_folder.is_none());
+    let known_scale = vector.filter(|_| is_default_model);
     let judge = |(passage, candidate): (PassageRow, &Candidate)| {
         let (id, words) = (passage.id, keywords.score(&candidate.terms));
         let is_convincing = is_convincing(words, query.breadth(), similarity(candidate, known_scale));
@@ -133,8 +135,9 @@ async fn by_keyword(
 ) -> Result<(Keywords, HashMap<PassageId, f32>)> {
     let limit = (POSTINGS / query.terms.len()).clamp(POSTINGS_OF_A_TERM.0, POSTINGS_OF_A_TERM.1)
         * if is_of_all_holes { POSTINGS_FACTOR_FOR_ALL_HOLES } else { 1 };
-    let wanted: Vec<_> =
-        query.terms.iter().flat_map(|term| [vec![term.clone()], vec![prominent(term)]]).collect();
+    let forms = Forms::new(&query.wording, languages(tx, corpus).await?.into_iter());
+    let wanted = query.terms.iter().flat_map(|term| forms.of(term));
+    let wanted: Vec<_> = wanted.flat_map(|form| [vec![form.clone()], vec![prominent(form)]]).collect();
     let lists = tx.postings(corpus, &wanted, limit).await?;
     let postings: HashMap<&str, _> = wanted.iter().map(|group| &*group[0]).zip(lists).collect();
     let holding = |term: &str| postings.get(term).map_or(&[][..], Vec::as_slice);
@@ -143,7 +146,7 @@ async fn by_keyword(
         count if count < limit => count as u64,
         _ => (limit as u64 * corpus.passages).isqrt(),
     };
-    let keywords = Keywords::weighted(&query.parts, count, corpus.passages, corpus.terms);
+    let keywords = Keywords::weighted(&query.parts, &forms, count, corpus.passages, corpus.terms);
 
     let (mut guesses, mut common, mut rare_worth) = (HashMap::new(), Vec::new(), 0.0);
     let mut credit = |ids: &[PassageId], worth: f32| {
@@ -168,6 +171,16 @@ async fn by_keyword(
         credit(&tx.postings(corpus, &[together], limit).await?.concat(), worth);
     }
     Ok((keywords, guesses))
+}
+
+/// Those besides English whose stems the passages hold.
+async fn languages(tx: &mut Tx, corpus: &Corpus) -> Result<Vec<Language>> {
+    if tx.postings(corpus, &[vec![NOT_ENGLISH.into()]], 1).await?.concat().is_empty() {
+        return Ok(Vec::new());
+    }
+    let flags: Vec<_> = Language::with_stemmers().map(|language| vec![flag(language)]).collect();
+    let found = Language::with_stemmers().zip(tx.postings(corpus, &flags, 1).await?);
+    Ok(found.filter(|(_, ids)| !ids.is_empty()).map(|(language, _)| language).collect())
 }
 
 /// The passages that are worth scoring in full.

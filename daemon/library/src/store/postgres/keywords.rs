@@ -8,7 +8,7 @@ use sqlx::{PgConnection, types::Json};
 
 use super::{PostgresStore, vectors};
 use crate::{
-    store::{Candidate, Chunk, ChunkId, Corpus, Counts, KeywordIndex, Result, Space},
+    store::{Candidate, Chunk, ChunkId, Corpus, Counts, KeywordIndex, Result, Space, TermChange},
     vector::normalized,
 };
 
@@ -73,6 +73,39 @@ impl KeywordIndex for PostgresStore {
              ORDER BY chunk DESC LIMIT $2",
         );
         Ok(indexed.bind(terms).bind(limit as i64).fetch_all(&self.pool).await?)
+    }
+
+    async fn with_stale_terms(&self) -> Result<Option<i64>> {
+        Ok(sqlx::query_scalar("SELECT max(document) FROM stale_terms").fetch_one(&self.pool).await?)
+    }
+
+    async fn renew_terms(&self, document: i64, changes: &[TermChange]) -> Result<()> {
+        let mut tx = self.begin_unsynced().await?;
+        // The lock that a deletion takes first, so that each counts what the other left.
+        sqlx::query("SELECT FROM documents WHERE number = $1 FOR UPDATE")
+            .bind(document)
+            .execute(&mut *tx)
+            .await?;
+        let taken = sqlx::query("DELETE FROM stale_terms WHERE document = $1").bind(document);
+        if taken.execute(&mut *tx).await?.rows_affected() > 0 && !changes.is_empty() {
+            let (mut counts, mut ids, mut chunks) = (Counts::default(), Vec::new(), Vec::new());
+            for TermChange { chunk, old, new } in changes {
+                counts.add(old, -1);
+                counts.add(new, 1);
+                ids.push(*chunk);
+                chunks.push(Chunk { terms: new.clone(), ..Chunk::default() });
+            }
+            let update = sqlx::query(
+                "WITH unindexed AS (DELETE FROM keywords WHERE chunk = ANY ($1))
+                 UPDATE chunks SET terms = fresh FROM unnest($1::bigint[], $2::text[]) AS given (chunk, fresh)
+                 WHERE id = given.chunk",
+            );
+            let terms: Vec<_> = changes.iter().map(|change| change.new.as_str()).collect();
+            update.bind(&ids).bind(terms).execute(&mut *tx).await?;
+            index(&mut tx, &ids, &chunks).await?;
+            apply(&mut tx, &counts).await?;
+        }
+        Ok(tx.commit().await?)
     }
 
     async fn candidates(&self, chunks: &[ChunkId], space: Option<&Space>) -> Result<Vec<Candidate>> {

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use async_trait::async_trait;
 use sqlx::{SqliteConnection, types::Json};
 
-use super::{SqliteStore, vectors};
-use crate::store::{Candidate, Chunk, ChunkId, Corpus, Counts, KeywordIndex, Result, Space};
+use super::{Durability, SqliteStore, vectors};
+use crate::store::{Candidate, Chunk, ChunkId, Corpus, Counts, KeywordIndex, Result, Space, TermChange};
 
 #[async_trait]
 impl KeywordIndex for SqliteStore {
@@ -31,6 +31,26 @@ impl KeywordIndex for SqliteStore {
     async fn newest_with_all(&self, terms: &[String], limit: usize) -> Result<Vec<ChunkId>> {
         let sql = "SELECT rowid FROM keywords WHERE keywords MATCH ? ORDER BY rowid DESC LIMIT ?";
         self.matching(sql, terms, " AND ", limit).await
+    }
+
+    async fn with_stale_terms(&self) -> Result<Option<i64>> {
+        Ok(sqlx::query_scalar("SELECT max(document) FROM stale_terms").fetch_one(&self.db.readers).await?)
+    }
+
+    async fn renew_terms(&self, document: i64, changes: &[TermChange]) -> Result<()> {
+        let (mut tx, _turn) = self.write(Durability::Committed).await?;
+        let taken = sqlx::query("DELETE FROM stale_terms WHERE document = ?").bind(document);
+        if taken.execute(&mut *tx).await?.rows_affected() > 0 && !changes.is_empty() {
+            unindex(&mut tx, document).await?;
+            for TermChange { chunk, new, .. } in changes {
+                let update = sqlx::query("UPDATE chunks SET terms = ? WHERE id = ?");
+                update.bind(new).bind(chunk).execute(&mut *tx).await?;
+            }
+            let all = sqlx::query_as("SELECT * FROM chunks WHERE document = ?").bind(document);
+            let chunks: Vec<Chunk> = all.fetch_all(&mut *tx).await?;
+            index(&mut tx, document, &chunks).await?;
+        }
+        Ok(tx.commit().await?)
     }
 
     async fn candidates(&self, chunks: &[ChunkId], space: Option<&Space>) -> Result<Vec<Candidate>> {

@@ -1,0 +1,3 @@
+-- Documents whose chunks need their terms made again. They are found by the old ones meanwhile.
+CREATE TABLE stale_terms (document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE) STRICT;
+INSERT INTO stale_terms SELECT number FROM documents;
