@@ -48,7 +48,8 @@ END;
 CREATE TRIGGER schedule_changed_results AFTER UPDATE OF checks, revision ON nodes
 WHEN new.checks IS NOT NULL AND (old.checks, old.revision) IS NOT (new.checks, new.revision)
 BEGIN
-    INSERT INTO unscheduled VALUES (new.key, strftime('%Y-%m-%dT%H:%M:%fZ')) ON CONFLICT DO NOTHING;
+    INSERT INTO unscheduled VALUES (new.key, strftime('%Y-%m-%dT%H:%M:%fZ'))
+    ON CONFLICT DO UPDATE SET at = excluded.at WHERE old.checks IS NOT new.checks;
 END;
 
 CREATE TRIGGER pause_questions_of_card AFTER UPDATE OF trashed_with ON nodes WHEN old.trashed_with IS NOT new.trashed_with

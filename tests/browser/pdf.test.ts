@@ -159,8 +159,6 @@ test("pages are drawn again, sharper, when the canvas zooms", async ({ sandbox, 
 test("the marks of a hole from the Node version lie on their words", async ({ sandbox, page }) => {
   const { holes } = await sandbox.ctl("import", fixture("node-holes/portable/token-buckets.rabbithole"));
   await page.goto(await sandbox.link(holes[0].hole_id));
-  await page.getByRole("complementary", { name: "Branches" }).locator(".rail-title").last().click();
-  await page.locator(".origin-quote").click();
   await pageDrawn(page, 1);
   const around = async (mark: Locator, words: string) => {
     const [outer, inner] = [(await mark.boundingBox())!, (await pdfPage(page, 1).getByText(words).boundingBox())!];

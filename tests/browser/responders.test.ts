@@ -14,7 +14,7 @@ async function addModel(sandbox: Sandbox, ...flags: string[]) {
 test("a responder on standby is named before each ask, answers it, and gives way to an agent", async ({ sandbox, page }) => {
   const { id, root } = await openHole(sandbox, page);
   await page.locator(".presence").click();
-  await shows(page, "rabbitholectl responder add");
+  await shows(page, "Choose who answers");
   await page.keyboard.press("Escape");
 
   const model = await addModel(sandbox);

@@ -2,7 +2,7 @@
 
 import type { Locator } from "playwright-core";
 import { askAbout, askBox, button, card, chooseFromMenu, followUp, nodesOf, openHole, select, shows } from "../support/canvas.ts";
-import { scrollTo, tinted } from "../support/document.ts";
+import { tinted } from "../support/document.ts";
 import { goToPage, makePdf, openPdf, pageDrawn, pdfPage } from "../support/pdf.ts";
 import { expect, test } from "../support/test.ts";
 
@@ -65,9 +65,9 @@ test("a PDF opens in the reader, and keeps its place through zooming, a narrower
 
   await button(root, "Text").click();
   await expect.poll(async () => (await root.getByText("Line 1 of sheet 6.").boundingBox())?.y).toSatisfy((y) => y > 0 && y < 500);
-  await scrollTo(root.locator(".doc"), 0.75);
+  await root.getByText("Line 1 of sheet 9.").evaluate((words) => words.scrollIntoView());
   await button(root, "Pages").click();
-  await expect.poll(() => pageNumber(root)).toMatch(/^(9|10)$/);
+  await expect.poll(() => pageNumber(root)).toBe("9");
 });
 
 test("a reference in a PDF shows its target, and the page stays", async ({ sandbox, page }) => {

@@ -20,3 +20,20 @@ for (const release of readdirSync(fixture("releases"))) {
     expect(readFileSync(join(sandbox.dir, "daemon.log"), "utf8")).not.toMatch(/WARN|ERROR/);
   });
 }
+
+test("the followed files, PDF and unfinished transcription of 0.1.0 become documents, and their work goes on", async ({ sandbox }) => {
+  cpSync(fixture("documents-of-0.1.0"), sandbox.dir, { recursive: true });
+  sandbox.configure({ reconnect_grace_seconds: 0.2 });
+  const rootOf = async (holeId: string) => sandbox.card(holeId, (await sandbox.api("GET", `/holes/${holeId}`)).hole.root_id);
+  const [followed, letGo] = [await rootOf("followed"), await rootOf("let-go")];
+  expect([followed, letGo].map(({ document }) => document.file)).toMatchObject([{ path: "/tmp/notes/followed.md", following: true }, { path: "/tmp/notes/let-go.md", following: false }]);
+  expect((await sandbox.versions("followed", followed.id)).map(({ markdown }) => /\w+ words/.exec(markdown)![0])).toEqual(["First words", "Second words"]);
+
+  const agent = await sandbox.agent();
+  const requests = [await agent.listen("pdf")];
+  requests.push(await agent.finish(requests[0], "Whole this time."));
+  void agent.finish(requests[1], "Whole this time.");
+  expect(requests.map(({ status }) => status).toSorted()).toEqual(["branch_request", "convert_request"]);
+  await expect.poll(() => rootOf("pdf")).toMatchObject({ pdf: { text: "transcribed" }, markdown: expect.stringContaining("Whole this time.") });
+  expect(JSON.stringify(await sandbox.versions("pdf", (await rootOf("pdf")).id))).toContain("Half a transcription");
+});

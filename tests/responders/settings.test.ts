@@ -1,6 +1,5 @@
 import { lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { request } from "../support/http.ts";
 import { expect, test } from "../support/test.ts";
 
 const ENDPOINT = ["--url", "http://127.0.0.1:9/v1", "--model", "tiny"];

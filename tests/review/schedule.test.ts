@@ -65,6 +65,32 @@ test("an agent's new question under an old id is another question", async ({ san
   expect((await scheduled(sandbox)).map(({ question }) => question)).toEqual([other.question, CHOICE.question]);
 });
 
+test("an edit leaves a replaced question alone, and answering between edits adds none", async ({ sandbox }) => {
+  const { route, answer } = await quizzed(sandbox);
+  await answer("q1", CHOICE, true);
+  const other = { question: "What is a spring tide?", answer: "A strong one" };
+  await sandbox.api("PUT", `${route}/text`, { content: block(other, "q1"), agent: { shim_id: "seed", name: "Claude Code" } });
+  await answer("q1~other", other, false);
+  await sandbox.api("PUT", `${route}/text`, { content: `Mine.\n\n${block(other, "q1")}` });
+  const [{ id }] = await scheduled(sandbox);
+  const [second, third] = ["What is a springs?", "What are springs?"].map((question) => ({ question, answer: "Strong" }));
+  await sandbox.api("PATCH", `/questions/${id}`, { quiz: second });
+  const name = /id=(\w+)/.exec((await sandbox.api("GET", route)).markdown)![1];
+  await answer(name!, second!, true);
+  await sandbox.api("PATCH", `/questions/${id}`, { quiz: third });
+  expect((await scheduled(sandbox)).map(({ question }) => question)).toEqual([third!.question, CHOICE.question]);
+});
+
+test("two quizzes that differ only in their options are two questions", async ({ sandbox }) => {
+  const { route, answer } = await quizzed(sandbox);
+  const [sun, moon] = ["Sun", "Moon"].map((word) => ({ question: "Which is true?", options: ["None", word], answer: 1 }));
+  await sandbox.api("PUT", `${route}/text`, { content: `${block(sun!, "a")}\n\n${block(moon!, "b")}` });
+  await answer("b", moon!, false);
+  expect(await scheduled(sandbox)).toMatchObject([{ answer: "Moon" }]);
+  await answer("a", sun!, true);
+  expect(await scheduled(sandbox)).toMatchObject([{ answer: "Moon" }, { answer: "Sun" }]);
+});
+
 test("a quiz is asked for in words, with what was asked and missed, and a lesson goes on", async ({ sandbox }) => {
   const { hole_id, node_id, answer } = await quizzed(sandbox);
   await answer("q2", HIDDEN, false);

@@ -36,11 +36,12 @@ pub async fn agents(db: &Database, roster: &Roster) -> Result<AttachedAgents> {
 
 pub async fn set(db: &Database, roster: &Roster, agent_id: &str, following: bool) -> Result<()> {
     let mut write = db.write(Durability::Synced).await?;
-    let mut sessions = sessions_of_one_hole(roster, &mut write).await?;
-    sessions.retain(|session| session.agent.id == agent_id);
-    if sessions.is_empty() {
+    if sessions_of_one_hole(roster, &mut write).await?.iter().all(|session| session.agent.id != agent_id) {
         return Err(Error::not_found("That agent has left. Ask it to resume a hole."));
     }
+    // Also those that it is away from, since it may come back to one.
+    let mut sessions = write.live_sessions().await?;
+    sessions.retain(|session| session.agent.id == agent_id && session.scope != EVERY_HOLE);
     for session in sessions {
         write.set_following(&session.id, following).await?;
         write.wake(&session.id);

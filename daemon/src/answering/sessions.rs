@@ -79,14 +79,16 @@ pub(super) async fn close(write: &mut Write, session: &SessionRow, reason: Close
         tracing::info!("session {} of {} closed: {reason:?}", session.id, session.agent.name);
         write.set_close(&session.id, Some(reason), None).await?;
         write.wake(&session.id);
-        if matches!(reason, CloseReason::Disconnected | CloseReason::Timeout) {
+        let leaves_other_holes =
+            session.following && matches!(reason, CloseReason::Done | CloseReason::Deleted);
+        if leaves_other_holes || matches!(reason, CloseReason::Disconnected | CloseReason::Timeout) {
             queue::leave_as_backlog(write, session.hole_id()).await?;
         }
     }
     Ok(())
 }
 
-/// Agents that serve every hole stay.
+/// An agent that came for every hole stays. One that follows from this hole leaves with it.
 pub async fn close_hole(write: &mut Write, hole_id: &str, reason: CloseReason) -> Result<()> {
     for session in write.live_sessions().await?.iter().filter(|session| session.scope == hole_id) {
         close(write, session, reason).await?;

@@ -66,8 +66,12 @@ impl Door {
         let is_plain = new.command.is_none()
             && new.env.is_none()
             && (new.preset.is_none() || new.model.iter().all(is_name));
-        if self == Self::Port && !is_plain {
-            let message = "Only a request on the Unix socket may name a command, an argument or a variable. Use rabbitholectl.";
+        self.allow_command(!is_plain)
+    }
+
+    pub fn allow_command(self, touches_one: bool) -> Result<()> {
+        if self == Self::Port && touches_one {
+            let message = "Only a request on the Unix socket may name or remove a command, an argument or a variable. Use rabbitholectl.";
             return Err(Error::new(ErrorCode::Forbidden, message));
         }
         Ok(())

@@ -39,10 +39,12 @@ pub async fn try_out(
 
 fn admit(app: &App, door: Door, new: ResponderSettings) -> Result<ResponderSettings> {
     door.allow_responder(&new)?;
-    Ok(if door == Door::Port { app.registry.with_stored_key(new) } else { new })
+    door.allow_command(app.registry.is_own_command(&new.name))?;
+    Ok(if door == Door::Port { app.registry.with_stored(new) } else { new })
 }
 
-pub async fn remove(State(app): Shared, Path(name): Path<String>) -> Done {
+pub async fn remove(State(app): Shared, Extension(door): Extension<Door>, Path(name): Path<String>) -> Done {
+    door.allow_command(app.registry.is_own_command(&name))?;
     app.registry.remove(&name).await.map(done)
 }
 

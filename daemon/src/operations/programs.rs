@@ -45,12 +45,20 @@ struct Outcome {
     file: Option<String>,
     change: Option<String>,
     error: Option<String>,
+    must_quit_first: bool,
 }
 
 /// Changes nothing.
 pub async fn hosts(home: &Home) -> Result<Hosts> {
     let Setup { results } = ctl(home, &["--json", "setup", "--print"]).await?;
-    let host = |Outcome { host, name, file, change, error }| Host { id: host, name, file, change, error };
+    let host = |Outcome { host, name, file, change, error, must_quit_first }| Host {
+        id: host,
+        name,
+        file,
+        change,
+        error,
+        must_quit_first,
+    };
     Ok(Hosts { hosts: results.into_iter().map(host).collect() })
 }
 

@@ -115,8 +115,9 @@ impl Attempt {
             })?;
             let said = speaking::complete(&self.definition, &prompt::for_page(&page).await).await?;
             let ending = if said.was_cut_short { CUT_SHORT } else { "" };
-            self.write(format!("<!-- page {number} -->\n\n{}{ending}\n\n", said.text.trim()), true, None)
-                .await?;
+            let text = Some(said.text.trim()).filter(|text| !text.starts_with(prompt::BLANK_PAGE));
+            let page = format!("<!-- page {number} -->\n\n{}{ending}\n\n", text.unwrap_or_default());
+            self.write(page, true, None).await?;
         }
         self.write(String::new(), false, None).await
     }

@@ -33,15 +33,26 @@ impl Registry {
         Responders { responders: settings.responders.iter().map(Definition::describe).collect() }
     }
 
-    /// A page cannot read a key, so one that it leaves out is kept, unless the address has changed.
-    pub fn with_stored_key(&self, mut new: ResponderSettings) -> ResponderSettings {
-        if let Some(Backend::Endpoint(stored)) =
-            self.settings.get().responder(&responder_id(&new.name)).map(|it| &it.backend)
-            && stored.url == new.url
+    /// A page cannot read a key, so one that it leaves out is kept unless the address has changed.
+    /// So is what it has no field for.
+    pub fn with_stored(&self, mut new: ResponderSettings) -> ResponderSettings {
+        let settings = self.settings.get();
+        let Some(stored) = settings.responder(&responder_id(&new.name)) else { return new };
+        if let Backend::Endpoint(endpoint) = &stored.backend
+            && endpoint.url == new.url
         {
-            new.key = new.key.or(stored.key.as_ref().map(|key| key.expose().into()));
+            new.key = new.key.or(endpoint.key.as_ref().map(|key| key.expose().into()));
+            new.context_tokens = new.context_tokens.or(Some(stored.context_tokens));
+            new.timeout_seconds = new.timeout_seconds.or(Some(stored.timeout.as_secs_f64()));
         }
         new
+    }
+
+    /// Whether it is a command of the person's own, which only a shell could set up again.
+    pub fn is_own_command(&self, name: &str) -> bool {
+        let settings = self.settings.get();
+        let backend = settings.responder(&responder_id(name)).map(|stored| &stored.backend);
+        matches!(backend, Some(Backend::Command(program)) if program.preset.is_none())
     }
 
     /// Puts a small question to it, and saves nothing.

@@ -1,5 +1,7 @@
 //! A quiz joins the schedule once its card has a result for it, whether that was just given, imported or migrated.
 
+use std::cmp::Reverse;
+
 use jiff::Timestamp;
 use rabbithole_wire::{Citation, Grade, NodeKind, Quiz, QuizResult, QuizSource};
 use sha2::{Digest, Sha256};
@@ -41,7 +43,17 @@ impl Block {
 
     /// Its block's id, unless another question of the card has that. Agents reuse ids.
     pub fn name(&self, is_taken: impl Fn(&str) -> bool) -> String {
-        self.fence.id.clone().filter(|id| !is_taken(id)).unwrap_or_else(|| short_id(&[&self.quiz.question]))
+        let free = self.fence.id.clone().filter(|id| !is_taken(id));
+        free.unwrap_or_else(|| short_id(&[&self.quiz.question, &self.quiz.answer]))
+    }
+
+    /// Whether it asks that question. Two may share their words, as in "Which of these is true?".
+    pub fn asks(&self, name: &str, quiz: &Quiz) -> bool {
+        self.quiz.question == quiz.question && (self.has_id(name) || self.quiz.options == quiz.options)
+    }
+
+    fn has_id(&self, id: &str) -> bool {
+        self.fence.id.as_deref() == Some(id)
     }
 
     /// The words that it cites if those are verified, else those that its card was made on.
@@ -73,14 +85,13 @@ impl Block {
         source.page = source.page.or(on_page.filter(|_| card.parent_id.as_ref() == Some(&source.node_id)));
         source
     }
+}
 
-    /// A result from the Node version names its block, and not its question.
-    fn has(&self, block_id: &str, result: &QuizResult) -> bool {
-        match &result.question {
-            Some(question) => *question == self.quiz.question,
-            None => self.fence.id.as_deref() == Some(block_id),
-        }
-    }
+/// A block of any version of a card.
+struct Written {
+    block: Block,
+    version: u32,
+    is_by_hand: bool,
 }
 
 pub fn short_id(parts: &[&str]) -> String {
@@ -108,28 +119,26 @@ pub async fn catch_up(db: &Database) {
 }
 
 async fn enrol(tx: &mut Tx, card: &CardRow, at: Timestamp) -> Result<()> {
-    let mut blocks = Block::all_in(&tx.body(card.key).await?);
+    let history = history(tx, card).await?;
+    let current = || history.iter().filter(|it| it.version == card.version_count).map(|it| &it.block);
     let mut questions = tx.questions_of_card(card.key).await?;
-    follow_edits(tx, card, &blocks, &mut questions).await?;
-    let mut has_earlier_versions = card.version_count == 1;
-    for (block_id, result) in card.quiz_results.iter().flatten() {
-        let is_known = |known: &QuestionRow| match &result.question {
-            Some(question) => {
-                *question == known.quiz.question || known.id == question_id(card, &known.name, question)
-            }
-            None => known.name == *block_id,
+    follow_edits(tx, card, &history, &mut questions).await?;
+    for (result_key, result) in card.quiz_results.iter().flatten() {
+        let Some(Written { block, is_by_hand, .. }) = answered(&history, result_key, result) else {
+            continue;
+        };
+        // A wording between two corrections stands for the one that the card has now.
+        let corrected =
+            current().find(|now| *is_by_hand && now.fence.id.as_ref().is_some_and(|id| block.has_id(id)));
+        let first_ids =
+            [true, false].map(|is_taken| question_id(card, &block.name(|_| is_taken), &block.quiz.question));
+        let is_known = |known: &QuestionRow| {
+            first_ids.contains(&known.id)
+                || [block].into_iter().chain(corrected).any(|it| it.asks(&known.name, &known.quiz))
         };
         if questions.iter().any(is_known) {
             continue;
         }
-        // It may have been answered before its card was asked again.
-        if !has_earlier_versions && !blocks.iter().any(|block| block.has(block_id, result)) {
-            blocks.extend(
-                tx.versions(card.key).await?.iter().flat_map(|version| Block::all_in(&version.markdown)),
-            );
-            has_earlier_versions = true;
-        }
-        let Some(block) = blocks.iter().find(|block| block.has(block_id, result)) else { continue };
         let name = block.name(|id| questions.iter().any(|known| known.name == id));
         let question = QuestionRow {
             id: question_id(card, &name, &block.quiz.question),
@@ -151,6 +160,34 @@ async fn enrol(tx: &mut Tx, card: &CardRow, at: Timestamp) -> Result<()> {
     Ok(())
 }
 
+/// Newest first, since a quiz may have been answered before its card was edited or asked again.
+async fn history(tx: &mut Tx, card: &CardRow) -> Result<Vec<Written>> {
+    let mut texts = vec![(card.version_count, tx.body(card.key).await?, card.author.clone())];
+    if card.version_count > 1 {
+        texts.extend(tx.versions(card.key).await?.into_iter().map(|it| (it.number, it.markdown, it.author)));
+    }
+    texts.sort_by_key(|(version, ..)| Reverse(*version));
+    texts.dedup_by_key(|(version, ..)| *version);
+    let blocks = texts.into_iter().flat_map(|(version, markdown, author)| {
+        let is_by_hand = card.kind == NodeKind::Note || author == Some(rewriting::person());
+        Block::all_in(&markdown).into_iter().map(move |block| Written { block, version, is_by_hand })
+    });
+    Ok(blocks.collect())
+}
+
+/// A result is kept under its block's id, with `~` and more after it where that was taken.
+fn answered<'a>(history: &'a [Written], key: &str, result: &QuizResult) -> Option<&'a Written> {
+    let has_id = |it: &&Written| it.block.has_id(key.split('~').next().unwrap_or(key));
+    match &result.question {
+        Some(question) => {
+            let worded = || history.iter().filter(|it| it.block.quiz.question == *question);
+            worded().find(has_id).or_else(|| worded().next())
+        }
+        // One from the Node version names no question, and is about the card's first text.
+        None => history.iter().filter(|it| it.version == 1).find(has_id),
+    }
+}
+
 /// From its first wording, so that the result which enrolled it is still known as its own after an edit.
 pub(super) fn question_id(card: &CardRow, name: &str, first_wording: &str) -> String {
     short_id(&[&card.hole_id, &card.id, name, first_wording])
@@ -160,18 +197,24 @@ pub(super) fn question_id(card: &CardRow, name: &str, first_wording: &str) -> St
 async fn follow_edits(
     tx: &mut Tx,
     card: &CardRow,
-    blocks: &[Block],
+    history: &[Written],
     questions: &mut [QuestionRow],
 ) -> Result<()> {
-    let is_by_hand = card.kind == NodeKind::Note || card.author == Some(rewriting::person());
-    for question in questions {
-        let reworded =
-            || blocks.iter().find(|block| is_by_hand && block.fence.id.as_ref() == Some(&question.name));
-        if let Some(block) =
-            blocks.iter().find(|block| block.quiz.question == question.quiz.question).or_else(reworded)
-        {
-            (question.quiz, question.source) = (block.quiz.clone(), block.source_in(card));
-            tx.save_question(question).await?;
+    let current = || history.iter().filter(|it| it.version == card.version_count);
+    let agents_last = history.iter().find(|it| !it.is_by_hand).map_or(0, |it| it.version);
+    for at in 0..questions.len() {
+        let QuestionRow { name, quiz, .. } = &questions[at];
+        // One that an agent has since replaced is not what the person edited. A note keeps no versions to tell by.
+        let was_there = card.version_count == 1
+            || history.iter().any(|it| it.version >= agents_last && it.block.asks(name, quiz));
+        let is_correction = |it: &&Written| {
+            let is_another = questions.iter().any(|other| it.block.asks(&other.name, &other.quiz));
+            was_there && it.is_by_hand && it.block.has_id(name) && !is_another
+        };
+        let unchanged = current().find(|it| it.block.asks(name, quiz));
+        if let Some(Written { block, .. }) = unchanged.or_else(|| current().find(is_correction)) {
+            (questions[at].quiz, questions[at].source) = (block.quiz.clone(), block.source_in(card));
+            tx.save_question(&questions[at]).await?;
         }
     }
     Ok(())

@@ -89,7 +89,7 @@ pub async fn edit(db: &Database, home: &Home, id: &str, patch: QuestionPatch) ->
 async fn rewrite_block(db: &Database, home: &Home, question: &QuestionRow, quiz: &Quiz) -> Result<()> {
     let markdown = db.read().await?.body(question.card_key).await?;
     let blocks = Block::all_in(&markdown);
-    let Some(Block { fence, .. }) = blocks.iter().find(|block| block.quiz.question == question.quiz.question)
+    let Some(Block { fence, .. }) = blocks.iter().find(|block| block.asks(&question.name, &question.quiz))
     else {
         return Ok(());
     };

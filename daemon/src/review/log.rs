@@ -16,7 +16,7 @@ pub struct LoggedQuestion {
     pub name: String,
     pub quiz: Quiz,
     /// As it was first answered, if it has been edited since.
-    first_wording: Option<String>,
+    pub first_wording: Option<String>,
     pub source: QuizSource,
     pub dropped: bool,
     grades: Vec<GradeRow>,

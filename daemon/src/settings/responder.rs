@@ -159,7 +159,7 @@ impl Definition {
         let names = Names {
             timeout: Some("`timeout_seconds`"),
             prompt_size: Some("`context_tokens`"),
-            place: format!(" of the responder “{}” in config.toml", self.name),
+            place: format!(" of the responder “{}” in Settings or config.toml", self.name),
             ..Names::table("")
         };
         let http = http_client().map_err(|error| error.to_string())?;

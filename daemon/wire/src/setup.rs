@@ -12,6 +12,8 @@ pub struct Host {
     pub file: Option<String>,
     pub change: Option<String>,
     pub error: Option<String>,
+    /// It overwrites a change that is made while it runs.
+    pub must_quit_first: bool,
 }
 
 #[apply(record)]

@@ -1,6 +1,7 @@
 //! `rabbitholectl review`.
 
 use anyhow::{Context, Result};
+use jiff::{Timestamp, tz::TimeZone};
 use rabbithole_text::abbreviate;
 use rabbithole_wire::{NewGrade, Review, ReviewQuery, Scheduled, path_segment};
 use serde_json::json;
@@ -36,13 +37,18 @@ pub async fn run(daemon: &Daemon, arguments: Arguments) -> Result<Report> {
     }
     let Review { items, .. } =
         daemon.get(&with_query("/review", &ReviewQuery { all: Some(arguments.all), limit: None })).await?;
-    let rows = items.iter().map(|item| {
-        [item.id.clone(), item.due_at.chars().take(10).collect(), abbreviate(&item.quiz.question, 100)]
-    });
+    let rows = items
+        .iter()
+        .map(|item| [item.id.clone(), local_day(&item.due_at), abbreviate(&item.quiz.question, 100)]);
     let text = match items.is_empty() {
         true if arguments.all => "There are no questions yet. One joins when you first answer a quiz.".into(),
         true => "Nothing is due.".into(),
         false => table([["ID", "DUE", "QUESTION"].map(String::from)].into_iter().chain(rows)),
     };
     Ok(Report { json: json!({ "items": items }), text })
+}
+
+fn local_day(time: &str) -> String {
+    time.parse()
+        .map_or(time.into(), |at: Timestamp| at.to_zoned_datetime(TimeZone::system()).date().to_string())
 }

@@ -911,7 +911,11 @@ id: string, name: string,
 /**
  * The file that registering would change, and how. Both are absent once it is registered.
  */
-file?: string, change?: string, error?: string, };
+file?: string, change?: string, error?: string,
+/**
+ * It overwrites a change that is made while it runs.
+ */
+must_quit_first: boolean, };
 
 export type Hosts = { hosts: Array<Host>, };
 

@@ -22,6 +22,7 @@ const BUTTONS: Partial<Record<Remedy, { label: string; run: (model: HoleModel, c
 
 export function Remedies({ card, remedies }: { card: Card; remedies: Remedy[] }) {
   const model = useModel();
+  const { dialog } = useOverlays();
   const held = card.isProvisional ? heldCreation(model, card) : undefined;
   return (
     <>
@@ -30,6 +31,7 @@ export function Remedies({ card, remedies }: { card: Card; remedies: Remedy[] })
           const remedy = BUTTONS[name];
           return remedy && <Action key={name} label={remedy.label} run={() => remedy.run(model, card)} />;
         })}
+        {card.node.ask?.problem && <Action label="Choose who answers" run={() => (dialog.value = "connect")} />}
         {held?.refusal && (
           <Action label={card.parent || !parentIdOf(held.write) ? "Try again" : "Send without its parent"} run={() => resend(model, held)} />
         )}

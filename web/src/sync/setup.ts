@@ -13,8 +13,6 @@ export const changeSettings = (patch: SettingsPatch) => request("PATCH", "/setti
 export const doctor = () => request<Checks>("GET", "/doctor");
 export const openTour = () => request<Imported>("POST", "/tour");
 
-/** It is added only once it has answered a real request. */
-export async function connectResponder(responder: ResponderSettings): Promise<Responder> {
-  await request("POST", "/responder-trials", responder);
-  return request("POST", "/responders", responder);
-}
+/** One is added only once it has answered this real request. */
+export const tryResponder = (responder: ResponderSettings) => request<Responder>("POST", "/responder-trials", responder);
+export const addResponder = (responder: ResponderSettings) => request<Responder>("POST", "/responders", responder);

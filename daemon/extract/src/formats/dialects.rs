@@ -14,7 +14,7 @@ const ALERTS: [&str; 5] = ["note", "tip", "important", "warning", "caution"];
 /// Its embeds, links and callouts. A link keeps its words, since the note that it names is not here.
 pub fn from_obsidian(source: &str) -> String {
     static SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
-        let link = r"(?<embed>!)?\[\[(?<target>[^\s\[\]|][^\[\]|\n]*?)(?:\\?\|(?<alias>[^\[\]\n]*))?\]\](?<next>\(|\[)?";
+        let link = r"(?<index>[A-Za-z0-9_\])])?(?<embed>!)?\[\[(?<target>[^\s\[\]|][^\[\]|\n]*?)(?:\\?\|(?<alias>[^\[\]\n]*))?\]\](?<next>\(|\[)?";
         Regex::new(&format!(r"(?m){link}|^(?<quote>(?:> ?)+)\[!(?<kind>[\w-]+)\][+-]? *(?<title>.*)"))
             .unwrap()
     });
@@ -29,16 +29,15 @@ pub fn from_obsidian(source: &str) -> String {
             return (!is_drawn)
                 .then(|| format!("{quote}**{}**\n{}", part("title").unwrap_or(kind), quote.trim_end()));
         }
+        // As in `x[[i]]`, which is R.
+        let is_other_syntax = part("index").or(part("next")).is_some();
         let target =
-            part("target").filter(|target| part("next").is_none() && target.contains(char::is_alphabetic))?;
-        Some(
-            match part("embed").is_some()
-                && IMAGE_ENDINGS.iter().any(|ending| target.to_lowercase().ends_with(ending))
-            {
-                true => format!("![](<{target}>)"),
-                false => part("alias").unwrap_or(target).trim_start_matches('#').replace('#', " › "),
-            },
-        )
+            part("target").filter(|target| !is_other_syntax && target.contains(char::is_alphabetic))?;
+        let is_image = IMAGE_ENDINGS.iter().any(|ending| target.to_lowercase().ends_with(ending));
+        Some(match part("embed").is_some() && is_image {
+            true => format!("![](<{target}>)"),
+            false => part("alias").unwrap_or(target).trim_start_matches('#').replace('#', " › "),
+        })
     })
 }
 
@@ -46,10 +45,9 @@ pub fn from_obsidian(source: &str) -> String {
 pub fn from_mdx(source: &str) -> String {
     static SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
         let tag = r#"</?[A-Z][\w.]*(?<attributes>(?:"[^"]*"|\{(?:[^{}]|\{[^{}]*\})*\}|[^<>"{}])*)>"#;
-        Regex::new(&format!(
-            r"(?m)^(?:import\s[^;]*?['\x22];?$|export\s.*(?:\n.+)*)|\{{/\*(?s:.*?)\*/\}}|{tag}"
-        ))
-        .unwrap()
+        let import = r#"import\s+(?:(?:[\w*, ]|\{[^{}]*\})+\sfrom\s+)?['"].+['"];?$"#;
+        let export = r"export\s+(?:(?:const|let|var|default|function|async|class)\s|[{*]).*(?:\n.+)*";
+        Regex::new(&format!(r"(?m)^(?:{import}|{export})|\{{/\*(?s:.*?)\*/\}}|{tag}")).unwrap()
     });
     static LABEL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\b(?:label|title)="([^"]+)""#).unwrap());
     let text = outside_code(&unindented(source), &SYNTAX, |found| {

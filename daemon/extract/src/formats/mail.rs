@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read};
 
-use mail_parser::{Address, Message, MessageParser, MimeHeaders, PartType};
+use mail_parser::{Address, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::{html, text};
 use crate::assets::Assets;
@@ -19,7 +19,7 @@ pub fn read(bytes: &[u8], job: &ReadJob, assets: &mut Assets) -> Result<Document
             .map(|id| format!("cid:{id}"))
             .into_iter()
             .chain(part.content_location().map(String::from));
-        if part.content_type().is_some_and(|kind| kind.ctype() == "image") {
+        if is_picture(part) {
             names.for_each(|name| assets.offer(name, part.contents()));
         }
     }
@@ -28,18 +28,27 @@ pub fn read(bytes: &[u8], job: &ReadJob, assets: &mut Assets) -> Result<Document
         let job = ReadJob { source_url: page.content_location().map(String::from), ..job.clone() };
         return html::read(page.text_contents().unwrap_or_default(), &job, assets);
     }
-    let body = match page {
-        Some(page) => html::whole(page.text_contents().unwrap_or_default(), job, assets)?,
-        None => text::to_markdown(&message.body_text(0).unwrap_or_default()),
-    };
+    // Text on both sides of a picture comes as several parts.
+    let mut body = Vec::new();
+    for part in message.html_bodies() {
+        match &part.body {
+            PartType::Html(html) => body.push(html::whole(html, job, assets)?),
+            PartType::Text(words) => body.push(text::to_markdown(words)),
+            _ => {}
+        }
+    }
     let date = message.date().map(|date| date.to_rfc822());
     let mut document = letter(
         message.subject(),
         [("From", people(message.from())), ("To", people(message.to())), ("Date", date)],
-        &body,
+        &body.join("\n\n"),
     );
     document.notes.extend(left_out(&message));
     Ok(document)
+}
+
+fn is_picture(part: &MessagePart) -> bool {
+    part.content_type().is_some_and(|kind| kind.ctype() == "image")
 }
 
 fn people(address: Option<&Address>) -> Option<String> {
@@ -48,7 +57,7 @@ fn people(address: Option<&Address>) -> Option<String> {
 }
 
 fn left_out(message: &Message) -> Option<String> {
-    let files = message.attachments().filter(|part| part.content_id().is_none());
+    let files = message.attachments().filter(|part| part.content_id().is_none() || !is_picture(part));
     let names: Vec<_> = files.map(|part| part.attachment_name().unwrap_or("one with no name")).collect();
     (!names.is_empty()).then(|| format!("Left out the attachments: {}.", names.join(", ")))
 }

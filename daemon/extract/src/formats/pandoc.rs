@@ -10,7 +10,11 @@ use crate::assets::Assets;
 /// Without pandoc it is shown as its source, and a note says why.
 pub fn read(source: &str, format: &'static str, assets: &mut Assets) -> Document {
     let cause = match convert(source, format) {
-        Ok(converted) => return markdown::read(&converted, assets),
+        Ok([converted, warnings]) => {
+            let mut document = markdown::read(&converted, assets);
+            document.notes.extend(left_out(&warnings));
+            return document;
+        }
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             "Install pandoc to read it as a document".into()
         }
@@ -19,7 +23,14 @@ pub fn read(source: &str, format: &'static str, assets: &mut Assets) -> Document
     Document { notes: vec![format!("This is shown as its source. {cause}.")], ..code::read(source, format) }
 }
 
-fn convert(source: &str, format: &str) -> io::Result<String> {
+fn left_out(warnings: &str) -> Option<String> {
+    let files = warnings.lines().filter_map(|line| line.split_once("Could not load include file "));
+    let names: Vec<_> = files.map(|(_, rest)| rest.split(" at ").next().unwrap_or(rest)).collect();
+    (!names.is_empty()).then(|| format!("Left out the files that it includes: {}.", names.join(", ")))
+}
+
+/// The markdown, and pandoc's warnings.
+fn convert(source: &str, format: &str) -> io::Result<[String; 2]> {
     // The sandbox keeps an include from reading other files.
     let arguments = [
         "--sandbox",
@@ -39,7 +50,7 @@ fn convert(source: &str, format: &str) -> io::Result<String> {
     pandoc.stdin.take().map(|mut stdin| stdin.write_all(source.as_bytes()));
     let output = pandoc.wait_with_output()?;
     match output.status.success() {
-        true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        true => Ok([output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into())),
         false => {
             Err(io::Error::other(rabbithole_text::abbreviate(&String::from_utf8_lossy(&output.stderr), 200)))
         }

@@ -1,6 +1,7 @@
 //! Takes out of a PDF's text what only its printing put there.
 
 use std::collections::{HashMap, HashSet};
+use std::iter;
 use std::sync::LazyLock;
 
 use hayro::hayro_syntax::page::Page;
@@ -10,6 +11,8 @@ use super::glyphs::{self, Character};
 use crate::formats::office::exponents::shift;
 
 const LONGEST_RUNNING_LINE: usize = 120;
+/// Odd and even pages take turns, so this reaches two more of a kind on either side.
+const NEARBY_PAGES: usize = 4;
 /// After a hyphen, these go on a list such as "pre- and post-war".
 const CONJUNCTIONS: [&str; 10] = ["and", "or", "to", "nor", "und", "oder", "bzw", "en", "och", "og"];
 
@@ -30,34 +33,46 @@ fn letters(text: &str) -> String {
     text.replace("<u>", "").replace("</u>", "").chars().filter(|c| c.is_alphabetic()).collect()
 }
 
-/// A short first or last line that many pages have, but for its page number.
+/// A short first or last line that several pages in a row have, but for its page number.
 fn drop_running_lines(pages: &mut [&mut String]) {
-    let key = |line: &str| {
-        // Numbered headings such as "Problem 3" are content.
-        let is_content = line.starts_with(['|', '`', '-'])
-            || line.starts_with('#') && line.contains(|c: char| c.is_ascii_digit());
-        Some(letters(line)).filter(|key| key.len() > 3 && line.len() <= LONGEST_RUNNING_LINE && !is_content)
+    let ends = |page: &&mut String| {
+        let ((first, _), (_, last)) = page.split_once('\n').zip(page.rsplit_once('\n'))?;
+        Some([first.to_owned(), last.to_owned()])
     };
-    let ends = |page: &str| {
-        page.split_once('\n')
-            .zip(page.rsplit_once('\n'))
-            .map(|((first, _), (_, last))| [first.to_owned(), last.to_owned()])
-    };
-    let mut counts = HashMap::<_, usize>::new();
-    for line in pages.iter().filter_map(|page| ends(page)).flatten() {
-        *counts.entry(key(&line)).or_default() += 1;
-    }
-    // Odd and even pages take turns. Slides may repeat a title a few times, so a heading needs more.
+    let ends: Vec<_> = pages.iter().map(ends).collect();
+    // Slides may repeat a title a few times, so a heading needs more.
     let often = (pages.len() / 4).max(3);
-    let runs = |line: &str| {
-        key(line).is_some() && counts[&key(line)] >= if line.starts_with('#') { often } else { 3 }
+    let runs = |index: usize, line: &str| {
+        let is_heading = line.starts_with('#');
+        // Numbered headings such as "Problem 3" are content.
+        let is_content = line.starts_with(['|', '`', '-']) || is_heading && line.contains(char::is_numeric);
+        let (reach, needed) = if is_heading { (often * 2, often) } else { (NEARBY_PAGES, 3) };
+        let nearby = ends.iter().enumerate().take(index + reach + 1).skip(index.saturating_sub(reach));
+        let repeats = nearby.filter(|(other, ends)| {
+            ends.iter().flatten().any(|end| is_same_but_for_page((index, line), (*other, end)))
+        });
+        !is_content
+            && line.len() <= LONGEST_RUNNING_LINE
+            && letters(line).len() > 3
+            && repeats.count() >= needed
     };
-    for (index, page) in pages.iter_mut().enumerate() {
-        let Some([first, last]) = ends(page) else { continue };
+    for (index, (page, ends)) in pages.iter_mut().zip(&ends).enumerate() {
+        let Some([first, last]) = ends else { continue };
         let is_title = index == 0 && first.starts_with('#');
-        let start = if runs(&first) && !is_title { first.len() } else { 0 };
-        **page = page[start..page.len() - if runs(&last) { last.len() } else { 0 }].trim().to_owned();
+        let start = if runs(index, first) && !is_title { first.len() } else { 0 };
+        **page = page[start..page.len() - if runs(index, last) { last.len() } else { 0 }].trim().to_owned();
     }
+}
+
+/// Each number must be the same or go up with the pages. "Total: 88" is not "Total: 310".
+fn is_same_but_for_page((page, line): (usize, &str), (other_page, other): (usize, &str)) -> bool {
+    let numbers = |line: &str| -> Vec<usize> {
+        line.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect()
+    };
+    other.len() <= LONGEST_RUNNING_LINE
+        && letters(line) == letters(other)
+        && iter::zip(numbers(line), numbers(other))
+            .all(|(a, b)| a == b || a.wrapping_sub(b) == page.wrapping_sub(other_page))
 }
 
 /// TeX sets the point of 0.1 in the font of its maths, and each printed line has its own run of emphasis.
@@ -139,4 +154,17 @@ fn powers(characters: &[&Character]) -> HashMap<String, String> {
     }
     powers.retain(|run_together, _| !plain.contains(run_together));
     powers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_whose_numbers_are_not_the_pages_stays() {
+        let page = |number, total| format!("Annual report {number}\n\nText.\n\nTotal: {total}");
+        let mut pages = [page(7, 1204), page(8, 88), page(9, 310)];
+        mend(&mut pages.each_mut());
+        assert_eq!(pages, [1204, 88, 310].map(|total| format!("Text.\n\nTotal: {total}")));
+    }
 }

@@ -38,7 +38,7 @@ fn each_kind_reads_as_its_author_meant() {
 
 #[test]
 fn brackets_that_are_not_obsidians_stay() {
-    let text = "[[1]] and [[a]](b), $x[[i]]$ and `[[c]]`.\n\n> [!NOTE]\n> Drawn as it is.\n";
+    let text = "[[1]] and [[a]](b), $x[[i]]$, df[[name]] and `[[c]]`.\n\n> [!NOTE]\n> Drawn as it is.\n";
     assert_eq!(read("a.md", text).markdown, text);
 }
 
@@ -52,6 +52,22 @@ fn pandoc_reads_no_other_file() {
         "{}",
         document.markdown
     );
+    assert!(document.notes.concat().contains("secret.tex"), "{:?}", document.notes);
+}
+
+#[test]
+fn prose_that_starts_like_a_module_stays() {
+    let prose = "Ports that\nexport grain saw\nimport duties rise, as in \"Trade\"\n";
+    assert_eq!(read("a.mdx", format!("import {{\n  A,\n}} from './a';\n\n{prose}")).markdown, prose);
+}
+
+#[test]
+fn a_mail_keeps_the_text_after_its_picture() {
+    let part = |kind, body| format!("--b\nContent-Type: {kind}\nContent-Disposition: inline\n\n{body}\n");
+    let parts =
+        [part("text/plain", "Before."), part("image/png", "x"), part("text/plain", "After.")].concat();
+    let mail = format!("From: a@example.com\nContent-Type: multipart/mixed; boundary=b\n\n{parts}--b--\n");
+    assert!(one_line(&read("a.eml", mail).markdown).ends_with("Before. After."));
 }
 
 #[test]

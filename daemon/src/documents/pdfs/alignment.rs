@@ -25,11 +25,16 @@ pub fn mark_like(text: &str, marked: &str) -> Option<String> {
     for (page, first_word) in pages {
         let after = shared.partition_point(|(place, _)| *place < first_word);
         let Some(&(known_place, own_place)) = shared.get(after) else { break };
-        let Some(&(_, before)) = shared[..after].last() else {
+        let earliest = shared[..after].last().map_or(0, |(_, before)| before + 1);
+        let word = if first_word == 0 {
+            0
+        } else {
+            own_place.saturating_sub(known_place - first_word).max(earliest)
+        };
+        if word == 0 {
             starts.push((page, 0));
             continue;
-        };
-        let word = own_place.saturating_sub(known_place - first_word).max(before + 1);
+        }
         let distance = |block: &&usize| offsets.partition_point(|offset| offset < block).abs_diff(word);
         let next = blocks.partition_point(|block| *block <= offsets[word]);
         starts.extend(blocks[next - 1..].iter().take(2).min_by_key(distance).map(|block| (page, *block)));

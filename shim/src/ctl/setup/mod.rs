@@ -62,6 +62,7 @@ struct Outcome {
     change: Option<String>,
     backup: Option<PathBuf>,
     error: Option<String>,
+    must_quit_first: bool,
 }
 
 pub fn run(home: &Home, arguments: Arguments, as_json: bool) -> Result<Report> {
@@ -151,7 +152,17 @@ fn settle(
     });
     let error = status.as_ref().err().map(|error| format!("{error:#}"));
     let status = status.unwrap_or(Status::Failed);
-    Outcome { host: host.id(), name: host.name(), subject, status, file, change: shown, backup, error }
+    Outcome {
+        host: host.id(),
+        name: host.name(),
+        subject,
+        status,
+        file,
+        change: shown,
+        backup,
+        error,
+        must_quit_first: host.must_quit_first(),
+    }
 }
 
 fn confirm(question: &str) -> io::Result<bool> {

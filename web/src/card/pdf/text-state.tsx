@@ -1,7 +1,7 @@
 import type { Pdf, PdfText } from "../../api/types";
 import { askAgain } from "../../model/asks";
 import type { Card } from "../../model/card";
-import { attachedAmong } from "../../model/responders";
+import { attachedAmong, modelAndPlace, standingBy } from "../../model/responders";
 import { useModel } from "../../state/context";
 import { Progress } from "../progress";
 import { CallAnAgent } from "../remedies";
@@ -26,6 +26,7 @@ export function TextState({ card, pdf }: { card: Card; pdf: Pdf }) {
       </div>
     );
   }
+  const standby = standingBy(model.link.agents.value)?.responder;
   const isLatest = version === count;
   const stopped = ask?.problem ? `The transcription stopped. ${ask.problem}` : "The transcription was stopped.";
   const state = !isLatest ? "An earlier version of the text." : status === "stopped" ? stopped : STATES[pdf.text];
@@ -36,6 +37,7 @@ export function TextState({ card, pdf }: { card: Card; pdf: Pdf }) {
         <button type="button" class="button" onClick={() => askAgain(model, card)}>
           {pdf.text === "transcribed" ? "Transcribe again" : "Transcribe with the agent"}
         </button>
+        {standby?.images && <p>A picture of each page goes to {modelAndPlace(standby)}.</p>}
         {count > 1 && <Progress card={card} />}
       </div>
       {pdf.text !== "missing" && <Notices card={card} />}

@@ -9,5 +9,5 @@ test("reads a quiz", () => expect(parseQuiz(JSON.stringify(quiz))).toEqual(quiz)
 // The daemon's warnings pass the same table.
 test.each(cases as [string, string | null][])("judges %s", (source, problem) => {
   if (problem) expect(() => parseQuiz(source)).toThrow(problem);
-  else expect(parseQuiz(source).options.length).toBeGreaterThan(1);
+  else expect(parseQuiz(source).options).toHaveLength(JSON.parse(source).options?.length ?? 0);
 });

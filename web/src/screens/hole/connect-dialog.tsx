@@ -1,6 +1,6 @@
 import type { Responder } from "../../api/types";
 import { readdress } from "../../model/asks";
-import { disclosure } from "../../model/responders";
+import { attachedAmong, disclosure } from "../../model/responders";
 import { useModel, useOverlays } from "../../state/context";
 import { Dialog } from "../../ui/dialog";
 import { IconButton } from "../../ui/icon";
@@ -13,7 +13,11 @@ export function ConnectDialog() {
   const { dialog } = useOverlays();
   const close = () => (dialog.value = undefined);
   const answerWith = (responder: Responder) => {
-    for (const card of model.waiting.peek()) if (!card.node.pdf) readdress(model, card, responder.name);
+    const attached = attachedAmong(model.link.agents.peek());
+    for (const card of model.waiting.peek()) {
+      const isAnothers = attached.some(({ id }) => id === card.node.ask?.addressed_to?.id);
+      if (!isAnothers && (!card.node.pdf || responder.images)) readdress(model, card, responder.name);
+    }
     showToast(disclosure(responder));
     close();
   };

@@ -35,11 +35,14 @@ export function Library({ daemon }: { daemon: Daemon }) {
   const addFiles = (brought: readonly Brought[]) =>
     run(async () => {
       const files = (await Promise.all(brought.map(filesIn))).flat();
+      const refusals: string[] = [];
+      const send = async (name: string, read: () => Promise<File>) => addFile(name, await read());
       for (const { path, read } of files.filter((file) => !HIDDEN.test(file.path))) {
         // oxlint-disable-next-line no-await-in-loop -- each may be large
-        await addFile(path.replace(/^\//, ""), await read());
+        await send(path.replace(/^\//, ""), read).catch((error: Error) => refusals.push(`${path}: ${error.message}`));
         work.reload();
       }
+      if (refusals.length > 0) throw new Error(`${refusals.length} of the files were not added. ${refusals[0]}`);
     });
   const add = async (address: string, form: HTMLFormElement) => {
     await addAddress(withScheme(address));
@@ -52,7 +55,7 @@ export function Library({ daemon }: { daemon: Daemon }) {
       <FilePicker label="Add a folder" folder onFiles={addFiles} />
     </>
   );
-  const listed = [...(work.value ?? []).filter(isUnderWay), ...(work.value ?? []).slice(0, FAILURES_SHOWN).filter(({ error }) => error)];
+  const listed = [...(work.value ?? []).filter(isUnderWay), ...(work.value ?? []).filter(({ error }) => error).slice(0, FAILURES_SHOWN)];
 
   return (
     <Page title="Library">

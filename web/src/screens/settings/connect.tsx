@@ -1,7 +1,7 @@
 // What this machine has that could answer. Showing this is what sets the search going.
 import { useState } from "preact/hooks";
 import type { Found, Host, Responder, ResponderSettings } from "../../api/types";
-import { connectResponder, discover, hosts, registerHost } from "../../sync/setup";
+import { addResponder, discover, hosts, registerHost, tryResponder } from "../../sync/setup";
 import { Field, Form } from "../../ui/form";
 import { Problem } from "../../ui/message";
 import { Copyable } from "../../ui/notice";
@@ -22,7 +22,7 @@ type Add = (settings: ResponderSettings) => Promise<void>;
 export function Connect({ prompt, onConnected }: { prompt: string; onConnected: (responder: Responder) => void }) {
   const found = useLoaded(discover);
   const agents = useLoaded(hosts);
-  const add: Add = async (settings) => onConnected(await connectResponder(settings));
+  const add: Add = async (settings) => onConnected(await addResponder(settings));
   return (
     <>
       <section aria-label="On this machine">
@@ -57,10 +57,18 @@ export function Connect({ prompt, onConnected }: { prompt: string; onConnected: 
 function FoundRow({ found: { name, url, models = [], preset }, add }: { found: Found; add: Add }) {
   const [model, setModel] = useState(models[0]);
   const { isBusy, problem, run } = useAction();
+  const [forwarded, setForwarded] = useState<Responder | undefined>(undefined);
   const title = NAMES[name] ?? name;
+  const isForwarded = forwarded !== undefined && forwarded.model === model;
+  const use = async () => {
+    const tried = await tryResponder({ name, url, model, preset });
+    // Only a trial shows that a local server passes a model on, and the person must see that first.
+    if (tried.location === "remote" && !isForwarded && !model?.endsWith("cloud")) return setForwarded(tried);
+    return add({ name, url, model, preset });
+  };
   const fate = preset
     ? "Runs it with its tools off and your own sign-in, so your text goes to its provider. The provider’s terms decide whether your plan may be used this way."
-    : model?.endsWith("cloud")
+    : isForwarded || model?.endsWith("cloud")
       ? "This model runs in the cloud, so your text leaves this machine."
       : `Your text goes to the program at ${URL.parse(url ?? "")?.host}.`;
   return (
@@ -77,14 +85,14 @@ function FoundRow({ found: { name, url, models = [], preset }, add }: { found: F
           ))}
         </select>
       )}
-      <button type="button" class="button primary" disabled={isBusy || !(preset || model)} onClick={() => run(() => add({ name, url, model, preset }))}>
-        {isBusy ? "Trying…" : `Use ${title}`}
+      <button type="button" class="button primary" disabled={isBusy || !(preset || model)} onClick={() => run(use)}>
+        {isBusy ? "Trying…" : isForwarded ? "Use it anyway" : `Use ${title}`}
       </button>
     </li>
   );
 }
 
-function HostRow({ host: { id, name, file, change, error }, prompt, onChanged }: { host: Host; prompt: string; onChanged: () => void }) {
+function HostRow({ host: { id, name, file, change, error, must_quit_first }, prompt, onChanged }: { host: Host; prompt: string; onChanged: () => void }) {
   const [isShown, setShown] = useState(false);
   const { isBusy, problem, run } = useAction(onChanged);
   return (
@@ -94,7 +102,7 @@ function HostRow({ host: { id, name, file, change, error }, prompt, onChanged }:
         {change && isShown && (
           <>
             <p>
-              This goes in <code>{file}</code>, and the old file is kept.
+              This goes in <code>{file}</code>, and the old file is kept. {must_quit_first && `Quit ${name} first, or it will overwrite this.`}
             </p>
             <pre tabIndex={0}>{change}</pre>
           </>
@@ -118,10 +126,12 @@ function HostRow({ host: { id, name, file, change, error }, prompt, onChanged }:
 
 function Provider({ add }: { add: Add }) {
   const [provider, setProvider] = useState<keyof typeof PROVIDERS>("OpenAI");
-  const send = (field: (name: string) => string) => {
+  const send = async (field: (name: string) => string) => {
     const url = PROVIDERS[provider] || field("url");
     const name = provider === "Other" ? (URL.parse(url)?.host ?? "other") : provider.toLowerCase();
-    return add({ name, url, model: field("model"), key: field("key") || undefined });
+    const settings = { name, url, model: field("model"), key: field("key") || undefined };
+    await tryResponder(settings);
+    await add(settings);
   };
   return (
     <Form label="A provider and a key" action="Try it and use it" send={send}>

@@ -7,7 +7,10 @@ use rabbithole_wire::{Quiz, QuizSource};
 
 use crate::{
     operations::transfer::bundle::{Bundle, Card},
-    review::enrolling::{Block, short_id},
+    review::{
+        enrolling::{Block, short_id},
+        log::LoggedQuestion,
+    },
     text::{markdown, one_line},
 };
 
@@ -20,7 +23,7 @@ pub fn write(bundle: &Bundle) -> io::Result<Vec<u8>> {
     let (nodes, deck) =
         (bundle.nodes_by_id(), format!("Rabbithole::{}", one_line(&bundle.hole.title).replace("::", ":")));
     for card in &bundle.cards {
-        for (name, quiz, source) in quizzes_of(card) {
+        for ([name, first_wording], quiz, source) in quizzes_of(card) {
             let options = quiz.options.iter().flatten().map(|option| format!("<li>{}</li>", field(option)));
             let options =
                 quiz.options.as_ref().map(|_| format!("<ol type=A>{}</ol>", options.collect::<String>()));
@@ -33,7 +36,7 @@ pub fn write(bundle: &Bundle) -> io::Result<Vec<u8>> {
                 Some(format!("<p><small>{}{page}</small></p>", escape(title))),
             ];
             rows.write_record([
-                &format!("rh-{}", short_id(&[&bundle.hole.hole_id, &card.node.id, &name])),
+                &format!("rh-{}", short_id(&[&bundle.hole.hole_id, &card.node.id, &name, &first_wording])),
                 &deck,
                 &(field(&quiz.question) + &options.unwrap_or_default()),
                 &back.into_iter().flatten().collect::<String>(),
@@ -44,18 +47,21 @@ pub fn write(bundle: &Bundle) -> io::Result<Vec<u8>> {
     rows.into_inner().map_err(|error| error.into_error())
 }
 
-/// Those on the schedule unless dropped, and those not answered yet.
-fn quizzes_of(Card { node, markdown, questions, .. }: &Card) -> Vec<(String, Quiz, QuizSource)> {
-    let kept = questions.iter().filter(|question| !question.dropped);
-    let mut all: Vec<_> = kept.map(|it| (it.name.clone(), it.quiz.clone(), it.source.clone())).collect();
+/// Those on the schedule unless dropped, and those not answered yet. Each with its name and first wording.
+fn quizzes_of(Card { node, markdown, questions, .. }: &Card) -> Vec<([String; 2], Quiz, QuizSource)> {
+    let entry = |it: &LoggedQuestion| {
+        let first_wording = it.first_wording.as_ref().unwrap_or(&it.quiz.question).clone();
+        ([it.name.clone(), first_wording], it.quiz.clone(), it.source.clone())
+    };
+    let mut all: Vec<_> = questions.iter().filter(|question| !question.dropped).map(entry).collect();
     let made_on = node.parent_id.as_ref().zip(node.origin.as_ref().map(|origin| &origin.selected_text));
     for block in Block::all_in(markdown) {
-        if questions.iter().all(|question| question.quiz.question != block.quiz.question) {
+        if !questions.iter().any(|question| block.asks(&question.name, &question.quiz)) {
             let name = block.name(|id| {
-                all.iter().any(|(name, ..)| name == id) || questions.iter().any(|it| it.name == id)
+                all.iter().any(|([name, _], ..)| name == id) || questions.iter().any(|it| it.name == id)
             });
             let source = block.source(&node.id, node.citations.as_deref().unwrap_or_default(), made_on);
-            all.push((name, block.quiz, source));
+            all.push(([name, block.quiz.question.clone()], block.quiz, source));
         }
     }
     all

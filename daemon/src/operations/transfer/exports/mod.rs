@@ -15,7 +15,7 @@ use std::{
 };
 
 use rabbithole_home::Home;
-use rabbithole_wire::{ExportFormat, ExportQuery, NodeKind};
+use rabbithole_wire::{ExportFormat, ExportQuery, NodeKind, QuizSource};
 
 use self::{
     file_parts::safe_name,
@@ -96,6 +96,11 @@ fn leave_out_notes(bundle: &mut Bundle) {
     for citation in citations.filter(|it| it.node_id.as_ref().is_some_and(|id| replacements.contains_key(id)))
     {
         citation.anchor = None;
+    }
+    for Card { node, questions, .. } in &mut bundle.cards {
+        for question in questions.iter_mut().filter(|it| replacements.contains_key(&it.source.node_id)) {
+            question.source = QuizSource { node_id: node.id.clone(), ..QuizSource::default() };
+        }
     }
     bundle.hole.node_count = bundle.cards.len();
 }
