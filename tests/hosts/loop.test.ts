@@ -37,7 +37,7 @@ for (const driver of drivers) {
 
     const ids = { session_id: request.session_id, request_id: request.request_id };
     let written = "";
-    for (const content of CHUNKS) {
+    for (const content of [`[It says](cite:${request.parent_node_id} "never gives a `, 'false negative"). ', ...CHUNKS]) {
       expect(await model.call("answer_branch", { ...ids, content, partial: true })).toMatchObject({ ok: true, partial: true });
       written += content;
       expect(await sandbox.card(hole_id, asked.node_id)).toMatchObject({ status: "pending", markdown: written });
@@ -57,6 +57,7 @@ for (const driver of drivers) {
       title: "Why several bits",
       markdown: written + LAST_CHUNK,
       author: { name: driver.author },
+      citations: [{ quote: "never gives a false negative", verified: true }],
     });
   });
 }

@@ -36,11 +36,31 @@ async function overhear(sandbox: Sandbox, model: string) {
   return { origin, turns };
 }
 
-test("research, then a responder's answer about one of its sources", async ({ sandbox }) => {
-  const options = ["--ctx-size", "4096", "--parallel", "1", "--threads", "1", "--n-predict", "400", "--seed", "1", "--temp", "0.3"];
-  const llama = await startProgram(sandbox, "/health", (port) => ({
+function startModel(sandbox: Sandbox, mostTokens: number) {
+  const options = ["--ctx-size", "4096", "--parallel", "1", "--threads", "1", "--n-predict", `${mostTokens}`, "--seed", "1", "--temp", "0.3"];
+  return startProgram(sandbox, "/health", (port) => ({
     command: ["llama-server", "--model", process.env.LLAMA_MODEL!, "--alias", "small", "--port", `${port}`, ...options],
   }));
+}
+
+test("only quotes that are in the source verify, however many it writes", async ({ sandbox }) => {
+  const heard = await overhear(sandbox, await startModel(sandbox, 60));
+  await sandbox.ctl("responder", "add", "small", "--url", `${heard.origin}/v1`, "--model", "small", "--context-tokens", "4096");
+  const source = "A lookup checks the same bits, so there are no false negatives. About 9.6 bits for each key give a false positive rate of one percent.";
+  const { hole_id } = await sandbox.hole(source, "Bloom filters");
+  const citations = [];
+  for (const question of ["Are there false negatives?", "How many bits does a key need?", "What does a lookup check?", "What is the error rate?"]) {
+    const { node_id } = await sandbox.ctl("ask", hole_id, question, "--wait");
+    citations.push(...((await sandbox.card(hole_id, node_id)).citations ?? []));
+  }
+  const verified = citations.filter((citation) => citation.verified);
+  console.log(`${heard.turns.map(({ answered }) => answered).join("\n---\n")}\n\n${verified.length} of ${citations.length} quotes verify.`);
+  expect(heard.turns.at(-1)!.asked).toContain("cite:");
+  for (const { quote } of verified) expect(source.toLowerCase()).toContain(quote.toLowerCase());
+});
+
+test("research, then a responder's answer about one of its sources", async ({ sandbox }) => {
+  const llama = await startModel(sandbox, 400);
   const { origin } = await site(sandbox, PAGES);
   const searxng = await scriptedSearch(sandbox, answering([...Object.keys(PAGES), "/gone"].map((path) => origin + path)));
   keywordsOnly(sandbox);

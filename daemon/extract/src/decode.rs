@@ -6,8 +6,8 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 /// `label` is the charset that a header or the document claims.
 pub fn decode(bytes: &[u8], label: Option<&str>) -> String {
     let text = match str::from_utf8(bytes) {
-        // Spares most files the detector, which unpacks 23 MB of models. UTF-16 and ISO-2022 have these two.
-        Ok(text) if !text.contains(['\0', '\x1b']) => text.into(),
+        // Spares most files the detector, which unpacks 23 MB of models. UTF-16 and ISO-2022 pass for ASCII with these two.
+        Ok(text) if !text.is_ascii() || !text.contains(['\0', '\x1b']) => text.into(),
         _ => label.and_then(claimed).or_else(|| detected(bytes)).unwrap_or(WINDOWS_1252).decode(bytes).0,
     };
     // Old tools pad a file with NULs or end it with Ctrl-Z; others add a second byte order mark.
