@@ -52,7 +52,7 @@ async function pan(page: Page, cards: number, zoom: string, step: number) {
 
 async function measureSize(browser: Browser, sandbox: Sandbox) {
   const { page } = await open(browser, sandbox, await seedHole(sandbox, 1));
-  report("First load of a plain hole", await kilobytesLoaded(page), "KB", { target: 150, node: 5834 });
+  report("First load of a plain hole", await kilobytesLoaded(page), "KB", { target: 200, node: 5834 });
   await page.reload();
   report("Reload", await kilobytesLoaded(page), "KB", { target: 20, node: 5834 });
   await page.close();

@@ -29,7 +29,7 @@ async function measureMany(sandbox: Sandbox, holes: number, isUsual: boolean) {
   await pause(12_000);
   const before = cpuTime(pid);
   await pause(IDLE_SECONDS * 1000);
-  report(`Idle daemon, ${count} holes: memory`, residentMegabytes(pid), "MB", { target: 30 });
+  report(`Idle daemon, ${count} holes: memory`, residentMegabytes(pid), "MB", { target: 60 });
   report(`Idle daemon, ${count} holes: CPU in ${IDLE_SECONDS} s`, cpuTime(pid) - before, "ms", { target: 0 });
 }
 

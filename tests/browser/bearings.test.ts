@@ -201,6 +201,6 @@ test("each of seven answers lands on a small screen with its words, and Enter op
     const { x, y, width } = (await card(page, (await newest()).id).boundingBox())!;
     expect([x >= 0, x + width <= 1366, y >= 0, y < 568], words).toEqual([true, true, true, true]);
   }
-  await page.keyboard.press("Enter");
-  await expect.poll(() => currentCard(page)).toBe((await newest()).id);
+  // An Enter right after a send is taken for the same one, and does nothing.
+  await expect.poll(() => page.keyboard.press("Enter").then(() => currentCard(page))).toBe((await newest()).id);
 });

@@ -38,7 +38,10 @@ export function firstBlockInView(host: Element): Element | undefined {
   const bars = Array.from(frame.querySelectorAll(".reader-top, .pdf-bar"), (bar) => bar.getBoundingClientRect().bottom);
   const top = Math.max(frame.getBoundingClientRect().top, ...bars);
   const blocks = [...host.querySelectorAll("p, li, td, pre, h1, h2, h3, h4, .pdf-text > span")];
-  return blocks.find((block) => block.getBoundingClientRect().top >= top) ?? blocks.at(-1);
+  const at = blocks.findIndex((block) => block.getBoundingClientRect().top >= top);
+  // One that began above may fill the whole frame.
+  const isBelow = at > 0 && blocks[at]!.getBoundingClientRect().top >= frame.getBoundingClientRect().bottom;
+  return blocks.at(isBelow ? at - 1 : at);
 }
 
 /** Undefined at the top of a card, and on a PDF's pages. */

@@ -44,7 +44,8 @@ pub async fn reports(
             attempts: grades,
         };
         match reports.iter_mut().find(|it| it.node_id == latest.node_id && it.question == latest.question) {
-            Some(first) if grades > 1 || missed && first.correct => *first = latest,
+            // Taking a quiz again clears its attempts, but not the miss.
+            Some(first) if grades > 1 || missed && first.correct && first.attempts <= 1 => *first = latest,
             None if missed => reports.push(latest),
             _ => {}
         }

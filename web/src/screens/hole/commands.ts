@@ -69,7 +69,7 @@ function findingCommands({ model, selection, overlays, navigation, marks }: Find
 
   function openBranch(card: Card): void {
     const [walked, { children }] = [selection.walked.peek(), card];
-    const branch = walked && model.has(walked) ? walked : (children.findLast(({ node }) => node.unread || node.status === "pending") ?? branches(children)[0]);
+    const branch = walked && model.has(walked) ? walked : (children.findLast(({ node }) => node.unread) ?? branches(children)[0]);
     if (branch) marks.follow(card, branch.id);
   }
 
