@@ -111,7 +111,7 @@ test("the whole hole is asked but for what is left out, and the answer is read o
   await page.getByRole("treeitem", { name: "Deleting" }).getByText("Deleting").click();
   await button(page, "Reader").click();
   await shows(page.getByRole("main", { name: "Reader" }), "Only the cuckoo filter.");
-  await page.locator(".rail-item", { hasText: "Quotient filters" }).click();
+  await page.getByRole("treeitem", { name: "Quotient filters" }).getByText("Quotient filters").click();
   await shows(page.getByRole("main", { name: "Reader" }), "resized without its keys");
 });
 

@@ -66,7 +66,7 @@ test("an agent's new question under an old id is another question", async ({ san
 });
 
 test("an edit leaves a replaced question alone, and answering between edits adds none", async ({ sandbox }) => {
-  const { route, answer } = await quizzed(sandbox);
+  const { hole_id, node_id, route, answer } = await quizzed(sandbox);
   await answer("q1", CHOICE, true);
   const other = { question: "What is a spring tide?", answer: "A strong one" };
   await sandbox.api("PUT", `${route}/text`, { content: block(other, "q1"), agent: { shim_id: "seed", name: "Claude Code" } });
@@ -75,7 +75,7 @@ test("an edit leaves a replaced question alone, and answering between edits adds
   const [{ id }] = await scheduled(sandbox);
   const [second, third] = ["What is a springs?", "What are springs?"].map((question) => ({ question, answer: "Strong" }));
   await sandbox.api("PATCH", `/questions/${id}`, { quiz: second });
-  const name = /id=(\w+)/.exec((await sandbox.api("GET", route)).markdown)![1];
+  const name = /id=(\w+)/.exec((await sandbox.card(hole_id, node_id)).markdown)![1];
   await answer(name!, second!, true);
   await sandbox.api("PATCH", `/questions/${id}`, { quiz: third });
   expect((await scheduled(sandbox)).map(({ question }) => question)).toEqual([third!.question, CHOICE.question]);
