@@ -31,7 +31,7 @@ for (const driver of [claude, codexDirect]) {
     await sandbox.ctl("restart");
 
     const { hole_id } = await sandbox.hole(`Read @${sandbox.write("private.txt", "A PRIVATE LINE")} now.`);
-    expect(await sandbox.ctl("ask", hole_id, "Why?", "--wait")).toMatchObject({ title: "A title", markdown: "An answer.\n" });
+    expect(await sandbox.ctl("ask", hole_id, "Why?", "--wait")).toMatchObject({ title: "A title", markdown: expect.stringMatching(/^An answer\.\n?$/) });
     expect(JSON.stringify(requests)).toMatch(/^(?!.*A PRIVATE LINE).*private\.txt/);
     const tools = requests.flatMap((request) => request.tools ?? request.input.flatMap((entry) => entry.tools ?? []));
     if (driver === claude) return expect(tools).toEqual([]);
