@@ -6,15 +6,21 @@ import { heading, inSandbox, medianOf, report, timed } from "./support/measure.t
 const QUESTIONS = Number(process.argv[2] ?? 100_000);
 const [ON_A_CARD, CARDS] = [50, 200];
 
-const ids = Array.from({ length: ON_A_CARD }, (_, index) => `q${index}`);
-const markdown = ids.map((id) => `\`\`\`check id=${id}\n${JSON.stringify({ question: `What is ${id}?`, options: ["This", "That"], answer: 0 })}\n\`\`\``).join("\n\n");
-const learn = Object.fromEntries(ids.map((id) => [id, { attempts: 1, last: { option: 0, correct: true } }]));
+const questions = Array.from({ length: ON_A_CARD }, (_, index) => ({
+  name: `q${index}`,
+  quiz: { question: `What is number ${index}?`, options: ["This", "That"], answer: "This" },
+  source: { node_id: "n0" },
+  dropped: false,
+  grades: [{ id: "first", grade: "good", at: `2020-01-01T00:00:${String(index).padStart(2, "0")}.000Z` }],
+}));
 
 heading("Review");
 await inSandbox(async (sandbox) => {
+  const node = await sandbox.card(await importHole(sandbox, holeFile(1)), "n0");
+  const extensions = { rabbitholed: { node, versions: [], renamed: false, questions } };
   for (let made = 0; made < QUESTIONS; made += ON_A_CARD * CARDS) {
     const file = holeFile(CARDS);
-    const nodes = file.nodes.map((node) => ({ ...node, markdown, extensions: { learn }, created_at: "2020-01-01T00:00:00.000Z" }));
+    const nodes = file.nodes.map((each) => ({ ...each, extensions }));
     await importHole(sandbox, { ...file, hole_id: `quizzes-${made}`, nodes });
   }
   const list = () => sandbox.api("GET", "/review?limit=200");

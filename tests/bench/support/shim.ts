@@ -43,13 +43,18 @@ export async function askToAgent(sandbox: Sandbox, holeId: string, question: str
   const body = JSON.stringify({ question });
   const ask = `POST /api/v1/holes/${holeId}/asks HTTP/1.1\r\nhost: localhost\r\ncontent-length: ${body.length}\r\n\r\n${body}`;
   let event = shim.listen(holeId);
-  const time = await medianOf(41, async () => {
+  const untilListening = async () => {
     do await pause(50);
     while (tab.agents[0]?.activity !== "listening");
+  };
+  const time = await medianOf(41, async () => {
+    await untilListening();
     const took = await timed(() => Promise.all([connection.write(ask), event]));
     event = shim.finish(await event, "An answer.");
     return took;
   });
+  // Or the last ask would go to the next caller's agent.
+  await untilListening();
   connection.end();
   shim.child.kill();
   return time;
