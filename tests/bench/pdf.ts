@@ -24,7 +24,7 @@ async function measure(browser: Browser, sandbox: Sandbox, file: string, pageCou
   const warm = await painted(page);
   await pageDrawn(page, 1);
   const start = performance.now();
-  await goToPage(page.locator(".card"), Math.ceil(pageCount / 2));
+  await goToPage(page.getByRole("main", { name: "Reader" }), Math.ceil(pageCount / 2));
   const jump = performance.now() - start;
   const pictures = await page.locator(".pdf-page canvas").count();
   await page.close();
