@@ -47,6 +47,14 @@ test("a browser may not name a command, an argument, a variable or a path", asyn
   expect((await sandbox.ctl("responder", "list")).responders).toEqual([]);
 });
 
+test("a browser may not remove or replace a command that a shell set up", async ({ sandbox }) => {
+  const { as } = await signedIn(sandbox);
+  await sandbox.api("POST", "/responders", { name: "mine", command: ["/bin/cat"] });
+  expect((await as("DELETE", "/api/v1/responders/mine")).status).toBe(403);
+  expect((await as("POST", "/api/v1/responders", { body: { name: "mine", preset: "claude" } })).status).toBe(403);
+  expect((await sandbox.ctl("responder", "list")).responders).toMatchObject([{ name: "mine", location: "command" }]);
+});
+
 test("a key is never shown, and never follows a changed address", async ({ sandbox }) => {
   const [first, second] = [await scriptedModel(sandbox, ready), await scriptedModel(sandbox, ready)];
   const { as } = await signedIn(sandbox);
